@@ -1,0 +1,1 @@
+"""A record and its table go in; evaluation, stability, findings and comparisons come out."""

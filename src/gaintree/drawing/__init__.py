@@ -1,0 +1,1 @@
+"""A record goes in; DOT and pictures come out."""

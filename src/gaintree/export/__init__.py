@@ -1,0 +1,1 @@
+"""A record goes in; JSON, CSV, terminal text, rules, SQL and Python come out."""

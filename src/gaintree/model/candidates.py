@@ -1,0 +1,90 @@
+"""A light view of one attribute's scores at one node."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from gaintree.model import measures
+from gaintree.model.arrays import Floats
+from gaintree.model.conditions import Condition
+from gaintree.model.record import Record, Standing
+from gaintree.model.schema import Column
+
+
+@dataclass(frozen=True, eq=False)
+class Branch:
+    """The rows with a known value that a candidate would send one way."""
+
+    condition: Condition
+    counts: Floats
+    rows: float
+    entropy: float
+    gini: float
+
+
+class Candidate:
+    def __init__(self, record: Record, node: int, attribute: int) -> None:
+        scores = record.scores
+        at = int(record.nodes.scored[node]), attribute
+        self.record, self.node, self.attribute, self._at = record, node, attribute, at
+        self.column: Column = record.schema.attributes[attribute]
+        self.name = self.column.name
+        self.standing = Standing(scores.standing[at])
+        self.score = float(scores.score[at])
+        self.gain = float(scores.gain[at])
+        self.split_info = float(scores.split_info[at])
+        self.gini = float(scores.gini[at])
+        self.known = float(scores.known[at])
+        self.threshold = float(scores.threshold[at]) if self.column.ordered else None
+        self.cuts = int(scores.cuts[at])
+        self.tied_cuts = int(scores.tied_cuts[at])
+        self.chosen = bool(record.nodes.attribute[node] == attribute)
+
+    @property
+    def penalty(self) -> float:
+        if not self.record.settings.c45_rules:
+            return 0.0
+        return float(measures.threshold_penalty(self.cuts, self.record.nodes.counts[self.node].sum()))
+
+    @property
+    def gain_ratio(self) -> float:
+        """Of the gain that is left after the penalty."""
+        return (self.gain - self.penalty) / self.split_info if self.split_info > 0 else 0.0
+
+    @cached_property
+    def branches(self) -> list[Branch]:
+        conditions, counts = self._tally()
+        rows, entropy, gini = counts.sum(axis=1), measures.entropy(counts), measures.gini(counts)
+        fields = zip(conditions, counts, rows.tolist(), entropy.tolist(), gini.tolist(), strict=True)
+        return [Branch(*each) for each in fields]
+
+    @cached_property
+    def before(self) -> Branch:
+        """All rows with a known value: the node's own rows, unless some are missing."""
+        counts = np.sum([branch.counts for branch in self.branches], axis=0)
+        entropy, gini = float(measures.entropy(counts)), float(measures.gini(counts))
+        return Branch(Condition(self.column), counts, float(counts.sum()), entropy, gini)
+
+    @property
+    def entropy_after(self) -> float:
+        return sum(branch.rows * branch.entropy for branch in self.branches) / self.before.rows
+
+    def _tally(self) -> tuple[list[Condition], Floats]:
+        record, column = self.record, self.column
+        start = record.scores.cell_start[self._at]
+        span = slice(start, start + record.scores.cell_count[self._at])
+        key = record.cells.key[span]
+        if column.ordered:
+            branch = key
+            conditions = [Condition(column, at_most=self.threshold), Condition(column, above=self.threshold)]
+        elif record.settings.subsets:
+            branch = key % 2
+            groups = [np.unique(key[branch == side] // 2).tolist() for side in (0, 1)]
+            conditions = [Condition(column, tuple(codes)) for codes in groups]
+        else:
+            codes, branch = np.unique(key, return_inverse=True)
+            conditions = [Condition(column, (code,)) for code in codes.tolist()]
+        counts = np.zeros((len(conditions), len(record.schema.classes)))
+        np.add.at(counts, (branch, record.cells.label[span]), record.cells.weight[span])
+        return conditions, counts

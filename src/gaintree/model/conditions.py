@@ -1,0 +1,34 @@
+"""What a row must satisfy to take a branch."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from gaintree.model.schema import Column
+
+
+@dataclass(frozen=True)
+class Condition:
+    """For categories, one of `codes`; for an ordered column, above < value ≤ at_most."""
+
+    column: Column
+    codes: tuple[int, ...] = ()
+    above: float | None = None
+    at_most: float | None = None
+
+    @property
+    def categories(self) -> list[str]:
+        return [self.column.categories[code] for code in self.codes]
+
+
+def merge(path: Iterable[Condition]) -> list[Condition]:
+    """One condition per column. Further down a path, a bound or a group is always the tighter one."""
+    merged: dict[str, Condition] = {}
+    for new in path:
+        old = merged.get(new.column.name, new)
+        merged[new.column.name] = Condition(
+            new.column,
+            new.codes,
+            old.above if new.above is None else new.above,
+            old.at_most if new.at_most is None else new.at_most,
+        )
+    return list(merged.values())

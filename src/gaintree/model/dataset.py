@@ -1,0 +1,33 @@
+"""A table after reading: typed, encoded columns."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from numpy.typing import NDArray
+
+from gaintree.model.arrays import Floats, Ints
+from gaintree.model.provenance import Provenance, SetAside
+from gaintree.model.schema import Schema
+
+MISSING = -1
+UNSEEN = -2
+"""The code of a category, or a class, that the schema does not have."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Dataset:
+    schema: Schema
+    columns: tuple[NDArray[Any], ...]
+    """One per attribute: signed integer codes of any width, or float64 with NaN for missing."""
+    labels: Ints
+    """Class codes. MISSING and UNSEEN occur only in a table read against a model's schema."""
+    weights: Floats | None = None
+    """Positive and finite. None when every row weighs 1."""
+    provenance: Provenance = field(default_factory=Provenance)
+    set_aside: tuple[SetAside, ...] = ()
+    identifiers: Mapping[str, Ints] = field(default_factory=dict)
+    """Codes of the columns set aside as identifiers, for working out the gain they would have had."""
+
+    def __len__(self) -> int:
+        return len(self.labels)

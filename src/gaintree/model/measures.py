@@ -1,0 +1,49 @@
+"""The formulas. The grower's loops and the record's views both take them from here."""
+
+from math import log2
+from typing import Any
+
+import numpy as np
+
+from gaintree.model.arrays import Floats, Ints
+from gaintree.model.settings import TIE
+
+
+def xlog2x(x: float) -> float:
+    """n·H(counts) = xlog2x(n) − Σ xlog2x(count), which is how the grower sums entropy."""
+    return x * log2(x) if x > 0 else 0.0
+
+
+def xlog2x_array(x: Floats) -> Floats:
+    result: Floats = x * np.log2(x, out=np.zeros(x.shape), where=x > 0)
+    return result
+
+
+def shares(counts: Floats) -> Floats:
+    totals = counts.sum(axis=-1, keepdims=True)
+    result: Floats = counts / np.where(totals > 0, totals, 1.0)
+    return result
+
+
+def entropy(counts: Floats) -> Floats:
+    """In bits, over the last axis; never −0.0."""
+    result: Floats = 0.0 - xlog2x_array(shares(counts)).sum(axis=-1)
+    return result
+
+
+def gini(counts: Floats) -> Floats:
+    share = shares(counts)
+    result: Floats = (share * (1 - share)).sum(axis=-1)
+    return result
+
+
+def majority(counts: Floats) -> Ints:
+    """The heaviest class over the last axis; of tied classes, the first."""
+    tied = counts >= counts.max(axis=-1, keepdims=True) * (1 - TIE)
+    result: Ints = tied.argmax(axis=-1)
+    return result
+
+
+def threshold_penalty(cuts: Any, rows: Any) -> Any:
+    """C4.5's price, in bits a row, for choosing one of `cuts` thresholds."""
+    return np.log2(np.maximum(cuts, 1)) / rows

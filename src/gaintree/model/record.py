@@ -1,0 +1,165 @@
+"""The record: a tree, and the score of every candidate at every split, in flat arrays."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+from gaintree.model.arrays import Flags, Floats, Ints
+from gaintree.model.options import Pruning
+from gaintree.model.provenance import Provenance, SetAside
+from gaintree.model.schema import Schema
+from gaintree.model.settings import Settings
+
+
+class Stop(IntEnum):
+    """Why a node is a leaf. The lower-case name is the public spelling."""
+
+    NONE = 0
+    PURE = 1
+    NEARLY_PURE = 2  # the other classes weigh under a tenth of a row
+    NO_CANDIDATE = 3
+    MAX_DEPTH = 4
+    MIN_ROWS = 5
+    MIN_GAIN = 6
+    NO_GAIN = 7  # C4.5 wants a positive gain
+    PRUNED = 8
+    DICTATED = 9  # a leaf in someone else's tree
+
+
+class Standing(IntEnum):
+    """Whether an attribute could win at a node. From SINGLE_VALUE on it is no candidate and has no scores."""
+
+    ELIGIBLE = 0
+    TOO_FEW_ROWS = 1
+    NO_GAIN = 2  # C4.5: nothing is left, after the penalty if it has one
+    BELOW_AVERAGE = 3  # C4.5
+    SINGLE_VALUE = 4
+    ALL_MISSING = 5
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Nodes:
+    """One item per node. Ids are breadth-first, so `parent` and `depth` never decrease."""
+
+    parent: Ints
+    """−1 at the root."""
+    depth: Ints
+    branch: Ints
+    """The category's code under a multiway split; otherwise 0 (≤, or the first group) or 1."""
+    share: Floats
+    """The fraction of a row that comes here when the parent's attribute is missing."""
+    counts: Floats
+    """[node, class]"""
+    entropy: Floats
+    prediction: Ints
+    attribute: Ints
+    """−1 at a leaf."""
+    threshold: Floats
+    """NaN unless the split is on an ordered attribute."""
+    first_child: Ints
+    child_count: Ints
+    stop: Ints
+    scored: Ints
+    """The node's row in Scores, or −1 if it stopped before any attribute was tried."""
+    dictated: Flags
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Routes:
+    """For categorical splits, where each category goes. A node's items are start[node]:start[node + 1]."""
+
+    start: Ints
+    code: Ints
+    """Increasing within a node. A code that is absent is an empty branch."""
+    child: Ints
+    """Counted from the node's first child."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Scores:
+    """[scored node, attribute]"""
+
+    standing: Ints
+    score: Floats
+    """What was compared: gain, gain ratio or the fall in Gini, by the criterion."""
+    gain: Floats
+    """Already multiplied by `known`; C4.5's penalty is not yet taken off."""
+    split_info: Floats
+    """Missing values count as one more branch, as in C4.5."""
+    gini: Floats
+    """The weighted Gini index of the branches."""
+    known: Floats
+    threshold: Floats
+    cuts: Ints
+    """How many thresholds were allowed."""
+    tied_cuts: Ints
+    """How many higher thresholds scored the same."""
+    cell_start: Ints
+    cell_count: Ints
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Cells:
+    """The non-zero class counts of every candidate's branches, over rows whose value is known."""
+
+    key: Ints
+    """A category's code; for a threshold, 0 or 1; for two groups of categories, 2 × code + group."""
+    label: Ints
+    weight: Floats
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Ledger:
+    """One item per subtree that pruning considered, in the unpruned tree's breadth-first order.
+
+    The estimates are errors, in rows: on the validation rows (pre, reduced-error), pessimistic
+    (error-based), or on the training rows plus `alpha` for each leaf (cost-complexity).
+    """
+
+    method: Pruning
+    alpha: float | None = None
+    validation_rows: float | None = None
+    held_out: bool = False
+    """The validation rows were taken from the table, so the tree was grown on the rest."""
+    node: Ints
+    """The subtree's id in the final tree or, if it is `removed`, the id of the leaf that replaced it."""
+    removed: Flags
+    """It lay inside a subtree that was pruned higher up."""
+    depth: Ints
+    attribute: Ints
+    rows: Floats
+    leaves: Ints
+    as_leaf: Floats
+    as_subtree: Floats
+    pruned: Flags
+    no_better: Flags
+    """C4.5 pruned it, whatever the estimates, because it made no fewer training errors than a leaf."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Record:
+    schema: Schema
+    settings: Settings
+    nodes: Nodes
+    routes: Routes
+    scores: Scores
+    cells: Cells
+    ledger: Ledger | None = None
+    set_aside: tuple[SetAside, ...] = ()
+    provenance: Provenance
+    origin: str | None = None
+    """Who chose the splits, if not gaintree: "scikit-learn"."""
+
+    def __len__(self) -> int:
+        return len(self.nodes.parent)
+
+    @property
+    def split_count(self) -> int:
+        return int((self.nodes.attribute >= 0).sum())
+
+    @property
+    def leaf_count(self) -> int:
+        return len(self) - self.split_count
+
+    @property
+    def depth(self) -> int:
+        return int(self.nodes.depth[-1])

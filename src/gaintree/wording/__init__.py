@@ -1,0 +1,1 @@
+"""Numbers, conditions and reasons as words, in each language. Nothing here is escaped."""

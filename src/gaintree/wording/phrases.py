@@ -1,0 +1,39 @@
+"""Text in pieces, so that each output language can escape it and stress names in its own way."""
+
+from typing import Literal, NamedTuple
+
+Role = Literal["plain", "name", "node", "code"]
+
+
+class Span(NamedTuple):
+    text: str
+    role: Role = "plain"
+    """A name is the user's own text, often set in bold; a node is "#3", often a link; code is an option."""
+
+
+class Phrase(tuple[Span, ...]):
+    __slots__ = ()
+
+    def __str__(self) -> str:
+        return "".join(span.text for span in self)
+
+
+def name(text: str) -> Phrase:
+    return Phrase([Span(text, "name")])
+
+
+def node_ref(node: int) -> Phrase:
+    return Phrase([Span(f"#{node}", "node")])
+
+
+def code(text: str) -> Phrase:
+    return Phrase([Span(text, "code")])
+
+
+def concat(*parts: object) -> Phrase:
+    return Phrase(
+        span
+        for part in parts
+        for span in (part if isinstance(part, Phrase) else [Span(str(part))])
+        if span.text
+    )

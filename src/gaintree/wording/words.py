@@ -1,0 +1,48 @@
+"""Looks messages up in the catalogues. The key "nodes.rows" is `rows` in catalogues/<lang>/nodes.toml."""
+
+import tomllib
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from string import Formatter
+from typing import Any
+
+from gaintree.model.options import Language
+from gaintree.wording.phrases import Phrase, concat
+
+CATALOGUES = Path(__file__).parent / "catalogues"
+
+
+@cache
+def _catalogue(lang: Language, area: str) -> dict[str, Any]:
+    return tomllib.loads((CATALOGUES / lang / f"{area}.toml").read_text(encoding="utf-8"))
+
+
+class Words:
+    def __init__(self, lang: Language = "en") -> None:
+        self.lang = lang
+
+    def phrase(self, key: str, /, **fields: object) -> Phrase:
+        """Fill a message in. One with `one` and `other` forms is chosen by the field `count`."""
+        area, *path = key.split(".")
+        message: Any = _catalogue(self.lang, area)
+        for part in path:
+            message = message[part]
+        if isinstance(message, dict):
+            message = message["one" if str(fields["count"]) == "1" else "other"]
+        parts: list[object] = []
+        for literal, field, spec, _ in Formatter().parse(message):
+            parts.append(literal)
+            if field is not None:
+                parts.append(format(fields[field], spec) if spec else fields[field])
+        return concat(*parts)
+
+    def text(self, key: str, /, **fields: object) -> str:
+        return str(self.phrase(key, **fields))
+
+    def listing(self, items: Iterable[object], joiner: str = "and") -> Phrase:
+        """Join as in "a, b and c"; `joiner` is "and", "or" or "comma"."""
+        *others, last = list(items) or [""]
+        comma = self.text("common.comma")
+        parts = [part for item in others for part in (comma, item)][1:]
+        return concat(*parts, self.text(f"common.{joiner}") if others else "", last)

@@ -1,0 +1,1 @@
+"""The pages, partials, styles and prose of a gaintree report."""
