@@ -1,14 +1,17 @@
 """A table after reading: typed, encoded columns."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from numpy.typing import NDArray
 
 from gaintree.model.arrays import Floats, Ints
 from gaintree.model.provenance import Provenance, SetAside
 from gaintree.model.schema import Schema
+
+if TYPE_CHECKING:
+    import polars as pl
 
 MISSING = -1
 UNSEEN = -2
@@ -28,6 +31,8 @@ class Dataset:
     set_aside: tuple[SetAside, ...] = ()
     identifiers: Mapping[str, Ints] = field(default_factory=dict)
     """Codes of the columns set aside as identifiers, for working out the gain they would have had."""
+    cells: "Callable[[], pl.DataFrame] | None" = None
+    """These rows as they were typed, in this order, with every column of the table."""
 
     def __len__(self) -> int:
         return len(self.labels)
