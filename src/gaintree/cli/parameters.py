@@ -1,0 +1,94 @@
+"""Turns the declared option groups into flags, and lays them out in --help."""
+
+from collections.abc import Callable, Collection
+from pathlib import Path
+from typing import Any
+
+import click
+from msgspec import Struct
+
+from gaintree.errors import GaintreeError
+from gaintree.project.fields import Field, checked, fields_of, named_files
+from gaintree.project.outputs import check_destination
+
+
+class Command(click.Command):
+    """A command whose function gets the declared options that were given, checked, as `options`."""
+
+    def __init__(
+        self,
+        *,
+        groups: tuple[type[Struct], ...] = (),
+        without: Collection[str] = (),
+        examples: Collection[str] = (),
+        **settings: Any,
+    ) -> None:
+        super().__init__(**settings)
+        self.groups = groups
+        self.examples = examples
+        self.fields = {name: field for name, field in fields_of(*groups).items() if name not in without}
+        self.params += [_flag(name, field) for name, field in self.fields.items()]
+
+    def invoke(self, ctx: click.Context) -> Any:
+        if self.groups:
+            ctx.params["options"] = checked(
+                {name: ctx.params.pop(name) for name in self.fields}, *self.groups
+            )
+        return super().invoke(ctx)
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        write_examples(self.examples, formatter)
+        sections: dict[str, list[tuple[str, str]]] = {"Options": []}
+        for parameter in self.get_params(ctx):
+            if isinstance(parameter, click.Option) and (line := parameter.get_help_record(ctx)):
+                field = self.fields.get(parameter.name or "")
+                sections.setdefault(field.heading if field else "Options", []).append(line)
+        for heading, lines in sections.items():
+            with formatter.section(heading):
+                formatter.write_dl(lines, col_max=28)
+
+
+def write_examples(examples: Collection[str], formatter: click.HelpFormatter) -> None:
+    with formatter.section("Examples"):
+        for example in examples:
+            formatter.write(f"  gaintree {example}\n")
+
+
+def _flag(name: str, field: Field) -> click.Option:
+    flag = "--" + name.replace("_", "-")
+    if not field.metavar and not field.choices:
+        switch = flag if field.default is False else f"{flag}/--no-{flag[2:]}"
+        return click.Option([switch, name], is_flag=True, default=None, help=field.help)
+    stated = "" if field.default in (None, ()) else f" Default: {field.default}."
+    return click.Option(
+        [flag, name],
+        metavar="|".join(field.choices) or field.metavar,
+        multiple=field.default == (),
+        help=field.help + stated,
+    )
+
+
+def command(name: str, **settings: Any) -> Callable[[Callable[..., Any]], Command]:
+    return click.command(name, cls=Command, no_args_is_help=name != "build", **settings)
+
+
+def output_option(description: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    return click.option("-o", "--output", metavar="FILE", help=description)
+
+
+def destination(output: str | None, suffixes: tuple[str, ...], *sources: str | None) -> Path | None:
+    """The file that -o names, once it is known to be safe to write; None for standard output."""
+    if output is None or output == "-":
+        return None
+    context = click.get_current_context()
+    assert isinstance(context.command, Command)
+    named = named_files(context.params["options"], *context.command.groups)
+    check_destination(Path(output), suffixes, [*(Path(each) for each in sources if each), *named.values()])
+    return Path(output)
+
+
+def agreed_suffix(path: Path | None, asked: str | None, default: str) -> str:
+    """The format, which both a flag and the name of the output may state."""
+    if path and asked and path.suffix.lower() != asked:
+        raise GaintreeError(f"The format asked for is {asked}, but the output is {path}. Make them agree.")
+    return path.suffix.lower() if path else asked or default

@@ -1,0 +1,87 @@
+"""The commands under one name, and the exit status for each way that a run can end."""
+
+import os
+import sys
+from typing import Any
+
+import click
+
+from gaintree.cli import checking, making, using
+from gaintree.cli.parameters import write_examples
+from gaintree.cli.results import prepare_streams
+from gaintree.cli.status import STATUS
+from gaintree.project.failures import cause_of
+from gaintree.version import __version__
+
+COMMANDS = (
+    making.report,
+    making.diagram,
+    checking.audit,
+    making.fit,
+    using.predict,
+    using.rules,
+    checking.verify,
+    checking.diff,
+    making.build,
+)
+EXAMPLES = (
+    "report data/lenses.csv",
+    "diagram data/lenses.csv -o tree.svg",
+    "audit data/lenses.csv --node 0",
+    "report --help",
+)
+
+
+class Program(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        write_examples(EXAMPLES, formatter)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        with STATUS.watching():
+            return super().invoke(ctx)
+
+
+@click.group(
+    cls=Program,
+    commands=COMMANDS,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+@click.version_option(__version__, message="gaintree %(version)s")
+def program() -> None:
+    """Turn a table into a decision tree that explains itself.
+
+    A TABLE is a file such as CSV, Excel or Parquet, or - for standard input. A SOURCE is a table or a saved
+    model. Exit status: 0 on success, 1 when a check finds a difference, 2 on bad input.
+    """
+
+
+def run(arguments: list[str]) -> int:
+    prepare_streams()
+    try:
+        # Not `program.main`, which exits 1, the status of a difference, on Ctrl-C and on a closed pipe.
+        with program.make_context("gaintree", arguments) as context:
+            return program.invoke(context) or 0
+    except click.exceptions.Exit as stop:
+        return stop.exit_code
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+    except click.UsageError as error:
+        command = error.ctx.command_path if error.ctx else "gaintree"
+        STATUS.say(f"gaintree: {error.format_message()} See '{command} --help'.")
+    except Exception as error:
+        if isinstance(error, OSError):
+            _abandon_output()
+        if isinstance(error, BrokenPipeError):
+            return 141
+        if os.environ.get("GAINTREE_DEBUG"):
+            raise
+        STATUS.say(f"gaintree: {cause_of(error)}")
+    return 2
+
+
+def _abandon_output() -> None:
+    """Python would try again, at exit, to write what a closed pipe or a full disk has refused."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

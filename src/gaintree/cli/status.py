@@ -1,0 +1,88 @@
+"""Standard error: notices, and on a terminal a line that shows what slow work is doing."""
+
+import logging
+import shutil
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import cycle
+
+import click
+
+from gaintree import progress
+
+PATIENCE = 1.5
+"""Seconds before the line appears, so that quick runs show nothing."""
+ERASE = "\r\x1b[K"
+
+
+def printable(text: str) -> str:
+    """One line, with whatever would steer a terminal spelled out."""
+    return "".join(each if each.isprintable() or each == "\u3000" else repr(each)[1:-1] for each in text)
+
+
+class StatusLine(logging.Handler):
+    def __init__(self) -> None:
+        super().__init__()
+        self.activity = "Working"
+        self._drawing = threading.Lock()
+        self._drawn = False
+        self._finished = threading.Event()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if record.levelno >= logging.WARNING:
+            self.say(record.getMessage())
+        elif record.name == progress.LOGGER.name:
+            self.activity = record.getMessage()
+
+    def say(self, message: str) -> None:
+        with self._drawing:
+            self._erase()
+            click.echo(printable(message), err=True)
+
+    def show_count(self, done: int, total: int) -> None:
+        filled = 24 * done // total
+        self.activity = f"[{'#' * filled}{'-' * (24 - filled)}] {done}/{total}"
+
+    def finish(self) -> None:
+        """Call before results are printed, which would otherwise run into the line."""
+        with self._drawing:
+            self._finished.set()
+            self._erase()
+
+    @contextmanager
+    def watching(self) -> Iterator[None]:
+        logger = logging.getLogger("gaintree")
+        logger.addHandler(self)
+        progress.LOGGER.setLevel(logging.INFO)
+        if sys.stderr.isatty():
+            threading.Thread(target=self._animate, daemon=True).start()
+        try:
+            yield
+        finally:
+            self.finish()
+            logger.removeHandler(self)
+
+    def _animate(self) -> None:
+        started = time.monotonic()
+        self._finished.wait(PATIENCE)
+        for frame in cycle("|/-\\"):
+            with self._drawing:
+                if self._finished.is_set():
+                    return
+                line = f"{frame} {time.monotonic() - started:.0f} s  {printable(self.activity)}"
+                # A line that wraps cannot be erased, and a Chinese character takes two columns.
+                room = shutil.get_terminal_size().columns // (1 if line.isascii() else 2) - 1
+                click.echo(ERASE + line[:room], err=True, nl=False)
+                self._drawn = True
+            self._finished.wait(0.15)
+
+    def _erase(self) -> None:
+        if self._drawn:
+            click.echo(ERASE, err=True, nl=False)
+            self._drawn = False
+
+
+STATUS = StatusLine()

@@ -1,0 +1,1 @@
+"""Many outputs at once: a report for each table of a folder, and everything that a project file lists."""

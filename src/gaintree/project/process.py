@@ -1,0 +1,24 @@
+"""Sets up a process that does nothing but gaintree's work. The library itself changes none of this."""
+
+import gc
+import os
+import signal
+import sys
+from typing import NoReturn
+
+
+def dedicate_process() -> None:
+    # NumPy would start a thread per core for matrix products, which trees do not need.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Imports and page layout make many objects and little garbage.
+    gc.set_threshold(1_000_000, 10, 10)
+    # Unwind as for Ctrl-C, so that drafts and child processes are cleared away.
+    for name in ("SIGTERM", "SIGHUP"):
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, signal.default_int_handler)
+
+
+def leave(status: int) -> NoReturn:
+    """Exit without searching for garbage that the system is about to reclaim."""
+    gc.freeze()
+    sys.exit(status)
