@@ -1,0 +1,200 @@
+"""A candidate's scores worked out line by line, from its branch counts."""
+
+from collections import Counter
+from collections.abc import Iterable
+from math import log2
+from typing import Literal
+
+from gaintree.model.candidates import Branch, Candidate
+from gaintree.model.measures import xlog2x
+from gaintree.wording.calculation import (
+    Line,
+    Quantity,
+    Term,
+    bracketed,
+    difference,
+    fraction,
+    gathered,
+    printed,
+    product,
+    rows_term,
+    total,
+)
+from gaintree.wording.conditions import branch_text
+from gaintree.wording.words import Words
+
+__all__ = ["Line", "working"]
+
+Impurity = Literal["entropy", "gini"]
+
+MOST_BRANCHES = 12
+MOST_TERMS = 30
+"""Different terms in one sum."""
+TERMS_IN_ALL_BRANCHES = 120
+LONGEST_BRANCH_NAME = 60
+
+
+def working(
+    candidate: Candidate, words: Words, every_measure: bool = False, *, every_branch: bool = False
+) -> list[Line]:
+    """What the criterion in use needs or, with `every_measure`, gain, gain ratio and Gini alike."""
+    sheet = _Sheet(candidate, words, every_branch)
+    settings = candidate.record.settings
+    by_gini = settings.criterion == "gini"
+    sheet.known_share()
+    if by_gini:
+        sheet.gini(with_fall=True)
+    if every_measure or not by_gini:
+        gain = sheet.gain()
+        if (every_measure or settings.criterion == "gain-ratio") and candidate.split_info > 0:
+            sheet.gain_ratio(gain)
+    if every_measure and not by_gini:
+        sheet.gini(with_fall=False)
+    sheet.missing_weights()
+    return printed(sheet.quantities)
+
+
+class _Sheet:
+    def __init__(self, candidate: Candidate, words: Words, every_branch: bool) -> None:
+        self.candidate, self.words, self.every_branch = candidate, words, every_branch
+        self.quantities: list[Quantity] = []
+        self.rows = float(candidate.record.nodes.counts[candidate.node].sum())
+        self.known = candidate.before.rows
+        self.has_missing = candidate.known < 1
+        branches = [branch for branch in candidate.branches if branch.rows > 0]
+        classes = min(int((candidate.before.counts > 0).sum()), MOST_TERMS)
+        limit = len(branches) if every_branch else min(MOST_BRANCHES, TERMS_IN_ALL_BRANCHES // classes)
+        kept = sorted(branches, key=lambda branch: (branch.entropy == 0, -branch.rows))
+        kept = kept[: limit - 1] if len(branches) > limit else kept
+        shown = set(kept)
+        self.shown = [branch for branch in branches if branch in shown]
+        self.hidden = [branch for branch in branches if branch not in shown]
+
+    def add(self, kind: str, value: float, **fields: object) -> Quantity:
+        self.quantities.append(Quantity(kind, self.words.text(f"arithmetic.{kind}", **fields), value))
+        return self.quantities[-1]
+
+    def known_share(self) -> None:
+        if self.has_missing:
+            self.add("known", self.candidate.known).formula = lambda n: fraction(self.known, self.rows, n)
+
+    def missing_weights(self) -> None:
+        # Someone else's tree sends a missing value one way.
+        if self.has_missing and not self.candidate.record.origin:
+            for branch in self.shown:
+                self._missing_weight(branch)
+
+    def _missing_weight(self, branch: Branch) -> None:
+        share = self.add("missing_weight", branch.rows / self.known, branch=_branch_name(branch))
+        share.formula = lambda n: fraction(branch.rows, self.known, n)
+
+    def gain(self) -> Quantity:
+        """What is left of the gain after C4.5's penalty, if there is one."""
+        candidate = self.candidate
+        before = self._before("entropy")
+        after = self._after("entropy")
+        gain = self.add("gain", candidate.gain)
+        gain.formula = lambda n: self._of_known(difference(before.term(n), bracketed(after.sum(n))), n)
+        gain.operands = [before, *after.operands]
+        if not candidate.penalty:
+            return gain
+        penalty = self.add("penalty", candidate.penalty, count=f"{candidate.cuts:,}")
+        penalty.formula = lambda n: Term(
+            f"log₂({candidate.cuts})/{rows_term(self.rows, n).text}",
+            log2(candidate.cuts) / rows_term(self.rows, n).value,
+        )
+        net = self.add("net_gain", candidate.gain - candidate.penalty)
+        net.formula, net.operands = lambda n: difference(gain.term(n), penalty.term(n)), [gain, penalty]
+        return net
+
+    def gain_ratio(self, gain: Quantity) -> None:
+        sizes = [branch.rows for branch in self.candidate.branches]
+        sizes += [self.rows - self.known] * self.has_missing
+        kind = "split_info_missing" if self.has_missing else "split_info"
+        info = self._impurity("entropy", kind, self.candidate.split_info, sizes)
+
+        def formula(places: int) -> Term:
+            above, below = gain.term(places), info.term(places)
+            return Term(f"{above.text} / {below.text}", above.value / below.value if below.value else 1e9)
+
+        ratio = self.add("gain_ratio", self.candidate.gain_ratio)
+        ratio.formula, ratio.operands = formula, [gain, info]
+
+    def gini(self, with_fall: bool) -> None:
+        before = self._before("gini") if with_fall else None
+        after = self._after("gini")
+        index = self.add("gini_index", self.candidate.gini)
+        index.formula, index.operands = after.sum, after.operands
+        if before:
+            fall = self.add("gini_fall", self.candidate.score)
+            fall.formula = lambda n: self._of_known(difference(before.term(n), index.term(n)), n)
+            fall.operands = [before, index]
+
+    def _of_known(self, term: Term, places: int) -> Term:
+        return product(fraction(self.known, self.rows, places), bracketed(term)) if self.has_missing else term
+
+    def _before(self, measure: Impurity) -> Quantity:
+        rows = self.candidate.before
+        kind = f"known_{measure}" if self.has_missing else measure
+        return self._impurity(measure, kind, getattr(rows, measure), rows.counts.tolist())
+
+    def _after(self, measure: Impurity) -> "_Weighted":
+        parts = []
+        for branch in self.shown:
+            value, counts, name = getattr(branch, measure), branch.counts.tolist(), _branch_name(branch)
+            parts.append(
+                (branch.rows, self._impurity(measure, f"branch_{measure}", value, counts, branch=name))
+            )
+        if self.hidden:
+            rows = sum(branch.rows for branch in self.hidden)
+            mean = sum(branch.rows * getattr(branch, measure) for branch in self.hidden) / rows
+            parts.append((rows, self.add(f"other_{measure}", mean, count=len(self.hidden))))
+        return _Weighted(parts, self.known)
+
+    def _impurity(
+        self, measure: Impurity, kind: str, value: float, counts: Iterable[float], **fields: object
+    ) -> Quantity:
+        counts = [count for count in counts if count > 0]
+        whole, rest = sum(counts), []
+        if len(set(counts)) > MOST_TERMS and not self.every_branch:
+            heaviest = set(sorted(Counter(counts), reverse=True)[: MOST_TERMS // 2])
+            small = [count / whole for count in counts if count not in heaviest]
+            summed = -sum(map(xlog2x, small)) if measure == "entropy" else sum(each**2 for each in small)
+            counts = [count for count in counts if count in heaviest]
+            rest = [self.add("other_terms", summed, count=len(small))]
+
+        def formula(places: int) -> Term:
+            shares = [fraction(count, whole, places) for count in counts]
+            others = [each.term(places) for each in rest]
+            return _entropy(shares, others) if measure == "entropy" else _gini(shares, others)
+
+        quantity = self.add(kind, value, **fields)
+        quantity.formula, quantity.operands = formula, rest
+        return quantity
+
+
+class _Weighted:
+    """The branches' impurities, each with its rows."""
+
+    def __init__(self, parts: list[tuple[float, Quantity]], rows: float) -> None:
+        self.parts, self.rows = parts, rows
+        self.operands = [quantity for _, quantity in parts]
+
+    def sum(self, places: int) -> Term:
+        return total([product(fraction(rows, self.rows, places), q.term(places)) for rows, q in self.parts])
+
+
+def _entropy(shares: list[Term], others: list[Term]) -> Term:
+    terms = (Term(f"{share.text} log₂({share.text})", xlog2x(share.value)) for share in shares)
+    text, value = total(gathered(terms), " − ")
+    return total([Term(f"−{text}", -value), *others])
+
+
+def _gini(shares: list[Term], others: list[Term]) -> Term:
+    squares = gathered(Term(f"({share.text})²", share.value**2) for share in shares)
+    return difference(Term("1", 1), total([*squares, *others], " − "))
+
+
+def _branch_name(branch: Branch) -> str:
+    text = branch_text(branch.condition)
+    return text if len(text) <= LONGEST_BRANCH_NAME else f"{text[: LONGEST_BRANCH_NAME - 1]}…"

@@ -1,0 +1,29 @@
+"""Users' names inside sentences."""
+
+from collections.abc import Sequence
+
+from gaintree.model.candidates import Candidate
+from gaintree.wording.numbers import exact
+from gaintree.wording.phrases import Phrase, concat, name
+from gaintree.wording.words import Words
+
+MOST_NAMES = 4
+
+
+def quoted(text: str, words: Words) -> Phrase:
+    return words.phrase("verdicts.name", name=name(text))
+
+
+def some_names(names: Sequence[str], words: Words, limit: int = MOST_NAMES) -> Phrase:
+    """As in "a, b, c and 12 others"."""
+    if len(names) <= limit:
+        return words.listing(quoted(each, words) for each in names)
+    first = words.listing((quoted(each, words) for each in names[: limit - 1]), "comma")
+    return words.phrase("verdicts.and_others", names=first, count=len(names) - limit + 1)
+
+
+def candidate_name(candidate: Candidate) -> Phrase:
+    """With its threshold, if it has one."""
+    if candidate.threshold is None:
+        return name(candidate.name)
+    return concat(name(candidate.name), " ≤ ", exact(candidate.threshold, candidate.column.kind))

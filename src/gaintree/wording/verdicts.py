@@ -1,0 +1,165 @@
+"""Why a split was chosen, why a leaf stopped, and why an attribute could not win."""
+
+import numpy as np
+
+from gaintree.model.candidates import Candidate
+from gaintree.model.nodes import Node
+from gaintree.model.record import Standing, Stop
+from gaintree.model.settings import TIE, Settings
+from gaintree.wording.contests import Reason, contests
+from gaintree.wording.naming import candidate_name, quoted, some_names
+from gaintree.wording.numbers import fixed, weight
+from gaintree.wording.phrases import Phrase, code, concat, node_ref
+from gaintree.wording.words import Words
+
+PLACES = range(3, 15)
+
+
+def measure_name(settings: Settings, words: Words) -> str:
+    """What the candidates were compared by."""
+    net = settings.criterion == "gain" and settings.c45_rules
+    return words.text(f"verdicts.measure.{'net-gain' if net else settings.criterion}")
+
+
+def score_places(node: Node) -> int:
+    """The decimals that a table of scores needs to tell the best from the next, and from zero."""
+    first, second, *_ = *(each.score for each in node.ranked[:2]), 0.0, 0.0
+    other = second if abs(first - second) > TIE else 0.0
+    return next((places for places in PLACES if fixed(first, places) != fixed(other, places)), PLACES[0])
+
+
+def verdict(node: Node, words: Words) -> Phrase:
+    """One sentence: who won, by how much and over whom, or what else settled it."""
+    if node.is_leaf:
+        return stop_reason(node, words)
+    winner, rival = node.winner, node.runner_up
+    reason = Reason(contests(node.record, np.array([node.id])).reason[0])
+    score, rival_score, lead = _subtraction(winner.score, rival.score if rival else 0.0)
+    tied = [each.name for each in node.tied_with]
+    fields = {
+        "winner": words.phrase("verdicts.name", name=candidate_name(winner)),
+        "measure": measure_name(node.record.settings, words),
+        "score": score,
+        "rival": quoted(rival.name, words) if rival else "",
+        "rival_score": rival_score,
+        "lead": lead,
+        "tied": some_names(tied, words),
+        "option": code("--force" if node.dictated else "--tie-order"),
+        "origin": node.record.origin,
+    }
+    case = _dictated_case(node) if node.dictated else reason.name.lower()
+    clauses = [words.phrase(f"verdicts.won.{case}", **fields), *_remarks(node, words)]
+    parts = [part for clause in clauses for part in (words.text("verdicts.semicolon"), clause)]
+    return concat(*parts[1:], words.text("verdicts.full_stop"))
+
+
+def _dictated_case(node: Node) -> str:
+    rival = node.runner_up
+    if rival and rival.score > node.winner.score + TIE:
+        outcome = "behind"
+    elif node.winner.standing != Standing.ELIGIBLE:
+        outcome = "barred"
+    else:
+        outcome = "tied" if node.tied_with else "ahead" if rival else "alone"
+    return f"{'foreign' if node.record.origin else 'forced'}.{outcome}"
+
+
+def _remarks(node: Node, words: Words) -> list[Phrase]:
+    winner, remarks = node.winner, []
+    if winner.tied_cuts and not node.record.origin:
+        remarks.append(words.phrase("verdicts.tied_thresholds", count=winner.tied_cuts))
+    if winner.score <= TIE and not node.dictated:
+        remarks.append(words.phrase("verdicts.zero_gain"))
+    barred = [each for each in node.ranked if not each.chosen and each.standing != Standing.ELIGIBLE]
+    best = max(barred, key=lambda each: each.score, default=None)
+    if best and best.score >= winner.score - TIE:
+        key = "barred_higher" if best.score > winner.score + TIE else "barred_equal"
+        why = disqualification(best, words)
+        remarks.append(words.phrase(f"verdicts.{key}", rival=quoted(best.name, words), why=why))
+    return remarks
+
+
+def _subtraction(first: float, second: float) -> tuple[str, str, str]:
+    """Two scores and the gap between them, with the fewest digits at which the gap shows and adds up."""
+    if abs(first - second) <= TIE:
+        second = 0.0
+    for places in PLACES:
+        shown = fixed(first, places), fixed(second, places), fixed(abs(first - second), places)
+        adds_up = fixed(abs(float(shown[0]) - float(shown[1])), places) == shown[2]
+        if adds_up and (float(shown[2]) or abs(first - second) <= TIE):
+            break
+    return shown
+
+
+def stop_reason(node: Node, words: Words) -> Phrase:
+    """Why a leaf is one, as a sentence."""
+    settings = node.record.settings
+    return words.phrase(
+        f"verdicts.stop.{node.stop.name.lower()}",
+        measure=measure_name(settings, words),
+        max_depth=settings.max_depth,
+        min_rows=words.text("common.rows", count=weight(settings.min_rows)),
+        min_gain=f"{settings.min_gain:g}",
+        option=code(f"--{Stop(node.stop).name.lower().replace('_', '-')}"),
+        method=words.text(f"verdicts.pruning.{settings.prune}"),
+        origin=node.record.origin,
+    )
+
+
+def disqualification(candidate: Candidate, words: Words) -> Phrase | None:
+    """The rule that barred a candidate, as a clause."""
+    if candidate.standing == Standing.ELIGIBLE:
+        return None
+    key, settings = candidate.standing.name.lower(), candidate.record.settings
+    if candidate.standing == Standing.NO_GAIN and candidate.gain > TIE:
+        key = "penalty"
+    elif candidate.standing == Standing.TOO_FEW_ROWS and settings.c45_rules and candidate.column.ordered:
+        key = "thin_side"
+    rows = words.text("common.rows", count=weight(settings.min_rows))
+    return words.phrase(f"verdicts.barred.{key}", rows=rows)
+
+
+def exclusions(node: Node, words: Words) -> Phrase | None:
+    """Which attributes were no candidates, and why."""
+    groups: dict[str, list[str]] = {"used": [], "single_value": [], "all_missing": []}
+    used_at = []
+    for each in node.excluded:
+        if each.used_at is not None and each.standing == Standing.SINGLE_VALUE:
+            used_at.append(each.used_at)
+            groups["used"].append(each.column.name)
+        else:
+            groups[each.standing.name.lower()].append(each.column.name)
+    places = words.listing(map(node_ref, sorted(used_at)[:6]), "comma")
+    places = concat(places, "…" if len(used_at) > 6 else "")
+    clauses = [
+        words.phrase(
+            f"verdicts.excluded.{key}", names=some_names(names, words, 6), count=len(names), at=places
+        )
+        for key, names in groups.items()
+        if names
+    ]
+    parts = [part for clause in clauses for part in (words.text("verdicts.semicolon"), clause)]
+    return words.phrase("verdicts.excluded.sentence", clauses=concat(*parts[1:])) if clauses else None
+
+
+def reachable_empty(node: Node) -> list[str]:
+    """The empty branches, without the categories that a split higher up sends elsewhere."""
+    empty = node.empty
+    if empty and node.record.settings.subsets:
+        for condition in reversed(node.path):
+            if condition.column is node.column:
+                allowed = set(condition.categories)
+                return [category for category in empty if category in allowed]
+    return empty
+
+
+def empty_branches(node: Node, words: Words) -> Phrase | None:
+    if not (empty := reachable_empty(node)):
+        return None
+    return words.phrase(
+        "verdicts.empty",
+        count=len(empty),
+        attribute=quoted(node.column.name, words),
+        values=some_names(empty, words, 6),
+        label=quoted(node.prediction, words),
+    )
