@@ -37,6 +37,16 @@ class ReadOptions(Struct, frozen=True, kw_only=True):
     labels: Annotated[str | None, about("A TOML file that names coded values.", "FILE")] = None
     sheet: Annotated[str | None, about("The sheet of a workbook.", "NAME")] = None
     encoding: Annotated[str | None, about("The text encoding. Default: detected.", "NAME")] = None
+    separator: Annotated[
+        str | None, about("What parts the cells: a character, 'tab' or 'blanks'. Default: detected.", "CHAR")
+    ] = None
+    decimal: Annotated[Literal["point", "comma"] | None, about("The decimal mark. Default: detected.")] = None
+    date_order: Annotated[
+        Literal["dmy", "mdy", "ymd"] | None, about("How to read a date such as 01/02/03. Default: detected.")
+    ] = None
+    verbatim: Annotated[
+        Texts, about("Columns of categories whose spellings stay apart, with NA as a value.", "COL,…")
+    ] = ()
 
 
 class GrowOptions(Struct, frozen=True, kw_only=True):

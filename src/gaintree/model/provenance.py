@@ -20,13 +20,21 @@ class Provenance(Struct, frozen=True, kw_only=True):
     sha256: str | None = None
     """Of the file's bytes."""
     format: str = "frame"
+    """csv (any separated text), excel, ods, arff, parquet, json, jsonl or frame."""
     encoding: str | None = None
     separator: str | None = None
+    """One character; a blank stands for any run of blanks."""
     sheet: str | None = None
+    header: bool | None = None
+    """Whether a row held the names; None for a format that always has names."""
+    missing_markers: tuple[str, ...] = ()
+    """The text that was met and read as missing, empty cells apart."""
     rows: int = 0
     """Rows that were used, before weights."""
     rows_without_class: int = 0
+    rows_without_weight: int = 0
     notices: tuple[Notice, ...] = ()
+    """Every other decision: rows and columns left out, merged spellings, notations."""
 
 
 class SetAside(Struct, frozen=True, kw_only=True):

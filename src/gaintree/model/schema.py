@@ -13,6 +13,16 @@ class Column(Struct, frozen=True, kw_only=True):
     kind: Kind
     categories: tuple[str, ...] = ()
     """In an order that does not depend on the order of rows. A cell's code is its index here."""
+    missing: tuple[str, ...] = ()
+    """Text that means missing here, besides what always does."""
+    labels: tuple[tuple[str, str], ...] = ()
+    """Coded values, each with the category that it stands for."""
+    notation: str | None = None
+    """How numbers ("point", "comma") or dates ("dmy", "mdy", "ymd") were written, if the table showed it."""
+    unit: str = ""
+    """The percent or currency sign that the numbers carried. 12% is held as 12."""
+    verbatim: bool = False
+    """Other spellings of a category do not match it."""
 
     @property
     def ordered(self) -> bool:
@@ -23,6 +33,10 @@ class Schema(Struct, frozen=True, kw_only=True):
     attributes: tuple[Column, ...]
     target: Column
     weight: str | None = None
+    positions: tuple[str, ...] = ()
+    """Every column of the training table in order, for reading a table that has no names."""
+    header: bool = True
+    """Whether the training table named its own columns."""
 
     @property
     def classes(self) -> tuple[str, ...]:

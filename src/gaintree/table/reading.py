@@ -1,80 +1,27 @@
-"""A file or a frame in, a Dataset out."""
+"""A file or a table in memory goes in, and a Dataset comes out.
 
-import hashlib
-import os
-import sys
+A source is a path, "-" for standard input, a pandas, polars or Arrow table, a list of dicts, a dict of
+columns, one dict as a row, or a 2-D array.
+"""
+
 from collections.abc import Collection, Sequence
-from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import numpy as np
-import polars as pl
+from gaintree.model.arrays import Floats, Ints
+from gaintree.model.dataset import Dataset
+from gaintree.model.options import ReadOptions
+from gaintree.model.schema import Schema
+from gaintree.table.matching import match_table
+from gaintree.table.sources import open_table
+from gaintree.table.training import training_set, with_given_classes
 
-from gaintree.errors import GaintreeError
-from gaintree.model.dataset import MISSING, UNSEEN, Dataset
-from gaintree.model.options import ReadOptions, resolve_names
-from gaintree.model.provenance import Provenance, SetAside
-from gaintree.model.schema import Column, Schema
-
-
-def read_cells(source: Any, options: ReadOptions, schema: Schema | None = None) -> pl.DataFrame:
-    if isinstance(source, str | os.PathLike):
-        data = sys.stdin.buffer.read() if source == "-" else Path(source).read_bytes()
-        return pl.read_csv(data, infer_schema=False, null_values=["?"])
-    if isinstance(source, dict) and np.ndim(next(iter(source.values()))) == 0:
-        source = [source]
-    return pl.DataFrame(source)
-
-
-def _infer(cells: pl.Series, categorical: bool) -> Column:
-    if (
-        not categorical
-        and cells.cast(pl.String).cast(pl.Float64, strict=False).null_count() == cells.null_count()
-    ):
-        return Column(name=cells.name, kind="number")
-    return Column(
-        name=cells.name,
-        kind="category",
-        categories=tuple(sorted(cells.cast(pl.String).drop_nulls().unique())),
-    )
-
-
-def _encode(cells: pl.Series, column: Column) -> Any:
-    if column.ordered:
-        return cells.cast(pl.Float64).to_numpy()
-    codes = cells.cast(pl.String).cast(pl.Enum(column.categories), strict=False).to_physical().cast(pl.Int32)
-    return np.where(cells.is_null().to_numpy(), MISSING, codes.fill_null(UNSEEN).to_numpy())
+if TYPE_CHECKING:
+    import polars as pl
 
 
 def read_training(source: Any, options: ReadOptions) -> Dataset:
-    frame = read_cells(source, options)
-    name = resolve_names([options.target or frame.columns[-1]], frame.columns, "target")[0]
-    target = _infer(frame[name], True)
-    skipped = [name, options.weight, *options.ignore]
-    ids = [each for each in frame.columns if each in ("Day", "编号") and each not in options.keep]
-    attributes = tuple(
-        _infer(c, "all" in options.categorical or c.name in options.categorical)
-        for c in frame
-        if c.name not in skipped + ids
-    )
-    is_file = isinstance(source, str | os.PathLike) and source != "-"
-    return Dataset(
-        schema=Schema(attributes=attributes, target=target, weight=options.weight),
-        columns=tuple(_encode(frame[column.name], column) for column in attributes),
-        labels=_encode(frame[name], target),
-        weights=frame[options.weight].cast(pl.Float64).to_numpy() if options.weight else None,
-        provenance=Provenance(
-            name=Path(source).name,
-            sha256=hashlib.sha256(Path(source).read_bytes()).hexdigest(),
-            format="csv",
-            rows=len(frame),
-        )
-        if is_file
-        else Provenance(rows=len(frame)),
-        set_aside=tuple(SetAside(column=each, reason="identifier", distinct=len(frame)) for each in ids),
-        identifiers={each: np.arange(len(frame)) for each in ids},
-        cells=lambda: frame,
-    )
+    """Decide what each column is, and leave out the rows and columns that a tree cannot use."""
+    return training_set(open_table(source, options), options)
 
 
 def read_against(
@@ -85,35 +32,21 @@ def read_against(
     need_target: bool = False,
     optional: Collection[str] = (),
 ) -> Dataset:
-    frame = read_cells(source, options, schema)
-    for name in schema.names:
-        if name not in frame and name not in optional:
-            raise GaintreeError(f"The table has no column {name!r}.")
+    """Follow a model's schema. The attributes named in `optional` may be absent, and are then missing.
 
-    def encoded(column: Column) -> Any:
-        return _encode(frame[column.name] if column.name in frame else pl.Series([None] * len(frame)), column)
+    With `need_target`, rows without a class or a weight are left out; otherwise every row is kept.
+    """
+    table = open_table(source, options, schema)
+    return match_table(table, schema, options, need_target=need_target, optional=optional)
 
-    return Dataset(
-        schema=schema,
-        columns=tuple(map(encoded, schema.attributes)),
-        labels=encoded(schema.target),
-        provenance=Provenance(rows=len(frame)),
-        cells=lambda: frame,
-    )
+
+def read_cells(source: Any, options: ReadOptions, schema: Schema | None = None) -> "pl.DataFrame":
+    """The rows of data as they were typed, with every column."""
+    return open_table(source, options, schema).frame()
 
 
 def encode_frame(
-    source: Any, labels: Any, classes: Sequence[str], weights: Any, options: ReadOptions
+    source: Any, labels: Ints, classes: Sequence[str], weights: Floats | None, options: ReadOptions
 ) -> Dataset:
-    frame = read_cells(source, options)
-    attributes = tuple(_infer(cells, False) for cells in frame)
-    target = Column(name=options.target or "class", kind="category", categories=tuple(classes))
-    columns = tuple(_encode(frame[column.name], column) for column in attributes)
-    return Dataset(
-        schema=Schema(attributes=attributes, target=target),
-        columns=columns,
-        labels=labels,
-        weights=weights,
-        provenance=Provenance(rows=len(frame)),
-        cells=lambda: frame,
-    )
+    """Attributes from a table, with class codes given apart. No row is dropped and no column set aside."""
+    return with_given_classes(open_table(source, options), labels, classes, weights, options)

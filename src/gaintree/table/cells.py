@@ -1,0 +1,161 @@
+"""One column's cells, before their meaning is decided."""
+
+import reprlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gaintree.errors import GaintreeError
+from gaintree.model.arrays import Floats, Ints
+from gaintree.model.schema import Kind
+from gaintree.table.spelling import tidy
+
+DAY = 86_400
+
+
+def code_type(count: int) -> np.dtype[Any]:
+    """The narrowest signed type that holds `count` codes."""
+    return np.min_scalar_type(-max(count, 1))
+
+
+@dataclass(frozen=True, eq=False)
+class Texts:
+    """Text, held so that work is done once per value and not once per cell."""
+
+    values: list[str]
+    """Tidy, so the same text may occur twice. An empty cell is ""."""
+    index: Ints
+    """Each row's place in `values`."""
+    categorical: bool = False
+    """The source declares these to be categories."""
+    order: tuple[str, ...] = ()
+    """The order that the source declares."""
+
+    @cached_property
+    def counts(self) -> Ints:
+        return np.bincount(self.index, minlength=len(self.values))
+
+    def texts(self) -> "Texts":
+        return self
+
+    def take(self, rows: Ints) -> "Texts":
+        return replace(self, index=self.index[rows]).occurring()
+
+    def occurring(self) -> "Texts":
+        """Without the values that no row holds."""
+        if (held := self.counts > 0).all():
+            return self
+        places = (np.cumsum(held) - 1).astype(code_type(len(held)))
+        values = [value for value, is_held in zip(self.values, held.tolist(), strict=True) if is_held]
+        return replace(self, values=values, index=places.take(self.index))
+
+    def first_row(self, places: Any) -> int:
+        """The first row that holds one of these values."""
+        return int(np.isin(self.index, places).argmax())
+
+
+@dataclass(frozen=True, eq=False)
+class Numbers:
+    """Numbers or dates that need no parsing."""
+
+    values: NDArray[Any]
+    """Of any numeric type, with NaN for missing."""
+    kind: Kind = "number"
+    spelled: Callable[[], Texts] | None = None
+    """The cells as typed, where `values` does not tell."""
+    markers: tuple[str, ...] = ()
+    """The text that stood for missing."""
+
+    def floats(self) -> Floats:
+        return np.ascontiguousarray(self.values, dtype=np.float64)
+
+    def texts(self) -> Texts:
+        if self.spelled:
+            return self.spelled()
+        distinct, index = _distinct(self.values)
+        if self.kind == "number":
+            return Texts([text_of(value) for value in distinct], index)
+        unit, scale = ("D", 1) if self.kind == "date" else ("us", 1e6)
+        return Texts([text_of(each) for each in np.round(distinct * scale).astype(f"M8[{unit}]")], index)
+
+    def take(self, rows: Ints) -> "Numbers":
+        spelled = (lambda: self.texts().take(rows)) if self.spelled else None
+        return replace(self, values=self.values[rows], spelled=spelled)
+
+
+Cells = Texts | Numbers
+
+
+def _distinct(values: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
+    """Small whole numbers, such as class codes, are counted and not sorted."""
+    if values.dtype.kind in "iu" and len(values) and values.min() >= 0 and values.max() < 65_536:
+        held = np.bincount(values.astype(np.intp, copy=False)) > 0
+        return np.flatnonzero(held), (np.cumsum(held) - 1).astype(code_type(len(held))).take(values)
+    return np.unique(values, return_inverse=True)
+
+
+def text_of(value: Any) -> str:
+    """A Python or NumPy value as a file would spell it."""
+    if isinstance(value, str):
+        return str.__str__(value)
+    if value is None or type(value).__name__ in ("NAType", "NaTType", "MaskedConstant"):
+        return ""
+    if isinstance(value, bool | np.bool_):
+        return "true" if value else "false"
+    if isinstance(value, float | np.floating):
+        return "" if np.isnan(value) else str(value + 0).removesuffix(".0")
+    if isinstance(value, np.datetime64):
+        return text_of(value.astype("M8[us]").item())
+    if isinstance(value, date):
+        return str(value).removesuffix(" 00:00:00")
+    if isinstance(value, bytes):
+        return value.decode(errors="backslashreplace")
+    if isinstance(value, list | tuple | dict | set | np.ndarray | complex):
+        raise GaintreeError(f"a cell holds {reprlib.repr(value)}, which is neither a real number nor text")
+    return str(value)
+
+
+def from_strings(cells: Sequence[str]) -> Texts:
+    places = {text: place for place, text in enumerate(dict.fromkeys(cells))}
+    index = np.fromiter(map(places.__getitem__, cells), code_type(len(places)), len(cells))
+    return Texts([tidy(text) for text in places], index)
+
+
+def from_objects(cells: Sequence[Any]) -> Cells:
+    types = set(map(type, cells))
+    if types <= {str}:
+        return from_strings(cells)
+
+    def spelled() -> Texts:
+        return from_strings([text_of(cell) for cell in cells])
+
+    if types <= {int, float, np.float64, type(None)} and all(
+        abs(cell) < 2**53 for cell in cells if type(cell) is int
+    ):
+        return Numbers(np.array(cells, dtype=np.float64), spelled=spelled)
+    return spelled()
+
+
+def from_array(array: NDArray[Any]) -> Cells:
+    if np.ma.is_masked(array):
+        return from_objects(array.tolist())
+    array = np.asarray(array)
+    if array.dtype.kind in "iuf":
+        return Numbers(array)
+    if array.dtype.kind == "b":
+        return Texts(["false", "true"], array.astype(np.int8)).occurring()
+    if array.dtype.kind == "M":
+        seconds = np.where(np.isnat(array), np.nan, array.astype("M8[us]").astype(np.int64) / 1e6)
+        return Numbers(seconds, "datetime") if has_times(seconds) else Numbers(seconds / DAY, "date")
+    if array.dtype.kind == "m":
+        return Numbers(array / np.timedelta64(1, "s"))
+    return from_objects(array.tolist())
+
+
+def has_times(seconds: Floats) -> bool:
+    return bool((seconds % DAY > 0).any())
