@@ -5,10 +5,16 @@ from typing import Any
 
 import click
 
+import gaintree
 from gaintree.cli.parameters import agreed_suffix, command, destination, output_option
-from gaintree.cli.results import deliver, wrote
+from gaintree.cli.results import deliver
+from gaintree.cli.status import STATUS, printable
 from gaintree.errors import GaintreeError
-from gaintree.project.outputs import KINDS, stem_of
+from gaintree.project.outputs import KINDS, prepare, stem_of
+
+jobs_option = click.option(
+    "-j", "--jobs", type=click.IntRange(1), metavar="N", help="Tables at a time. Default: one per core."
+)
 
 
 @command(
@@ -24,22 +30,32 @@ from gaintree.project.outputs import KINDS, stem_of
 @click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
 @click.option("-o", "--output", metavar="FILE|DIR", help="A .pdf, .html or .md file. Default: <name>.pdf.")
 @click.option("--format", "form", type=click.Choice(["pdf", "html", "md"]), help="Of reports in a folder.")
-def report(sources: tuple[str, ...], output: str | None, form: str | None, options: dict[str, Any]) -> int:
+@jobs_option
+def report(
+    sources: tuple[str, ...], output: str | None, form: str | None, jobs: int | None, options: dict[str, Any]
+) -> int:
     """Write up a tree as PDF, HTML or Markdown.
 
     Several tables, or a folder of them, give one report each and an index, in the folder that -o names
     (default: reports).
     """
-    import gaintree
-
     suffix = f".{form or 'pdf'}"
-    source = sources[0]
-    if output is None or output.endswith(("/", "\\")) or Path(output).is_dir() or not Path(output).suffix:
+    source, *others = sources
+    if others or Path(source).is_dir():
+        from gaintree.project.batch import report_all
+
+        if output and not _is_folder(output):
+            raise GaintreeError(
+                f"Several reports cannot go into {output}. Give -o a folder, and use --format."
+            )
+        return 0 if report_all(sources, Path(output or "reports"), suffix, options, jobs, STATUS) else 2
+    if output is None or _is_folder(output):
         output = str(Path(output or ".", stem_of(source) + suffix))
     path = _file(output, "report", source)
     agreed_suffix(path, form and suffix, suffix)
+    prepare("report", path)
     gaintree.report(source, **options).save(path)
-    wrote(path)
+    STATUS.wrote(path)
     return 0
 
 
@@ -56,8 +72,6 @@ def report(sources: tuple[str, ...], output: str | None, form: str | None, optio
 @output_option("A .svg, .dot, .png or .pdf file, or - to print the SVG. Default: <name>.svg.")
 def diagram(source: str, output: str | None, options: dict[str, Any]) -> None:
     """Draw a tree as SVG, DOT, PNG or PDF."""
-    import gaintree
-
     path = destination(output or f"{stem_of(source)}.svg", KINDS["diagram"].suffixes, source)
     deliver(gaintree.diagram(source, **options).render(agreed_suffix(path, None, ".svg")[1:]), path)
 
@@ -71,16 +85,45 @@ def diagram(source: str, output: str | None, options: dict[str, Any]) -> None:
 @output_option("A .json file. Default: <name>.model.json.")
 def fit(table: str, output: str | None, options: dict[str, Any]) -> None:
     """Grow a tree and save it with its record."""
-    import gaintree
-
     path = _file(output or f"{stem_of(table)}.model.json", "model", table)
     gaintree.fit(table, **options).save(path)
-    wrote(path)
+    STATUS.wrote(path)
 
 
-@command("build", examples=["build", "build --check"])
-def build() -> None:
-    """Make every output that a project file lists."""
+@command("build", examples=["build", "build --check", "build docs/gaintree.toml --all"])
+@click.argument("project", default=".", metavar="[FILE]")
+@click.option("--check", is_flag=True, help="Write nothing; list what is out of date, and exit 1 if any is.")
+@click.option("--all", "everything", is_flag=True, help="Make even what is up to date.")
+@jobs_option
+def build(project: str, check: bool, everything: bool, jobs: int | None) -> int:
+    """Make every output that a project file lists.
+
+    Reads gaintree.toml, or [tool.gaintree] in pyproject.toml, and makes only what is out of date.
+    """
+    from gaintree.project.build import Project
+    from gaintree.wording.words import Words
+
+    if check and everything:
+        raise GaintreeError("--check writes nothing and --all writes everything. Give one of them.")
+    plan = Project(Path(project))
+    words = Words(plan.outputs[0].options.get("lang", "en"))
+    stale = [] if everything else plan.stale()
+    if not stale and not everything:
+        STATUS.say(words.text("build.current", count=len(plan.outputs)))
+        return 0
+    if not check:
+        return 0 if plan.make([output for output, _ in stale] or plan.outputs, jobs, STATUS) else 2
+    STATUS.finish()
+    for output, (reason, subject) in stale:
+        why = words.text(f"build.{reason}", subject=subject)
+        click.echo(printable(words.text("build.stale", dataset=output.dataset, path=output.path, why=why)))
+    STATUS.say(words.text("build.remedy"))
+    return 1
+
+
+def _is_folder(output: str) -> bool:
+    path = Path(output)
+    return output != "-" and (output.endswith(("/", "\\")) or path.is_dir() or not path.suffix)
 
 
 def _file(output: str, kind: str, source: str) -> Path:

@@ -32,7 +32,7 @@ def _stand_in(error: UnicodeError) -> tuple[str, int]:
 
 def deliver(content: bytes | Iterable[bytes], path: Path | None) -> None:
     if path:
-        wrote(write_output(path, content))
+        STATUS.wrote(write_output(path, content))
         return
     parts = [content] if isinstance(content, bytes) else content
     if sys.stdout.isatty():
@@ -55,7 +55,3 @@ def show(view: Any, path: Path | None) -> None:
     with console:
         console.print(view)
         STATUS.finish()
-
-
-def wrote(path: Path) -> None:
-    STATUS.say(f"→ {path}")

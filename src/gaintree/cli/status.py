@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import cycle
+from pathlib import Path
 
 import click
 
@@ -41,6 +42,9 @@ class StatusLine(logging.Handler):
         with self._drawing:
             self._erase()
             click.echo(printable(message), err=True)
+
+    def wrote(self, path: Path) -> None:
+        self.say(f"→ {path}")
 
     def show_count(self, done: int, total: int) -> None:
         filled = 24 * done // total

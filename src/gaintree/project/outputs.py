@@ -71,6 +71,14 @@ def own_options(kind: str, options: Mapping[str, Any]) -> dict[str, Any]:
     return only(options, fields_of(KINDS[kind].groups[0]))
 
 
+def prepare(kind: str, path: Path) -> None:
+    """Let the typesetter load in its own process while the tree grows in this one."""
+    if kind == "report" and path.suffix.lower() == ".pdf":
+        from gaintree.api.reports import prepare_pdf
+
+        prepare_pdf()
+
+
 def make(kind: str, tree: Tree, path: Path, options: Mapping[str, Any]) -> list[Path]:
     """Write one output, and return its files: a Markdown report has several."""
     import gaintree

@@ -1,0 +1,126 @@
+"""Several tables in; a report for each and an index out."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from itertools import count
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+import gaintree
+from gaintree.errors import GaintreeError
+from gaintree.files import write_output
+from gaintree.project.fields import named_files
+from gaintree.project.outputs import KINDS, check_destination, prepare, stem_of
+from gaintree.project.pool import Job, Listener, Outcome, run_jobs
+
+TABLE_SUFFIXES = {
+    *(".csv", ".tsv", ".tab", ".txt", ".data", ".arff", ".parquet", ".json", ".jsonl", ".ndjson"),
+    *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
+}
+INDEX = "index.html"
+
+
+def report_all(
+    sources: Sequence[str],
+    folder: Path,
+    suffix: str,
+    options: Mapping[str, Any],
+    workers: int | None,
+    listener: Listener,
+) -> bool:
+    """Returns whether every table gave a report."""
+    named = list(named_files(options, *KINDS["report"].groups).values())
+    tables = find_tables(sources, named)
+    paths = {table: folder / f"{name}{suffix}" for table, name in report_names(tables).items()}
+    for path in (*paths.values(), folder / INDEX):
+        check_destination(path, (suffix, ".html"), [*tables, *named] if path.exists() else [])
+
+    outcomes: dict[str, Outcome] = {}
+    # The largest go first, so that no core is left with one at the end.
+    jobs: dict[str, Job] = {
+        str(table): partial(_report, table, paths[table], options)
+        for table in sorted(tables, key=lambda table: -table.stat().st_size if table.exists() else 0)
+    }
+    run_jobs(jobs, workers, listener, outcomes.__setitem__)
+    _write_index(paths, outcomes, folder / INDEX, options)
+    listener.wrote(folder / INDEX)
+    return not any(outcome.failure for outcome in outcomes.values())
+
+
+def find_tables(sources: Iterable[str], skipped: Iterable[Path]) -> list[Path]:
+    """The files named, and the tables directly inside the folders named; each once."""
+    others = {path.resolve() for path in skipped}
+    tables: list[Path] = []
+    for source in sources:
+        if source == "-":
+            raise GaintreeError("Standard input cannot be one of several tables. Save it as a file.")
+        if not Path(source).is_dir():
+            tables.append(Path(source))
+        elif inside := [
+            p for p in sorted(Path(source).iterdir()) if _is_table(p) and p.resolve() not in others
+        ]:
+            tables += inside
+        else:
+            raise GaintreeError(
+                f"There is no table in {source}. Name the files; subfolders are not searched."
+            )
+    return list({table.parent.resolve() / table.name: table for table in tables}.values())
+
+
+def _is_table(path: Path) -> bool:
+    # Excel keeps a "~$" file beside an open workbook.
+    if path.name.startswith((".", "~$")) or not path.is_file():
+        return False
+    if stem_of(path).upper() in ("README", "LICENSE"):
+        return False
+    return Path(path.name.lower().removesuffix(".gz")).suffix in TABLE_SUFFIXES
+
+
+def report_names(tables: Sequence[Path]) -> dict[Path, str]:
+    """Each table's stem, lengthened where two would meet, even on a disk that ignores letter case."""
+
+    def choices(table: Path) -> list[str]:
+        stem = stem_of(table)
+        return [
+            stem,
+            stem + table.name[len(stem) :].replace(".", "-"),
+            f"{table.resolve().parent.name}-{stem}",
+        ]
+
+    uses = Counter(name.casefold() for table in tables for name in choices(table))
+    taken = {Path(INDEX).stem}
+    names = {}
+    for table in tables:
+        unique = [
+            name for name in choices(table) if uses[name.casefold()] == 1 and name.casefold() not in taken
+        ]
+        numbered = (f"{stem_of(table)}-{number}" for number in count(1))
+        names[table] = (
+            unique[0] if unique else next(n for n in numbered if n.casefold() not in {*uses, *taken})
+        )
+        taken.add(names[table].casefold())
+    return names
+
+
+def _report(table: Path, path: Path, options: Mapping[str, Any]) -> Any:
+    prepare("report", path)
+    report = gaintree.report(table, **options)
+    report.save(path)
+    return report.summary
+
+
+def _write_index(
+    paths: Mapping[Path, Path], outcomes: Mapping[str, Outcome], index: Path, options: Mapping[str, Any]
+) -> None:
+    from gaintree.reporting.index import Entry, index_html
+
+    entries = []
+    for table, path in paths.items():
+        outcome = outcomes[str(table)]
+        if outcome.failure:
+            entries.append(Entry(name=path.stem, reason=outcome.failure))
+        else:
+            entries.append(Entry(name=path.stem, link=quote(path.name), summary=outcome.value))
+    write_output(index, index_html(entries, options.get("lang", "en")).encode())
