@@ -1,0 +1,135 @@
+"""The levels that the grower wrote down go in; one record comes out."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gaintree.learn import engine
+from gaintree.learn.loops.structs import CellList, Sheet, Tests
+from gaintree.learn.ragged import starts
+from gaintree.learn.scorer import SHEET_TYPES, Scored, empty_cells
+from gaintree.learn.script import Script
+from gaintree.learn.thresholds import threshold_between
+from gaintree.learn.training import LARGE, Training
+from gaintree.model import measures
+from gaintree.model.arrays import Floats, Ints
+from gaintree.model.record import Cells, Nodes, Record, Routes, Scores, Standing
+from gaintree.model.settings import Settings
+
+
+class Born(NamedTuple):
+    """All nodes of a level, as they are when their parents split."""
+
+    parent: Ints
+    branch: Ints
+    share: Floats
+    counts: Floats
+    stop: Ints
+
+
+class Decided(NamedTuple):
+    """The open nodes of a level, once scored."""
+
+    ids: Ints
+    stop: Ints
+    tests: Tests
+    next_id: int
+    neighbours: Ints
+    """[node, 2]: the ranks on either side of a winning cut."""
+    scored: Scored | None
+    obeyed: dict[int, Script]
+
+
+def assemble(training: Training, settings: Settings, born: list[Born], levels: list[Decided]) -> Record:
+    parent, branch, share, counts, stop = map(np.concatenate, zip(*born, strict=True))
+    ids = _joined([level.ids for level in levels])
+
+    def spread(parts: Sequence[Ints], elsewhere: int) -> Ints:
+        full = np.full((len(parent), *(parts[0].shape[1:] if parts else ())), elsewhere)
+        full[ids] = _joined(parts)
+        return full
+
+    stop[ids] = _joined([level.stop for level in levels])
+    attribute = spread([level.tests.attribute for level in levels], -1)
+    scored = [level.scored for level in levels if level.scored]
+    scores, cells = _scores(training, scored)
+    pieces = np.array_split(counts, 1 + counts.size // 200_000)
+    nodes = Nodes(
+        parent=parent,
+        depth=np.arange(len(born)).repeat([len(level.stop) for level in born]),
+        branch=branch,
+        share=share,
+        counts=counts,
+        entropy=np.concatenate(engine.each(measures.entropy, pieces, large=True)),
+        prediction=np.concatenate(engine.each(measures.majority, pieces, large=True)),
+        attribute=attribute,
+        threshold=_winning_thresholds(training, attribute, spread([level.neighbours for level in levels], 0)),
+        first_child=spread([level.next_id + level.tests.first_child for level in levels], 0)
+        * (attribute >= 0),
+        child_count=spread([level.tests.child_count for level in levels], 0),
+        stop=stop,
+        scored=spread([np.arange(len(ids))], -1) if scored else np.full(len(parent), -1),
+        dictated=np.zeros(len(parent), bool),
+    )
+    for level in levels:
+        for node, script in level.obeyed.items():
+            nodes.dictated[node] = True
+            if script.threshold is not None:
+                nodes.threshold[node] = script.threshold
+                if scored:
+                    scores.threshold[nodes.scored[node], script.attribute] = script.threshold
+    routes = Routes(
+        start=starts(spread([np.diff(level.tests.route_start) for level in levels], 0)),
+        code=_joined([level.tests.route_code for level in levels]),
+        child=_joined([level.tests.route_child for level in levels]),
+    )
+    dataset = training.dataset
+    return Record(
+        schema=dataset.schema,
+        settings=settings,
+        nodes=nodes,
+        routes=routes,
+        scores=scores,
+        cells=cells,
+        provenance=dataset.provenance,
+    )
+
+
+def _joined(parts: Sequence[Ints]) -> Ints:
+    return np.concatenate(parts) if parts else np.empty(0, np.int64)
+
+
+def _thresholds(training: Training, at: int, low: Ints, high: Ints) -> Floats:
+    values = training.values[at]
+    return threshold_between(values[low], values[high], training.dataset.schema.attributes[at].kind)
+
+
+def _winning_thresholds(training: Training, attribute: Ints, neighbours: Ints) -> Floats:
+    threshold = np.full(len(attribute), np.nan)
+    cut = np.flatnonzero(np.append(training.codes.ordered, False)[attribute])
+    for at in np.unique(attribute[cut]):
+        nodes = cut[attribute[cut] == at]
+        threshold[nodes] = _thresholds(training, at, *neighbours[nodes].T)
+    return threshold
+
+
+def _scores(training: Training, levels: list[Scored]) -> tuple[Scores, Cells]:
+    offset = 0
+    for level in levels:
+        level.sheet.cell_start[:] += offset
+        offset += len(level.cells.key)
+    nothing = (*(np.empty((0, len(training.ranks)), dtype) for dtype in SHEET_TYPES), *empty_cells(0))
+    fields = zip(nothing, *((*level.sheet, *level.cells) for level in levels), strict=True)
+    joined: list[NDArray[Any]] = engine.each(np.concatenate, fields, large=offset > LARGE)
+    sheet, cells = Sheet(*joined[: len(SHEET_TYPES)]), CellList(*joined[len(SHEET_TYPES) :])
+    threshold = np.zeros(sheet.gain.shape)
+
+    def fill(at: int) -> None:
+        nodes = np.flatnonzero(sheet.standing[:, at] < Standing.SINGLE_VALUE)
+        threshold[nodes, at] = _thresholds(training, at, sheet.low[nodes, at], sheet.high[nodes, at])
+
+    engine.each(fill, np.flatnonzero(training.codes.ordered), large=offset > 10 * LARGE)
+    written = {name: field for name, field in sheet._asdict().items() if name not in ("low", "high")}
+    return Scores(threshold=threshold, **written), Cells(**cells._asdict())

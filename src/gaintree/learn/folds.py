@@ -1,0 +1,60 @@
+"""Deals rows into seeded, stratified folds, as row weights. The order of the table's rows plays no part."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+
+from gaintree.learn.training import Training
+from gaintree.model.arrays import Floats, Ints
+
+MOST_DEALT = 10**9
+
+
+def row_folds(training: Training, weights: Floats, folds: int, seed: int) -> Iterator[Floats]:
+    """The weights that each fold holds out. A row is held out whole, so it is never tested on itself."""
+    rows = training.canonical_order[weights[training.canonical_order] > 0]
+    rows = rows[np.random.default_rng(seed).permutation(len(rows))]
+    rows = rows[np.argsort(training.labels[rows], kind="stable")]
+    for fold in range(folds):
+        held = np.zeros(len(weights))
+        held[rows[fold::folds]] = weights[rows[fold::folds]]
+        yield held
+
+
+def count_folds(
+    training: Training, weights: Floats, folds: int, seed: int
+) -> Iterator[tuple[Floats, Floats]]:
+    """The weights to grow on and to hold out, for pruning.
+
+    Whole weights are counts here: equal rows are pooled and their copies dealt out singly, so a table
+    grouped into distinct rows is pruned exactly as the full table is.
+    """
+    if not training.whole_weights or weights.sum() >= MOST_DEALT:
+        yield from ((weights - held, held) for held in row_folds(training, weights, folds, seed))
+        return
+    order = training.canonical_order[weights[training.canonical_order] > 0]
+    first = np.flatnonzero(np.diff(training.identity[order], prepend=-1))
+    rows, counts = order[first], np.add.reduceat(weights[order], first).astype(np.int64)
+    for drawn in _deal(training.labels[rows], counts, folds, seed):
+        kept, held = np.zeros((2, len(weights)))
+        kept[rows], held[rows] = counts - drawn, drawn
+        yield kept, held
+
+
+def _deal(labels: Ints, counts: Ints, folds: int, seed: int) -> Iterator[Ints]:
+    random = np.random.default_rng(seed)
+    bounds = np.flatnonzero(np.diff(labels, prepend=-1, append=-1))
+    passed = np.append(0, counts.cumsum())[bounds]
+    left = counts.copy()
+    for fold in range(folds):
+        # As if the rows were lined up by class and every `folds`-th one taken.
+        quotas = np.diff((passed + fold) // folds)
+        drawn = np.concatenate(
+            [
+                random.multivariate_hypergeometric(left[start:stop], quota)
+                for (start, stop), quota in zip(pairwise(bounds), quotas, strict=True)
+            ]
+        )
+        left -= drawn
+        yield drawn

@@ -1,0 +1,48 @@
+"""Turns `--force NODE=ATTRIBUTE` into a script. A node's id is the one it has after the earlier orders."""
+
+import re
+from dataclasses import replace
+from itertools import pairwise
+
+from gaintree.errors import GaintreeError, suggestion
+from gaintree.learn.learner import Learner
+from gaintree.learn.script import Script
+from gaintree.model.nodes import Node
+from gaintree.model.record import Stop
+
+
+def with_forced_splits(learner: Learner) -> Learner:
+    script = Script()
+    for id, attribute in sorted(_orders(learner).items()):
+        record = replace(learner, script=script).fit_rows(learner.training.weights, audit=True)
+        node = Node(record, id)
+        if node.stop in (Stop.PURE, Stop.NEARLY_PURE):
+            raise GaintreeError(f"--force: node {id} holds one class, so there is nothing to split.")
+        place = script
+        for parent, child in pairwise(node.lineage):
+            key = int(record.nodes.attribute[parent]), int(record.nodes.branch[child])
+            place = place.children.setdefault(key, Script())
+        place.attribute = attribute
+        learner = replace(learner, script=script)
+        if node.candidates or node.excluded:
+            node.candidate(record.schema.names[attribute])
+        else:
+            Node(learner.fit_rows(learner.training.weights, audit=True), id).candidate(
+                record.schema.names[attribute]
+            )
+    return learner
+
+
+def _orders(learner: Learner) -> dict[int, int]:
+    names = learner.training.dataset.schema.names
+    orders: dict[int, int] = {}
+    for item in learner.settings.force:
+        for order in [item] if item.partition("=")[2] in names else re.split(r",(?=\s*#?\d+\s*=)", item):
+            if not (match := re.fullmatch(r"\s*#?(\d+)\s*=(.+)", order, re.DOTALL)):
+                raise GaintreeError(f"--force cannot be {order!r}. Write NODE=ATTRIBUTE, as in 0={names[0]}.")
+            node, name = int(match[1]), match[2].strip()
+            if name not in names:
+                raise GaintreeError(f"--force: there is no attribute {name!r}. {suggestion(name, names)}")
+            if orders.setdefault(node, names.index(name)) != names.index(name):
+                raise GaintreeError(f"--force names node {node} twice. Keep one.")
+    return orders

@@ -1,0 +1,106 @@
+"""Grows and prunes by the settings. The final tree and the tree of every fold come from here."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+from msgspec import structs
+
+from gaintree.errors import GaintreeError
+from gaintree.learn import engine, pruning
+from gaintree.learn.complexity import Fold, prune_cost_complexity
+from gaintree.learn.folds import count_folds
+from gaintree.learn.growth import grow
+from gaintree.learn.prediction import Router
+from gaintree.learn.scorer import Scorer
+from gaintree.learn.script import Script
+from gaintree.learn.training import Training
+from gaintree.model.arrays import Floats
+from gaintree.model.dataset import Dataset
+from gaintree.model.provenance import SetAside
+from gaintree.model.record import Record
+from gaintree.model.schema import Column
+from gaintree.model.settings import Settings
+
+TUNING_FOLDS = 10
+HOLD_OUT_ONE_IN = 3
+ON_VALIDATION = ("pre", "reduced-error")
+
+
+@dataclass(frozen=True)
+class Learner:
+    training: Training
+    settings: Settings
+    script: Script | None = None
+    validation: Dataset | None = None
+
+    @property
+    def growths(self) -> int:
+        """How many trees one fit grows."""
+        return 1 + TUNING_FOLDS * (self.settings.prune == "cost-complexity")
+
+    def fit(self) -> Record:
+        record = self.fit_rows(self.training.weights, audit=True)
+        return replace(record, set_aside=_with_gains(self.training.dataset))
+
+    def fit_rows(self, weights: Floats, *, audit: bool = False) -> Record:
+        """Pruning, and its tuning, see only the rows that weigh something."""
+        method = self.settings.prune
+        if method in ON_VALIDATION:
+            return self._fit_with_validation(weights, audit)
+        if self.validation is not None:
+            raise GaintreeError(
+                "--validation is used only for pruning. Add --prune reduced-error or --prune pre."
+            )
+        engine.expect(self.training.seconds_to_grow() * (self.growths - 1))
+        record = grow(self.training, self.settings, weights, self.script, audit=audit)
+        if method == "error-based":
+            return pruning.prune_error_based(record)
+        if method == "cost-complexity":
+            cases = weights.sum() if self.training.whole_weights else np.count_nonzero(weights)
+            return prune_cost_complexity(record, self._tuning_folds(weights), float(cases))
+        return record
+
+    def grown_on(self) -> Floats:
+        """The weights that the final tree is grown on: all, unless some are held out for pruning."""
+        holds_out = self.settings.prune in ON_VALIDATION and self.validation is None
+        return self._hold_out(self.training.weights)[0] if holds_out else self.training.weights
+
+    def _hold_out(self, weights: Floats) -> tuple[Floats, Floats]:
+        kept, held = next(count_folds(self.training, weights, HOLD_OUT_ONE_IN, self.settings.seed))
+        return (kept, held) if kept.any() else (held, kept)
+
+    def _fit_with_validation(self, weights: Floats, audit: bool) -> Record:
+        if self.validation is None:
+            weights, held = self._hold_out(weights)
+            dataset = self.training.dataset
+        else:
+            dataset = self.validation
+            held = np.ones(len(dataset)) if dataset.weights is None else dataset.weights
+        record = grow(self.training, self.settings, weights, self.script, audit=audit)
+        notes = {"validation_rows": float(held.sum()), "held_out": self.validation is None}
+        return pruning.prune_on_validation(record, *_errors(record, dataset, held), **notes)
+
+    def _tuning_folds(self, weights: Floats) -> Iterator[Fold]:
+        for kept, held in count_folds(self.training, weights, TUNING_FOLDS, self.settings.seed):
+            if kept.any() and held.any():
+                record = grow(self.training, self.settings, kept, self.script, audit=False)
+                yield record.nodes, *_errors(record, self.training.dataset, held)
+
+
+def _errors(record: Record, dataset: Dataset, weights: Floats) -> tuple[Floats, Floats]:
+    rows = np.flatnonzero(weights)
+    return Router(record, dataset, rows).errors(weights[rows])
+
+
+def _with_gains(dataset: Dataset) -> tuple[SetAside, ...]:
+    """Score the identifier columns at the root, as if they were categories."""
+    if not dataset.identifiers:
+        return dataset.set_aside
+    columns = tuple(Column(name=name, kind="category") for name in dataset.identifiers)
+    schema = structs.replace(dataset.schema, attributes=columns)
+    training = Training(replace(dataset, schema=schema, columns=tuple(dataset.identifiers.values())))
+    engine.expect(training.seconds_to_score(len(dataset), 1))
+    scored = Scorer(training, Settings()).score(training.root(training.weights))
+    gains = dict(zip(dataset.identifiers, scored.sheet.gain[0].tolist(), strict=True))
+    return tuple(structs.replace(each, gain=gains.get(each.column)) for each in dataset.set_aside)

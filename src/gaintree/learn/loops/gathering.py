@@ -1,0 +1,96 @@
+"""A node's entries go in; one attribute's cells come out, ordered by value and then by class.
+
+Attributes with few values are counted into a tally. The others are sorted, by NumPy, as packed keys.
+"""
+
+import numpy as np
+
+from gaintree.learn.loops.structs import Array, Block, Codes, Frontier, Scratch
+
+RANK_BITS = 31
+
+
+def number_classes(frontier: Frontier, first: int, last: int, scratch: Scratch) -> int:
+    classes, previous = 0, -1
+    labels, local = frontier.label, scratch.local
+    for entry in range(first, last):
+        if labels[entry] != previous:
+            previous = scratch.classes[classes] = labels[entry]
+            classes += 1
+        local[entry - first] = classes - 1
+    return classes
+
+
+def tally(
+    frontier: Frontier, first: int, last: int, codes: Codes, block: Block, classes: int, scratch: Scratch
+) -> None:
+    """Sum the weights by attribute, value and class."""
+    slots = slice(block.first_slot, block.first_slot + len(block.attributes))
+    values = np.asarray(codes.narrow)[np.asarray(frontier.row[first:last]), slots] + block.offsets[:-1]
+    places = values * classes + np.asarray(scratch.local[: last - first])[:, None]
+    weights = np.repeat(frontier.weight[first:last], len(block.attributes))
+    size = block.offsets[-1] * classes
+    np.asarray(scratch.tally)[:size] = np.bincount(places.ravel(), weights, size)
+
+
+def compiled_tally(
+    frontier: Frontier, first: int, last: int, codes: Codes, block: Block, classes: int, scratch: Scratch
+) -> None:
+    """The `bincount` above without its temporary arrays. It adds in the same order, so to the same bits."""
+    sums, offsets, slots = scratch.tally, block.offsets, len(block.attributes)
+    for place in range(offsets[slots] * classes):
+        sums[place] = 0.0
+    for entry in range(first, last):
+        values = codes.narrow[frontier.row[entry], block.first_slot :]
+        label, weight = scratch.local[entry - first], frontier.weight[entry]
+        for slot in range(slots):
+            sums[np.uint64((offsets[slot] + values[slot]) * classes + label)] += weight
+
+
+def cells_from_tally(scratch: Scratch, offset: int, values: int, classes: int) -> int:
+    key, labels, weight = scratch.cells
+    sums = scratch.tally
+    cells, place = 0, offset * classes
+    for value in range(values):
+        for label in range(classes):
+            if sums[place] > 0:
+                key[cells], labels[cells], weight[cells] = value, label, sums[place]
+                cells += 1
+            place += 1
+    return cells
+
+
+def pack_keys(
+    frontier: Frontier, nodes: tuple[int, int], codes: Codes, block: Block, entry_bits: int, keys: Array
+) -> None:
+    """keys[slot, entry] = node, code and the entry's place in its node, from the high bits to the low."""
+    base = frontier.start[nodes[0]]
+    for node in range(nodes[0], nodes[1]):
+        first = frontier.start[node]
+        prefix = (node - nodes[0]) << (RANK_BITS + entry_bits)
+        for entry in range(first, frontier.start[node + 1]):
+            row = frontier.row[entry]
+            for slot in range(len(block.attributes)):
+                code = codes.wide[row, block.first_slot + slot]
+                keys[slot, entry - base] = prefix | (code << entry_bits) | (entry - first)
+
+
+def cells_from_keys(
+    scratch: Scratch, weights: Array, keys: Array, slot: int, span: tuple[int, int], entry_bits: int
+) -> int:
+    """`weights` are the node's own, and keys[slot, span] its sorted keys."""
+    key, labels, weight = scratch.cells
+    local = scratch.local
+    cells, last_value, last_label = 0, -1, -1
+    for place in range(span[0], span[1]):
+        packed = keys[slot, place]
+        value = (packed >> entry_bits) & ((1 << RANK_BITS) - 1)
+        entry = packed & ((1 << entry_bits) - 1)
+        label = local[entry]
+        if value == last_value and label == last_label:
+            weight[cells - 1] += weights[entry]
+        else:
+            key[cells], labels[cells], weight[cells] = value, label, weights[entry]
+            cells += 1
+            last_value, last_label = value, label
+    return cells

@@ -1,0 +1,112 @@
+"""The search for the best way to part categories into two groups."""
+
+from gaintree.learn.loops.structs import Array, Rules, Scratch
+from gaintree.learn.loops.sums import SLACK, mass, term
+from gaintree.model.settings import TIE
+
+EXHAUSTIVE = 10
+"""Up to this many categories, every grouping is tried when there are more than two classes."""
+
+BARRED = 1e308
+
+
+def best_groups(scratch: Scratch, cells: int, classes: int, known: float, least: float, rules: Rules) -> bool:
+    """Set `scratch.side` for each category. False if no grouping leaves `least` rows a side."""
+    key, first_cell, side = scratch.cells.key, scratch.first_cell, scratch.side
+    values = 0
+    for cell in range(cells):
+        if cell == 0 or key[cell] != key[cell - 1]:
+            first_cell[values] = cell
+            values += 1
+    first_cell[values] = cells
+    if values <= EXHAUSTIVE and (classes > 2 or least > 0):
+        lowest = try_every_grouping(scratch, values, classes, known, least, rules)
+    else:
+        lowest = try_by_class_share(scratch, values, classes, known, least, rules)
+    flip = side[0]
+    for value in range(values):
+        side[value] ^= flip
+    return lowest < BARRED
+
+
+def try_every_grouping(
+    scratch: Scratch, values: int, classes: int, known: float, least: float, rules: Rules
+) -> float:
+    """In Gray-code order, so that each step moves one category."""
+    for label in range(classes):
+        scratch.left[label] = 0.0
+    lowest, best = BARRED, 1
+    for step in range(1, 1 << (values - 1)):
+        members = step ^ (step >> 1)
+        moved = 0
+        while not (step >> moved) & 1:
+            moved += 1
+        after = move(scratch, moved, 1.0 if (members >> moved) & 1 else -1.0, classes, least, rules)
+        if after < lowest - TIE * known:
+            lowest, best = after, members
+    for value in range(values):
+        scratch.side[value] = (best >> value) & 1
+    return lowest
+
+
+def try_by_class_share(
+    scratch: Scratch, values: int, classes: int, known: float, least: float, rules: Rules
+) -> float:
+    """Order the categories by one class's share and cut that order. With two classes this finds the best."""
+    lowest = BARRED
+    for label in range(1 if classes == 2 else classes):
+        order_by_share(scratch, values, label)
+        for other in range(classes):
+            scratch.left[other] = 0.0
+        best = -1
+        for place in range(values - 1):
+            after = move(scratch, scratch.order[place], 1.0, classes, least, rules)
+            if after < lowest - TIE * known:
+                lowest, best = after, place
+        if best >= 0:
+            for place in range(values):
+                scratch.side[scratch.order[place]] = 1 if place > best else 0
+    return lowest
+
+
+def move(scratch: Scratch, value: int, sign: float, classes: int, least: float, rules: Rules) -> float:
+    """Add a category to the left group, or take it out. Returns rows × impurity of the two groups."""
+    by_gini, terms = rules.by_gini, rules.terms
+    for cell in range(scratch.first_cell[value], scratch.first_cell[value + 1]):
+        scratch.left[scratch.cells.label[cell]] += sign * scratch.cells.weight[cell]
+    rows = rest = summed = right_summed = 0.0
+    for label in range(classes):
+        left = max(scratch.left[label], 0.0)
+        right = max(scratch.total[label] - left, 0.0)
+        rows += left
+        rest += right
+        summed += term(left, by_gini, terms)
+        right_summed += term(right, by_gini, terms)
+    if min(rows, rest) < least * SLACK:
+        return BARRED
+    return mass(rows, summed, by_gini, terms) + mass(rest, right_summed, by_gini, terms)
+
+
+def order_by_share(scratch: Scratch, values: int, label: int) -> None:
+    for value in range(values):
+        rows = own = 0.0
+        for cell in range(scratch.first_cell[value], scratch.first_cell[value + 1]):
+            rows += scratch.cells.weight[cell]
+            if scratch.cells.label[cell] == label:
+                own = scratch.cells.weight[cell]
+        scratch.ratio[value] = own / rows
+        scratch.order[value] = value
+    shell_sort(scratch.order, scratch.ratio, values)
+
+
+def shell_sort(order: Array, by: Array, count: int) -> None:
+    """In place, because NumPy's sorts allocate."""
+    gap = count
+    while gap > 1:
+        gap = gap // 3 + 1 if gap > 2 else 1
+        for place in range(gap, count):
+            item, hole = order[place], place
+            while hole >= gap and by[order[hole - gap]] > by[item]:
+                order[hole] = order[hole - gap]
+                hole -= gap
+            order[hole] = item

@@ -1,0 +1,151 @@
+"""Sends rows down splits. Growth, pruning, prediction and explanation all go through `child_for`."""
+
+from gaintree.learn.loops.structs import Array, Codes, Frontier, Tests
+
+EVERY_CHILD = -1
+NO_CHILD = -2
+
+
+def child_for(tests: Tests, node: int, value: float) -> int:
+    """Counted from the first child. A missing value (NaN, or the code −1) takes every child."""
+    threshold = tests.threshold[node]
+    if threshold == threshold:
+        return int(value > threshold) if value == value else EVERY_CHILD
+    code = int(value)
+    if code < 0:
+        return EVERY_CHILD if code == -1 else NO_CHILD
+    low, end = tests.route_start[node], tests.route_start[node + 1]
+    if low + code < end and tests.route_code[low + code] == code:
+        return int(tests.route_child[low + code])
+    high = end
+    while low < high:
+        middle = (low + high) // 2
+        if tests.route_code[middle] < code:
+            low = middle + 1
+        else:
+            high = middle
+    return int(tests.route_child[low]) if low < end and tests.route_code[low] == code else NO_CHILD
+
+
+def count_children(
+    frontier: Frontier,
+    nodes: tuple[int, int],
+    codes: Codes,
+    tests: Tests,
+    missing_to: Array,
+    way: Array,
+    children: tuple[Array, Array, Array],
+) -> None:
+    """Note each entry's `way`, and the children's class counts, shares and numbers of entries.
+
+    Here thresholds are ranks. `missing_to` is the one child that takes missing values, or −1.
+    """
+    counts, share, size = children
+    rows, labels, weights = frontier.row, frontier.label, frontier.weight
+    for node in range(nodes[0], nodes[1]):
+        at = tests.attribute[node]
+        if at < 0:
+            continue
+        wide, slot, absent = codes.is_wide[at], codes.slot[at], codes.size[at]
+        first_child = tests.first_child[node]
+        missing = 0
+        for entry in range(frontier.start[node], frontier.start[node + 1]):
+            code = codes.wide[rows[entry], slot] if wide else codes.narrow[rows[entry], slot]
+            if code == absent:
+                way[entry] = EVERY_CHILD
+                missing += 1
+            else:
+                way[entry] = child = first_child + child_for(tests, node, float(code))
+                counts[child, labels[entry]] += weights[entry]
+                size[child] += 1
+
+        family = range(first_child, first_child + tests.child_count[node])
+        known = 0.0
+        for child in family:
+            for label in range(counts.shape[1]):
+                share[child] += counts[child, label]
+            known += share[child]
+        for child in family:
+            dictated = missing_to[node]
+            share[child] = share[child] / known if dictated < 0 else float(child - first_child == dictated)
+            if share[child] > 0:
+                size[child] += missing
+        if missing:
+            for entry in range(frontier.start[node], frontier.start[node + 1]):
+                if way[entry] == EVERY_CHILD:
+                    for child in family:
+                        counts[child, labels[entry]] += weights[entry] * share[child]
+
+
+def fill_children(
+    frontier: Frontier,
+    nodes: tuple[int, int],
+    tests: Tests,
+    way: Array,
+    share: Array,
+    cursor: Array,
+    below: Frontier,
+) -> None:
+    """Copy entries to the children that stay open. `cursor` is where each goes on in `below`, or −1."""
+    for node in range(nodes[0], nodes[1]):
+        if tests.attribute[node] < 0:
+            continue
+        for entry in range(frontier.start[node], frontier.start[node + 1]):
+            child = way[entry]
+            if child != EVERY_CHILD:
+                append(frontier, entry, 1.0, child, cursor, below)
+                continue
+            for child in range(tests.first_child[node], tests.first_child[node] + tests.child_count[node]):
+                if share[child] > 0:
+                    append(frontier, entry, share[child], child, cursor, below)
+
+
+def append(frontier: Frontier, entry: int, share: float, child: int, cursor: Array, below: Frontier) -> None:
+    place = cursor[child]
+    if place >= 0:
+        below.row[place] = frontier.row[entry]
+        below.label[place] = frontier.label[entry]
+        below.weight[place] = frontier.weight[entry] * share
+        cursor[child] = place + 1
+
+
+def descend(
+    tests: Tests,
+    share: Array,
+    values: Array,
+    first_row: int,
+    room: int,
+    stack: tuple[Array, Array],
+    ends: tuple[Array, Array, Array],
+) -> tuple[int, int]:
+    """Follow values[attribute, row] to where each part of a row ends, until `room` ends are used.
+
+    Returns the next row to do and the number of ends written.
+    """
+    waiting_node, waiting_weight = stack
+    end_row, end_node, end_weight = ends
+    written = 0
+    for row in range(first_row, values.shape[1]):
+        if written >= room:
+            return row, written
+        node, weight, waiting = 0, 1.0, 0
+        while True:
+            at = tests.attribute[node]
+            child = child_for(tests, node, values[at, row]) if at >= 0 else NO_CHILD
+            if child >= 0:
+                node = tests.first_child[node] + child
+                continue
+            if child == NO_CHILD:
+                end_row[written], end_node[written], end_weight[written] = row, node, weight
+                written += 1
+            else:
+                first = tests.first_child[node]
+                for child in range(first + tests.child_count[node] - 1, first - 1, -1):
+                    if share[child] > 0:
+                        waiting_node[waiting], waiting_weight[waiting] = child, weight * share[child]
+                        waiting += 1
+            if not waiting:
+                break
+            waiting -= 1
+            node, weight = waiting_node[waiting], waiting_weight[waiting]
+    return values.shape[1], written

@@ -1,0 +1,34 @@
+"""Splits that are dictated to the grower: a user's what-if, or someone else's whole tree."""
+
+from dataclasses import dataclass, field
+from math import isnan
+
+from gaintree.model.record import Record
+
+
+@dataclass(eq=False, repr=False)
+class Script:
+    """What to do at one node, and below it."""
+
+    attribute: int | None = None
+    """None leaves the choice to the grower; −1 makes a leaf."""
+    threshold: float | None = None
+    missing_to: int = -1
+    """The child that takes rows with a missing value whole; −1 shares them out."""
+    children: dict[tuple[int, int], "Script"] = field(default_factory=dict)
+    """By the attribute that was split on and the branch."""
+
+
+def script_of(record: Record) -> Script:
+    """The script that grows someone else's tree again."""
+    nodes = record.nodes
+    scripts = [
+        Script(attribute, None if isnan(threshold) else threshold)
+        for attribute, threshold in zip(nodes.attribute.tolist(), nodes.threshold.tolist(), strict=True)
+    ]
+    for node, parent in enumerate(nodes.parent.tolist()[1:], 1):
+        branch = int(nodes.branch[node])
+        scripts[parent].children[int(nodes.attribute[parent]), branch] = scripts[node]
+        if nodes.share[node] == 1:
+            scripts[parent].missing_to = branch
+    return scripts[0]
