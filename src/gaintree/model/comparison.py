@@ -4,6 +4,9 @@ from typing import Literal
 
 from msgspec import Struct
 
+PartingReason = Literal["attribute", "threshold", "branches", "leaf", "prediction"]
+"""With "leaf", one node is a leaf and the other splits."""
+
 
 class Mismatch(Struct, frozen=True, kw_only=True):
     node: int
@@ -31,8 +34,7 @@ class Parting(Struct, frozen=True, kw_only=True):
 
     first: int
     second: int
-    reason: Literal["attribute", "threshold", "branches", "leaf", "prediction"]
-    """"leaf": one is a leaf and the other splits."""
+    reason: PartingReason
 
 
 class Difference(Struct, frozen=True, kw_only=True):

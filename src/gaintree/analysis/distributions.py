@@ -1,0 +1,81 @@
+"""Small summaries of columns for charts: a column over the table, and a numeric winner at its node."""
+
+import numpy as np
+from msgspec import structs
+
+from gaintree.learn.thresholds import threshold_between
+from gaintree.learn.training import Training
+from gaintree.model import measures
+from gaintree.model.arrays import Floats, Ints
+from gaintree.model.nodes import Node
+from gaintree.model.study import Curve, Histogram, Profile
+
+COMMONEST = 8
+PROFILE_BINS = 16
+CURVE_BINS = 24
+CURVE_POINTS = 60
+
+
+def profile(training: Training, at: int) -> Profile:
+    column, values = training.dataset.schema.attributes[at], training.values[at]
+    counts = np.bincount(training.ranks[at], minlength=len(values) + 1)
+    counts, missing = counts[:-1], counts[-1]
+    summary = Profile(missing=int(missing), distinct=int(np.count_nonzero(counts)))
+    if not summary.distinct:
+        return summary
+    if column.ordered:
+        edges = _edges(values, PROFILE_BINS)
+        return structs.replace(summary, histogram=_histogram(edges, _bins(edges, values), 0, counts, 1))
+    commonest = np.argsort(-counts, kind="stable")[: min(COMMONEST, summary.distinct)]
+    return structs.replace(
+        summary, commonest=tuple((column.categories[code], int(counts[code])) for code in commonest)
+    )
+
+
+def curve(training: Training, node: Node, rows: Ints, weights: Floats) -> Curve | None:
+    """For a split on an ordered attribute."""
+    assert node.threshold is not None
+    cells = training.dataset.columns[node.attribute][rows]
+    known = ~np.isnan(cells)
+    cells, labels, known_weights = cells[known], training.labels[rows][known], weights[known]
+    values = np.unique(cells)
+    if len(values) < 2:
+        return None
+    cuts = np.unique(np.linspace(0, len(values) - 2, CURVE_POINTS).round().astype(np.int64))
+    thresholds = threshold_between(values[cuts], values[cuts + 1], node.column.kind)
+    if values[0] <= node.threshold < values[-1]:
+        others = cuts != values.searchsorted(node.threshold, "right") - 1
+        thresholds = np.union1d(thresholds[others], [node.threshold])
+
+    counts = np.zeros((len(thresholds) + 1, training.classes))
+    np.add.at(counts, (thresholds.searchsorted(cells), labels), known_weights)
+    left, right = counts.cumsum(axis=0)[:-1], counts[::-1].cumsum(axis=0)[-2::-1]
+    impurity = measures.gini if node.record.settings.criterion == "gini" else measures.entropy
+    before, *after = (side.sum(axis=1) * impurity(side) for side in (left + right, left, right))
+    edges = _edges(values, CURVE_BINS)
+    return Curve(
+        thresholds=tuple(thresholds.tolist()),
+        gains=tuple(np.maximum((before - sum(after)) / weights.sum(), 0).round(12).tolist()),
+        histogram=_histogram(edges, _bins(edges, cells), labels, known_weights, training.classes),
+    )
+
+
+def _edges(values: Floats, most: int) -> Floats:
+    """Even bins over the sorted `values`; for whole numbers, each bin holds equally many of them."""
+    low, high = float(values[0]), float(values[-1])
+    if low == high or (high - low < 1e6 and not (values % 1).any()):
+        width = np.ceil((high - low + 1) / most)
+        return low - 0.5 + width * np.arange((high - low) // width + 2)
+    part = np.linspace(0, 1, most + 1)
+    return np.maximum.accumulate(low * (1 - part) + high * part)
+
+
+def _bins(edges: Floats, values: Floats) -> Ints:
+    return edges[1:-1].searchsorted(values)
+
+
+def _histogram(
+    edges: Floats, bins: Ints, labels: Ints | int, weights: Floats | Ints, classes: int
+) -> Histogram:
+    counts = np.bincount(bins * classes + labels, weights, (len(edges) - 1) * classes).reshape(-1, classes)
+    return Histogram(edges=tuple(edges.tolist()), counts=tuple(map(tuple, counts.round(9).tolist())))

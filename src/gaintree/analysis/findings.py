@@ -1,0 +1,189 @@
+"""The few things about a tree and its table that a reviewer should know, most serious first."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from gaintree.analysis.agreement import agreement, settled_share
+from gaintree.analysis.members import Membership
+from gaintree.learn.training import Training
+from gaintree.model.arrays import Floats
+from gaintree.model.candidates import Candidate
+from gaintree.model.nodes import Node
+from gaintree.model.record import Record, Standing, Stop
+from gaintree.model.study import Finding, Profile, Stability
+
+LEAK = 0.98
+MANY_VALUES = 8
+NEAR_COPY = 0.9
+HIGH_DEPTH, HIGH_SHARE = 2, 0.2
+UNSTABLE = 0.5
+ENOUGH_ROWS = 20
+FEW_ROWS = 5
+CONTRADICTION = 0.01
+IMBALANCE = 0.2
+MUCH_MISSING = 0.15
+NAMED_NODES = 5
+
+
+@dataclass(frozen=True)
+class Review:
+    record: Record
+    training: Training
+    membership: Membership
+    profiles: tuple[Profile, ...]
+    stability: dict[int, Stability]
+    chance: dict[int, Floats]
+    """By node, each attribute's average gain on shuffled classes."""
+
+    def findings(self) -> tuple[Finding, ...]:
+        """One of each kind at most, and one about any one choice."""
+        found: list[Finding] = []
+        for check in (self._leak, self._many_values, self._near_copy, self._tie, self._unstable):
+            taken = {finding.nodes[0] for finding in found}
+            found += [finding for finding in check() if finding.nodes[0] not in taken][:1]
+        for check in (self._imbalance, self._missing, self._contradiction, self._few_rows):
+            found += check()
+        return tuple(found)
+
+    def _high_splits(self) -> Iterator[Node]:
+        """The splits near the root that much of the table passes through."""
+        nodes = self.record.nodes
+        top = np.flatnonzero((nodes.depth <= HIGH_DEPTH) & (nodes.attribute >= 0))
+        for id in top[nodes.counts[top].sum(axis=1) >= HIGH_SHARE * nodes.counts[0].sum()].tolist():
+            yield Node(self.record, id)
+
+    def _leak(self) -> Iterator[Finding]:
+        """A column whose values alone settle the class, and not merely because it has many."""
+        root = Node(self.record, 0)
+        if root.rows < ENOUGH_ROWS or not root.entropy:
+            return
+        for candidate in root.ranked:
+            share = self._settled_by(candidate, root)
+            if share >= LEAK:
+                yield Finding(kind="leak", nodes=(0,), fields={"attribute": candidate.name, "share": share})
+
+    def _settled_by(self, candidate: Candidate, root: Node) -> float:
+        """The share of the entropy that is gone once the column's value, or its absence, is known."""
+        training = self.training
+        ranks = training.ranks[candidate.attribute]
+        values = len(training.values[candidate.attribute]) + 1
+        share = candidate.gain / root.entropy
+        if not candidate.column.ordered and (values - 1) * 4 > root.rows:
+            return 0.0
+        if values * training.classes <= 1_000_000 and (values - 1) * 4 <= root.rows:
+            share = max(
+                share, settled_share(ranks, training.labels, training.weights, values, training.classes)
+            )
+        return min(share, 1.0)
+
+    def _many_values(self) -> Iterator[Finding]:
+        if self.record.settings.c45_rules:
+            return
+        for id, chance in self.chance.items():
+            node = Node(self.record, id)
+            if node.dictated or node.rows < max(ENOUGH_ROWS, HIGH_SHARE * Node(self.record, 0).rows):
+                continue
+            winner = node.winner
+            values = len(np.unique(self.training.ranks[node.attribute][self.membership.at(id).rows]))
+            rivals = [each for each in node.ranked[1:] if each.standing == Standing.ELIGIBLE]
+            if winner.column.ordered or values < MANY_VALUES or not rivals:
+                continue
+            sampled = (self.stability[id].sample_rows or node.rows) / node.rows
+            rival = max(rivals, key=lambda each: each.gain - chance[each.attribute] * sampled)
+            own, theirs = chance[node.attribute] * sampled, chance[rival.attribute] * sampled
+            mostly_chance = own > winner.gain / 2
+            if (
+                own > 2 * theirs
+                and mostly_chance
+                and (
+                    rival.gain - theirs > winner.gain - own
+                    or winner.gain <= self.stability[id].chance_own * sampled
+                )
+            ):
+                fields = {"attribute": winner.name, "values": values, "rival": rival.name}
+                yield Finding(kind="many_values", nodes=(id,), fields=dict(fields))
+
+    def _near_copy(self) -> Iterator[Finding]:
+        for node in self._high_splits():
+            if node.rows < ENOUGH_ROWS or node.depth > 1:
+                continue
+            winner = node.winner
+            for rival in node.ranked[1:4]:
+                if (
+                    rival.gain >= winner.gain / 2
+                    and (share := agreement(self.training, winner, rival)) >= NEAR_COPY
+                ):
+                    fields = {"attribute": winner.name, "rival": rival.name, "share": share}
+                    yield Finding(kind="near_copy", nodes=(node.id,), fields=dict(fields))
+
+    def _tie(self) -> Iterator[Finding]:
+        for node in self._high_splits():
+            if (rivals := node.tied_with) and not node.dictated:
+                fields = {"attribute": node.column.name, "rival": rivals[0].name, "count": len(rivals)}
+                yield Finding(kind="tie", nodes=(node.id,), fields=dict(fields))
+
+    def _unstable(self) -> Iterator[Finding]:
+        for node in self._high_splits():
+            if node.id not in self.stability or node.dictated or node.depth > 1 or _only_noise_left(node):
+                continue
+            wins = dict(self.stability[node.id].wins)
+            share = wins.pop(node.column.name, 0.0)
+            if share < UNSTABLE and wins:
+                fields = {"attribute": node.column.name, "rival": next(iter(wins)), "share": share}
+                yield Finding(kind="unstable", nodes=(node.id,), fields=dict(fields))
+
+    def _imbalance(self) -> Iterator[Finding]:
+        counts = self.record.nodes.counts[0]
+        rarest, rows = int(counts.argmin()), float(counts.min())
+        if rows < IMBALANCE * counts.mean() and rows <= 0.1 * counts.max():
+            label = self.record.schema.classes[rarest]
+            share = rows / float(counts.sum())
+            yield Finding(kind="imbalance", nodes=(0,), fields={"label": label, "share": share, "rows": rows})
+
+    def _missing(self) -> Iterator[Finding]:
+        """Only in columns that the tree tests."""
+        tested = self.record.nodes.attribute
+        shares = np.array([profile.missing for profile in self.profiles]) / len(self.training.labels)
+        if gappy := [at for at in np.flatnonzero(shares >= MUCH_MISSING).tolist() if at in tested]:
+            at = max(gappy, key=shares.__getitem__)
+            name = self.record.schema.names[at]
+            nodes = tuple(np.flatnonzero(tested == at)[:1].tolist())
+            yield Finding(
+                kind="missing",
+                nodes=nodes,
+                fields={"attribute": name, "share": float(shares[at]), "count": len(gappy)},
+            )
+
+    def _contradiction(self) -> Iterator[Finding]:
+        """Rows that agree in every attribute and not in class. Only the commonest class can be right."""
+        training, nodes = self.training, self.record.nodes
+        _, pair = np.unique(training.identity, return_inverse=True)
+        weights = np.bincount(pair, training.weights)
+        pattern = np.zeros(len(weights), np.int64)
+        pattern[pair] = training.pattern
+        _, group = np.unique(pattern, return_inverse=True)
+        commonest = np.zeros(len(weights))
+        np.maximum.at(commonest, group, weights)
+        rows = float(weights.sum() - commonest.sum())
+        if (share := rows / float(weights.sum())) >= CONTRADICTION:
+            errors = (nodes.counts.sum(axis=1) - nodes.counts.max(axis=1)) * (nodes.attribute < 0)
+            stuck = errors * (nodes.stop == Stop.NO_CANDIDATE)
+            worst = np.argsort(-(stuck if stuck.any() else errors).round(9), kind="stable")[:NAMED_NODES]
+            where = tuple(id for id in worst.tolist() if (stuck if stuck.any() else errors)[id] > 0)
+            yield Finding(kind="contradiction", nodes=where, fields={"rows": rows, "share": share})
+
+    def _few_rows(self) -> Iterator[Finding]:
+        nodes = self.record.nodes
+        thin = np.flatnonzero(
+            (nodes.attribute >= 0) & (nodes.counts.sum(axis=1) < FEW_ROWS * self.training.lightest - 1e-9)
+        )
+        if len(thin) and len(thin) >= 0.1 * self.record.split_count:
+            where = tuple(thin[:NAMED_NODES].tolist())
+            yield Finding(kind="few_rows", nodes=where, fields={"count": len(thin), "rows": FEW_ROWS})
+
+
+def _only_noise_left(node: Node) -> bool:
+    """Under a split that has all but settled the class, nothing much depends on the next choice."""
+    return node.id > 0 and node.counts.max() >= 0.9 * node.rows
