@@ -9,7 +9,8 @@ from gaintree.cli.parameters import agreed_suffix, command, destination, output_
 from gaintree.cli.results import deliver, show
 from gaintree.cli.using import SETTLED_BY_MODEL
 from gaintree.errors import GaintreeError
-from gaintree.model.options import LanguageOptions, ReadOptions
+from gaintree.model.options import GrowOptions, LanguageOptions
+from gaintree.project.fields import only
 from gaintree.project.outputs import GROWING, KINDS, audit_content, audit_view
 
 VERDICT_FILE = "A .txt or .json file. Default: standard output."
@@ -53,8 +54,8 @@ def audit(source: str, output: str | None, form: str | None, rows: bool, options
 
 @command(
     "verify",
-    groups=(ReadOptions, LanguageOptions),
-    without=SETTLED_BY_MODEL,
+    groups=(*GROWING, LanguageOptions),
+    without={*SETTLED_BY_MODEL, *GrowOptions.__struct_fields__} - {"validation"},
     examples=["verify model.json data/vote.csv"],
 )
 @click.argument("model")
@@ -99,8 +100,16 @@ def diff(first: str, second: str, table: str | None, output: str | None, options
     from gaintree.export.terminal import diff_view
     from gaintree.wording.words import Words
 
-    a, b = (fitting.tree_from(source, options) for source in (first, second))
-    difference = checks.diff(a, b, table)
+    layout = only(options, checks.LAYOUT_OPTIONS)
+    if all(map(fitting.is_model_file, (first, second))):
+        # With no table to grow, an option that only growing could use is refused.
+        a, b = (fitting.tree_from(each, only(options, options.keys() - layout)) for each in (first, second))
+    else:
+        a, b = (
+            fitting.tree_from(each, only(options, ["lang"]) if fitting.is_model_file(each) else options)
+            for each in (first, second)
+        )
+    difference = checks.diff(a, b, table, **layout)
     if agreed_suffix(path, None, ".txt") == ".json":
         deliver(_json(difference), path)
     else:

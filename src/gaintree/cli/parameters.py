@@ -83,7 +83,8 @@ def destination(output: str | None, suffixes: tuple[str, ...], *sources: str | N
     context = click.get_current_context()
     assert isinstance(context.command, Command)
     named = named_files(context.params["options"], *context.command.groups)
-    check_destination(Path(output), suffixes, [*(Path(each) for each in sources if each), *named.values()])
+    inputs = [Path("/dev/stdin" if source == "-" else source) for source in sources if source]
+    check_destination(Path(output), suffixes, [*inputs, *named.values()])
     return Path(output)
 
 

@@ -1,7 +1,6 @@
 """The commands under one name, and the exit status for each way that a run can end."""
 
 import os
-import sys
 from typing import Any
 
 import click
@@ -71,17 +70,10 @@ def run(arguments: list[str]) -> int:
     except click.UsageError as error:
         command = error.ctx.command_path if error.ctx else "gaintree"
         STATUS.say(f"gaintree: {error.format_message()} See '{command} --help'.")
+    except BrokenPipeError:
+        return 141
     except Exception as error:
-        if isinstance(error, OSError):
-            _abandon_output()
-        if isinstance(error, BrokenPipeError):
-            return 141
         if os.environ.get("GAINTREE_DEBUG"):
             raise
         STATUS.say(f"gaintree: {cause_of(error)}")
     return 2
-
-
-def _abandon_output() -> None:
-    """Python would try again, at exit, to write what a closed pipe or a full disk has refused."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -9,7 +9,7 @@ from gaintree.cli.results import deliver
 from gaintree.model.options import LanguageOptions, ReadOptions
 from gaintree.project.outputs import KINDS, RULE_FORMS
 
-SETTLED_BY_MODEL = ("target", "ignore", "keep", "categorical", "numeric", "weight", "class_order")
+SETTLED_BY_MODEL = ("target", "ignore", "keep", "categorical", "numeric", "verbatim", "weight", "class_order")
 
 
 @command(

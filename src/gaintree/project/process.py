@@ -20,5 +20,10 @@ def dedicate_process() -> None:
 
 def leave(status: int) -> NoReturn:
     """Exit without searching for garbage that the system is about to reclaim."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        # Python would try again to write what a closed pipe or a full disk has refused.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     gc.freeze()
     sys.exit(status)
