@@ -1,0 +1,85 @@
+"""The picture of a tree."""
+
+import os
+from functools import cached_property
+from numbers import Integral
+from pathlib import Path
+from typing import Any
+
+from gaintree.api.fitting import tree_from
+from gaintree.drawing.picture import Picture, draw
+from gaintree.errors import GaintreeError
+from gaintree.files import write_output
+from gaintree.model.options import FIT_GROUPS, DiagramOptions, pick, reject_unknown
+
+FORMATS = ("svg", "dot", "png", "pdf")
+
+
+class Diagram:
+    """A drawn tree. It shows itself in a notebook."""
+
+    def __init__(self, picture: Picture, inputs: tuple[Path, ...] = ()) -> None:
+        self._picture, self._inputs = picture, inputs
+
+    @cached_property
+    def svg(self) -> str:
+        """A whole SVG file, which can also be put inside HTML as it is."""
+        return self._picture.svg()
+
+    @cached_property
+    def dot(self) -> str:
+        """A DOT file that needs nothing but Graphviz."""
+        from gaintree.drawing.dot import write_dot
+
+        return write_dot(self._picture)
+
+    @property
+    def alt(self) -> str:
+        """The picture in words."""
+        return self._picture.alt
+
+    def render(self, format: str = "svg") -> bytes:
+        """The bytes of an "svg", "dot", "png" or "pdf" file."""
+        if format not in FORMATS:
+            raise GaintreeError(f"A diagram has no format {format!r}. Choose from {', '.join(FORMATS)}.")
+        if format in ("svg", "dot"):
+            return (self.svg if format == "svg" else self.dot).encode()
+        from gaintree.drawing.printing import print_scene
+
+        picture = self._picture
+        return print_scene(picture.scene, format, picture.planner.style.font, picture.theme.page)
+
+    def save(self, path: str | os.PathLike[str]) -> Path:
+        """Write the file whose format the suffix names."""
+        return write_output(Path(path), self.render(format_of(path)), self._inputs)
+
+    def _repr_svg_(self) -> str:
+        return self.svg
+
+    def _repr_html_(self) -> str:
+        return f'<div style="overflow:auto">{self.svg}</div>'
+
+    def __repr__(self) -> str:
+        return f"<Diagram: {self._picture.title}>"
+
+
+def format_of(path: str | os.PathLike[str]) -> str:
+    """The format that a file name asks for."""
+    if (format := Path(path).suffix.lower().removeprefix(".")) not in FORMATS:
+        raise GaintreeError(
+            f"Cannot tell a diagram's format from {path}. End it in .svg, .dot, .png or .pdf."
+        )
+    return format
+
+
+def diagram(source: Any, **options: Any) -> Diagram:
+    """Draw a tree, a saved model, or the tree that a table gives."""
+    reject_unknown(options, *FIT_GROUPS, DiagramOptions)
+    if isinstance(row := options.get("row"), Integral):
+        options["row"] = str(row)
+    chosen = pick(DiagramOptions, options)
+    tree = tree_from(source, options)
+    if options.get("lang") is None:
+        chosen = pick(DiagramOptions, {**options, "lang": tree.lang})
+    explanation = None if chosen.row is None else tree.row_path(chosen.row)
+    return Diagram(draw(tree.record, chosen, explanation), tuple(tree.inputs))

@@ -1,0 +1,156 @@
+"""What each box says, in the reader's language."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from gaintree.drawing.folding import Box
+from gaintree.drawing.highlight import Highlight
+from gaintree.model import measures
+from gaintree.model.arrays import Floats, Ints
+from gaintree.model.nodes import Node, condition_of
+from gaintree.model.record import Record
+from gaintree.model.shape import leaves_under
+from gaintree.wording.conditions import branch_text, condition_text
+from gaintree.wording.numbers import exact, fixed, percent, weight
+from gaintree.wording.verdicts import stop_reason, verdict
+from gaintree.wording.words import Words
+
+LISTED = 60
+"""The characters of a tab that may go to a list of categories."""
+
+
+@dataclass(frozen=True, eq=False)
+class Content:
+    tab: str
+    """The condition that leads here."""
+    title: str
+    scores: str = ""
+    footing: str = ""
+    remarks: tuple[str, ...] = ()
+    """A tie, a dictated split, or the size of what is folded."""
+    row_note: str = ""
+    counts: Floats | None = None
+    label: int = 0
+    lit: bool = False
+
+
+class Writer:
+    def __init__(self, record: Record, words: Words, highlight: Highlight) -> None:
+        self.record, self.words, self.highlight = record, words, highlight
+
+    def say(self, key: str, /, **fields: object) -> str:
+        return self.words.text(f"diagram.{key}", **fields)
+
+    def amount(self, noun: str, count: float) -> str:
+        return self.words.text(f"common.{noun}", count=weight(count))
+
+    @cached_property
+    def leaves(self) -> Ints:
+        return leaves_under(self.record.nodes)
+
+    def content(self, box: Box) -> Content:
+        node = Node(self.record, box.ids[0])
+        if box.kind == "empty":
+            return self._stub(box, node)
+        counts = self.record.nodes.counts[list(box.ids)].sum(axis=0)
+        label = int(measures.majority(counts)) if len(box.ids) > 1 else node.label
+        name, share = self.record.schema.classes[label], float(measures.shares(counts)[label])
+        rows, mostly = (
+            self.amount("rows", counts.sum()),
+            self.say("mostly", name=name, share=percent(share, 0)),
+        )
+        which = f"#{node.id}" if len(box.ids) == 1 else self.amount("leaves", len(box.ids))
+        scores, footing = "", f"{which} · {rows}"
+        remarks: tuple[str, ...] = ()
+        if box.kind == "leaf":
+            title = name
+            if np.count_nonzero(counts) > 1:
+                scores = percent(share, 0)
+        elif box.kind == "split":
+            title, scores, remarks = node.column.name, self._scores(node), self._remarks(node)
+        elif box.kind == "folded":
+            title, scores = node.column.name, mostly
+            remarks = (self._folded(box), *([self.say("dictated")] if self._forced(node) else []))
+        else:
+            title, scores, footing = self.say("rest", count=weight(len(box.ids))), mostly, rows
+            remarks = (self._folded(box),)
+        reach = sum(self.highlight.reach.get(each, 0.0) for each in box.ids)
+        note = self._row_note(node if box.kind == "split" else None, reach)
+        return Content(self._tab(box), title, scores, footing, remarks, note, counts, label, reach > 0)
+
+    def tooltip(self, box: Box) -> str:
+        node = Node(self.record, box.ids[0])
+        if box.kind == "empty":
+            return self.say("empty_tip", values=self._listed(list(box.values), 400), name=node.prediction)
+        counts = self.record.nodes.counts[list(box.ids)].sum(axis=0)
+        classes = self.record.schema.classes
+        held = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
+        tally = self._listed([f"{classes[label]} {weight(counts[label])}" for label in held], 200)
+        if len(box.ids) > 1:
+            branches = [f"#{each} {branch_text(condition_of(self.record, each))}" for each in box.ids]
+            return f"{self._listed(branches, 600)}\n{tally}"
+        heading = f"#{node.id} {condition_text(node.condition)}" if node.condition else "#0"
+        reason = stop_reason(node, self.words) if node.is_leaf else verdict(node, self.words)
+        return f"{heading[:1000]}\n{tally}\n{str(reason)[:1000]}"
+
+    def _stub(self, box: Box, node: Node) -> Content:
+        lit = box.values == (self.highlight.stranded(node.id),)
+        unseen = lit and self.highlight.steps[node.id].how == "unseen"
+        return Content(
+            self._listed(list(box.values)),
+            node.prediction,
+            footing=self.say("unseen" if unseen else "empty"),
+            row_note=self._row_note(None, self.highlight.reach[node.id]) if lit else "",
+            label=node.label,
+            lit=lit,
+        )
+
+    def _tab(self, box: Box) -> str:
+        if box.ids == (0,):
+            return ""
+        if box.kind == "rest":
+            return self.say("otherwise")
+        conditions = [condition_of(self.record, node) for node in box.ids]
+        if box.level == 0:
+            return condition_text(conditions[0])
+        if conditions[0].column.ordered:
+            return branch_text(conditions[0])
+        return self._listed([value for condition in conditions for value in condition.categories])
+
+    def _listed(self, values: list[str], room: int = LISTED) -> str:
+        """As many as fit in `room` characters, and the number of the others."""
+        ends = np.cumsum([len(value) + 2 for value in values])
+        kept = max(1, int(np.searchsorted(ends, room, side="right")))
+        if kept >= len(values) - 1:
+            return str(self.words.listing(values, "comma"))
+        shown = self.words.listing(values[:kept], "comma")
+        return self.say("and_more", values=shown, count=weight(len(values) - kept))
+
+    def _scores(self, node: Node) -> str:
+        criterion, winner = self.record.settings.criterion, node.winner
+        impurity = node.gini if criterion == "gini" else node.entropy
+        return self.say(f"scores.{criterion}", impurity=fixed(impurity), score=fixed(winner.score))
+
+    def _remarks(self, node: Node) -> tuple[str, ...]:
+        remarks = [self.say("dictated")] if self._forced(node) else []
+        if rivals := node.tied_with:
+            remarks.append(self.say("tie", count=len(rivals), name=rivals[0].name))
+        return tuple(remarks)
+
+    def _forced(self, node: Node) -> bool:
+        """In someone else's tree every split is dictated, which the legend says once."""
+        return node.dictated and not self.record.origin
+
+    def _folded(self, box: Box) -> str:
+        return self.say("folded", leaves=self.amount("leaves", self.leaves[list(box.ids)].sum()))
+
+    def _row_note(self, split: Node | None, reach: float) -> str:
+        notes = [self.say("row.share", share=percent(reach))] if 0 < reach < 1 - 1e-9 else []
+        if split and (step := self.highlight.steps.get(split.id)):
+            if step.value is None:
+                notes.append(self.say("row.missing"))
+            elif not isinstance(step.value, str):
+                notes.append(self.say("row.value", value=exact(step.value, split.column.kind)))
+        return " · ".join(notes)

@@ -1,0 +1,69 @@
+"""Measures and wraps text without opening a font, so that every machine draws the same picture."""
+
+import re
+import unicodedata
+from functools import cache
+from typing import NamedTuple
+
+# The advances of Noto Sans from " " to "~", in hundredths of an em. The rest of the font stack is narrower.
+ADVANCES = (
+    "26 27 41 65 58 84 74 23 30 30 56 58 27 33 27 38 58 58 58 58 58 58 58 58 58 58 27 27 58 58 58 44 "
+    "90 64 65 64 73 56 52 73 75 34 28 62 53 91 76 79 61 79 63 55 56 74 60 93 59 57 58 33 38 33 58 45 "
+    "29 57 62 48 62 57 35 62 62 26 26 54 26 94 62 61 62 62 42 48 37 62 51 79 53 51 47 38 56 38 58"
+)
+KNOWN = {chr(code): int(advance) / 100 for code, advance in enumerate(ADVANCES.split(), 32)} | {"·": 0.27}
+BOLD = 1.09
+UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
+CJK = "\u2e80-\u9fff\uac00-\ud7af\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
+CLOSERS = "、。，；：！？）》」』”’"
+# A line may end after each of these: one Chinese character, or a word up to a blank, a hyphen or the like.
+PIECES = re.compile(f"[（《「『“]*[{CJK}][{CLOSERS},]* *|[≤>] \\S+ *|[^ {CJK}][^ {CJK}_/-]*[_/-]* *| +")
+
+
+class Face(NamedTuple):
+    size: float
+    bold: bool = False
+    slack: float = 1.0
+    """Room for a font whose widths are unknown."""
+
+    def width(self, text: str) -> float:
+        return sum(map(_advance, text)) * self.size * self.slack * (BOLD if self.bold else 1)
+
+    def wrap(self, text: str, room: float, most: int = 6) -> list[str]:
+        """At most `most` lines of about equal width, the last ending in "…" if the text is longer."""
+        text = printable(text[:2000])
+        if (whole := self.width(text)) <= room:
+            return [text]
+        lines = self._fill(text, room, room)
+        if len(lines) > most:
+            return [*lines[: most - 1], lines[most - 1][:-1] + "…"]
+        even = self._fill(text, min(room, 1.2 * whole / len(lines)), room)
+        return even if len(even) == len(lines) else lines
+
+    def _fill(self, text: str, aim: float, room: float) -> list[str]:
+        lines = [""]
+        for word in PIECES.findall(text):
+            for piece in [word] if self.width(word.rstrip()) <= room else word:
+                if lines[-1] and _advance(piece[0]) and self.width(lines[-1] + piece.rstrip()) > aim:
+                    lines.append("")
+                lines[-1] += piece
+        return [line.strip() for line in lines if line.strip()] or [""]
+
+
+def printable(text: str) -> str:
+    """XML and Graphviz both refuse control characters."""
+    return UNPRINTABLE.sub(" ", text)
+
+
+@cache
+def _advance(character: str) -> float:
+    if known := KNOWN.get(unicodedata.normalize("NFD", character)[0]):
+        return known
+    category = unicodedata.category(character)
+    if category in ("Mn", "Me", "Cf"):
+        return 0.0
+    if category == "So":
+        return 1.25
+    if unicodedata.east_asian_width(character) in "WF":
+        return 1.0
+    return 0.8 if category in ("Lu", "Sm", "Po") else 0.66

@@ -1,0 +1,83 @@
+"""The colours of the classes, and of everything else in each theme."""
+
+import colorsys
+import re
+from collections.abc import Sequence
+from itertools import count, islice
+from typing import NamedTuple
+
+from gaintree.errors import GaintreeError, suggestion
+
+# After Okabe and Ito, and Tol, with the lightness of the first five spread out for greyscale print.
+SAFE = (
+    *("#1f6bb0", "#f0a22e", "#2aa17c", "#8c2452", "#a5d8f5", "#d55e00"),
+    *("#d58bb5", "#4b3a9e", "#e3d77c", "#6f7f23", "#5cc6c0", "#7b5238"),
+)
+
+
+class Theme(NamedTuple):
+    """In capitals, so that a style sheet can tell these from class colours."""
+
+    page: str
+    card: str
+    line: str
+    tab: str
+    ink: str
+    muted: str
+    edge: str
+    accent: str
+
+
+LIGHT = Theme("#FEFEFE", "#FFFFFF", "#C3CBD6", "#E6EAF0", "#1C2530", "#5B6776", "#8793A3", "#9147E6")
+DARK = Theme("#11161D", "#1C232D", "#465262", "#343E4C", "#EDF1F6", "#A9B4C2", "#8793A3", "#9A55EA")
+
+
+def class_colours(classes: Sequence[str], colors: tuple[str, ...] = ()) -> list[str]:
+    """One "#rrggbb" per class. `colors` holds the user's CLASS=COLOUR items."""
+    chosen = dict(pair for item in colors for pair in _choices(item, classes))
+    spare = (colour for colour in map(_nth_colour, count()) if colour not in chosen.values())
+    defaults = zip(classes, islice(spare, len(classes)), strict=True)
+    return [chosen.get(name, default) for name, default in defaults]
+
+
+def luminance(colour: str) -> float:
+    """From 0 for black to 1 for white."""
+    red, green, blue = ((channel / 255) ** 2.2 for channel in bytes.fromhex(colour[1:]))
+    return float(0.2126 * red + 0.7152 * green + 0.0722 * blue)
+
+
+def ink_on(colour: str) -> str:
+    return "#10161d" if luminance(colour) > 0.2 else "#ffffff"
+
+
+def blend(colour: str, ground: str, opacity: float) -> str:
+    pairs = zip(bytes.fromhex(colour[1:]), bytes.fromhex(ground[1:]), strict=True)
+    return _hex([(over * opacity + under * (1 - opacity)) / 255 for over, under in pairs])
+
+
+def _nth_colour(index: int) -> str:
+    if index < len(SAFE):
+        return SAFE[index]
+    lightness = (0.72, 0.38, 0.56)[index % 3]
+    return _hex(colorsys.hls_to_rgb(index * 0.381966 % 1, lightness, 0.52))
+
+
+def _hex(channels: Sequence[float]) -> str:
+    return "#" + bytes(round(255 * min(max(channel, 0), 1)) for channel in channels).hex()
+
+
+def _choices(item: str, classes: Sequence[str]) -> list[tuple[str, str]]:
+    from tinycss2.color3 import RGBA, parse_color
+
+    whole = item.rpartition("=")[0] in classes
+    choices = []
+    for part in [item] if whole else re.split(r",(?![^(]*\))", item):
+        name, sign, text = (each.strip() for each in part.rpartition("="))
+        if not sign:
+            raise GaintreeError(f"--colors: {part!r} names no class. Write CLASS=COLOUR, as in yes=#0072b2.")
+        if name not in classes:
+            raise GaintreeError(f"--colors: there is no class {name!r}. {suggestion(name, classes)}")
+        if not isinstance(colour := parse_color(text), RGBA):
+            raise GaintreeError(f"--colors: {text!r} is no colour. Write one like #0072b2 or teal.")
+        choices.append((name, _hex(colour[:3])))
+    return choices

@@ -1,0 +1,125 @@
+"""One picture of a tree, in any format."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from math import inf
+
+from gaintree.drawing import legend
+from gaintree.drawing.fonts import font_stack
+from gaintree.drawing.layout import Area, Draft, Layout
+from gaintree.drawing.marks import Mark, Rect, Scene
+from gaintree.drawing.painting import Painter
+from gaintree.drawing.palette import DARK, LIGHT
+from gaintree.drawing.planning import Planner, Request, settle
+from gaintree.drawing.svg import write_svg
+from gaintree.model.explanation import Explanation
+from gaintree.model.nodes import Node
+from gaintree.model.options import DiagramOptions, StyleOptions
+from gaintree.model.record import Record
+
+COLUMN = (760.0, 980.0)
+"""The room of a diagram, in points. Shrunk to a README's column, its text is still easy to read."""
+WIDE = (1200.0, 980.0)
+"""The room when the tree must grow downwards."""
+BARE_MARGIN, MARGIN = 1.5, 10.0
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    svg: str
+    width: float
+    height: float
+    root: int
+    shown: list[int]
+    """Every node that has a box, folded ones too."""
+    folded: list[int]
+    """The splits whose branches are not drawn."""
+    alt: str
+    areas: dict[int, Area]
+
+
+class Picture:
+    def __init__(self, planner: Planner, layout: Layout, theme: str | None, *, with_legend: bool) -> None:
+        self.planner, self.layout, self.with_legend = planner, layout, with_legend
+        self.theme_name, self.theme = theme, DARK if theme == "dark" else LIGHT
+        self.root = next(iter(layout.draft.cards)).ids[0]
+        self.target = planner.record.schema.target.name
+        self.title = planner.writer.say("title", target=self.target)
+        self.description = legend.description(planner.writer, layout.draft)
+        self.alt = planner.writer.say("alt.whole", title=self.title, description=self.description)
+
+    @cached_property
+    def entries(self) -> list[legend.Entry]:
+        return legend.entries(self.planner.writer, self.planner.colours, self.root)
+
+    @cached_property
+    def notes(self) -> list[str]:
+        return legend.notes(self.planner.writer, self.layout.draft)
+
+    @cached_property
+    def scene(self) -> Scene:
+        layout, margin = self.layout, MARGIN if self.with_legend else BARE_MARGIN
+        width, top = layout.width, margin
+        marks: list[Mark] = []
+        if self.with_legend:
+            room = Area(margin, margin, min(max(width, 320), COLUMN[0]), inf)
+            faces = self.planner.faces
+            marks, panel = legend.paint_legend(self.target, self.entries, self.notes, faces, self.theme, room)
+            width, top = max(width, panel.width), top + panel.height + 10
+        scene = Scene(width + 2 * margin, top + layout.height + margin, marks)
+        if self.theme_name in ("light", "dark"):
+            scene.backdrop.insert(0, Rect(Area(0, 0, scene.width, scene.height), 6, self.theme.page))
+        Painter(self.planner, layout, self.theme).paint(scene, (scene.width - layout.width) / 2, top)
+        return scene
+
+    def svg(self, scale: float = 1.0, *, tooltips: bool = True) -> str:
+        style = self.planner.style
+        return write_svg(
+            self.scene,
+            title=self.title,
+            description=self.description,
+            fonts=font_stack(style.font),
+            lang=style.lang,
+            tooltip=self.planner.writer.tooltip if tooltips else None,
+            auto=self.theme_name == "auto",
+            scale=scale,
+            fluid=self.scene.width < 2 * COLUMN[0],
+        )
+
+    def figure(self, scale: float = 1.0, *, tooltips: bool = True) -> Figure:
+        scene = self.scene
+        areas = {
+            node: Area(*(side * scale for side in area))
+            for box, area in scene.areas.items()
+            if box.kind not in ("empty", "rest")
+            for node in box.ids
+        }
+        folded = folded_splits(self.planner.record, self.layout.draft)
+        svg, width, height = self.svg(scale, tooltips=tooltips), scene.width * scale, scene.height * scale
+        return Figure(svg, width, height, self.root, sorted(areas), folded, self.alt, areas)
+
+
+def folded_splits(record: Record, draft: Draft) -> list[int]:
+    hidden = (node for box in draft.cards if box.kind in ("folded", "rest") for node in box.ids)
+    return [node for node in hidden if record.nodes.attribute[node] >= 0]
+
+
+def draw(record: Record, options: DiagramOptions, explanation: Explanation | None = None) -> Picture:
+    """The diagram that stands by itself, with its legend."""
+    root = Node(record, options.node).id
+    most = inf if options.full or options.depth is not None else None
+    room = WIDE if options.direction == "top-down" else COLUMN
+    request = Request(root, *room, options.depth, most, tight=not options.full)
+    return _picture(Planner(record, options, explanation), request, options.theme, with_legend=True)
+
+
+def page_picture(record: Record, style: StyleOptions, max_boxes: int = 400) -> Figure:
+    """For a page that pans and zooms. Each node has a box of its own, unless a split is very wide."""
+    wide = record.nodes.child_count.max() > max_boxes // 4
+    request = Request(0, *COLUMN, most=inf if style.full else max_boxes, tight=wide and not style.full)
+    return _picture(Planner(record, style), request, "auto", with_legend=False).figure()
+
+
+def _picture(planner: Planner, request: Request, theme: str | None, *, with_legend: bool) -> Picture:
+    [layout] = settle({request: planner.drafts(request)})
+    return Picture(planner, layout, theme, with_legend=with_legend)

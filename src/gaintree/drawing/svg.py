@@ -1,0 +1,124 @@
+"""Writes a scene as SVG. It has no ids, scripts or links, so any number of them can share a page."""
+
+from collections.abc import Callable
+from html import escape as escape_html
+
+from gaintree.drawing.folding import Box
+from gaintree.drawing.lettering import printable
+from gaintree.drawing.marks import Edge, Group, Mark, Rect, Scene, Text
+from gaintree.drawing.palette import DARK, LIGHT, Theme
+
+BASELINE = 0.355
+"""How far under the middle of a line its baseline lies, in ems: half the height of a capital."""
+AUTO = ".gaintree-auto"
+
+
+def escape(text: str) -> str:
+    return escape_html(printable(text))
+
+
+def write_svg(
+    scene: Scene,
+    *,
+    title: str,
+    description: str,
+    fonts: str,
+    lang: str,
+    tooltip: Callable[[Box], str] | None,
+    auto: bool,
+    scale: float,
+    fluid: bool,
+) -> str:
+    """`auto` follows the page into dark mode; `fluid` shrinks the picture to the page's column."""
+    width, height = _number(scene.width * scale), _number(scene.height * scale)
+    style = "direction:ltr" + (";max-width:100%;height:auto" if fluid else "")
+    parts = [
+        f'<svg xmlns="http://www.w3.org/2000/svg" class="gaintree-diagram{" gaintree-auto" * auto}" '
+        f'width="{width}pt" height="{height}pt" viewBox="0 0 {_number(scene.width)} {_number(scene.height)}" '
+        f'role="img" lang="{"zh-Hans" if lang == "zh" else lang}" font-family="{fonts}" '
+        f'text-rendering="geometricPrecision" style="{style}">',
+        f"<title>{escape(title)}</title>",
+        f"<desc>{escape(description)}</desc>",
+        *([f"<style>{_auto_theme()}</style>"] if auto else []),
+        *map(_mark, scene.backdrop),
+        *map(_edge, scene.edges),
+        *(_group(group, tooltip) for group in scene.groups),
+        "</svg>\n",
+    ]
+    return "\n".join(parts)
+
+
+def _auto_theme() -> str:
+    """The system's choice, unless the page has a switch of its own."""
+
+    def colours(theme: Theme) -> str:
+        return ";".join(f"--gaintree-{role}:{colour}" for role, colour in theme._asdict().items())
+
+    uses = [
+        f"{AUTO} [{paint}='{colour}']{{{paint}:var(--gaintree-{role},{colour})}}"
+        for role, colour in LIGHT._asdict().items()
+        for paint in ("fill", "stroke")
+    ]
+    return "".join(
+        [
+            f"@media screen and (prefers-color-scheme:dark){{{AUTO}{{{colours(DARK)}}}}}",
+            f"[data-theme=light] {AUTO},[data-md-color-scheme=default] {AUTO}{{{colours(LIGHT)}}}",
+            f"[data-theme=dark] {AUTO},[data-md-color-scheme=slate] {AUTO}{{{colours(DARK)}}}",
+            *uses,
+            f"{AUTO} .lit .card,{AUTO} .edge.lit{{stroke:{LIGHT.accent};stroke-opacity:1}}",
+            f"{AUTO} .lit .card{{stroke-width:2.2}}",
+        ]
+    )
+
+
+def _identity(box: Box) -> str:
+    if box.kind == "empty":
+        return f'data-empty="{box.ids[0]}"'
+    shared = f' data-nodes="{" ".join(map(str, box.ids))}"' if box.ids[1:] else ""
+    return f'data-node="{box.ids[0]}"{shared}'
+
+
+def _group(group: Group, tooltip: Callable[[Box], str] | None) -> str:
+    box = group.box
+    title = f"<title>{'&#10;'.join(map(escape, tooltip(box).splitlines()))}</title>" if tooltip else ""
+    kind = {"empty": "stub", "rest": "node folded"}.get(box.kind, f"node {box.kind}")
+    return f'<g class="{kind}" {_identity(box)}>{title}{"".join(map(_mark, group.marks))}</g>'
+
+
+def _edge(edge: Edge) -> str:
+    start, bend, *curve = (f"{_number(x)},{_number(y)}" for x, y in edge.points)
+    return (
+        f'<path class="edge" {_identity(edge.child)} d="M{start} L{bend} C{" ".join(curve)}" fill="none"'
+        f'{_stroke(edge.stroke, edge.weight, edge.dashed)} stroke-opacity="{edge.opacity:g}"/>'
+    )
+
+
+def _mark(mark: Mark) -> str:
+    return _text(mark) if isinstance(mark, Text) else _rect(mark)
+
+
+def _rect(rect: Rect) -> str:
+    x, y, width, height = map(_number, rect.area)
+    extras = ' class="card"' * rect.outline + f' fill-opacity="{rect.opacity:g}"' * (rect.opacity < 1)
+    extras += _stroke(rect.stroke, rect.weight, rect.dashed) if rect.stroke else ""
+    return (
+        f'<rect x="{x}" y="{y}" width="{width}" height="{height}" rx="{_number(rect.radius)}" '
+        f'fill="{rect.fill or "none"}"{extras}/>'
+    )
+
+
+def _stroke(colour: str, weight: float, dashed: bool) -> str:
+    return f' stroke="{colour}" stroke-width="{_number(weight)}"' + ' stroke-dasharray="3 2.5"' * dashed
+
+
+def _text(text: Text) -> str:
+    face = text.face
+    extras = ' font-weight="bold"' * face.bold + f' text-anchor="{text.anchor}"' * (text.anchor != "start")
+    return (
+        f'<text x="{_number(text.x)}" y="{_number(text.y + face.size * BASELINE)}" font-size="{face.size:g}" '
+        f'fill="{text.fill}"{extras}>{escape(text.text)}</text>'
+    )
+
+
+def _number(value: float) -> str:
+    return f"{value:z.1f}".removesuffix(".0")
