@@ -1,10 +1,11 @@
 """Sets a box's words in lines, and so finds its size."""
 
 from dataclasses import dataclass
+from math import ceil
 from typing import Literal, NamedTuple
 
 from gaintree.drawing.content import Content
-from gaintree.drawing.folding import Kind
+from gaintree.drawing.folding import STACKED, Kind
 from gaintree.drawing.lettering import Face
 
 SMALL = 8.0
@@ -13,13 +14,15 @@ PAD_X, PAD_Y = 7.0, 3.5
 TAB_LINE, TAB_PAD, TAB_OVERLAP, TAB_JUT = 10.5, 1.75, 4.0, 5.0
 STACK = 4.0
 """How far the cards behind a folded one stick out."""
-TEXT_ROOM, TAB_ROOM = 118.0, 112.0
+TEXT_ROOM, TAB_ROOM = 124.0, 112.0
+ASIDE_GAP, SHORTEST_BAR = 9.0, 18.0
 
-Role = Literal["title", "detail", "remark", "row", "bar", "sliver"]
+Role = Literal["title", "detail", "remark", "badge", "row", "bar", "sliver"]
 HEIGHTS: dict[Role, float] = {
     "title": 13,
     "detail": 10.5,
     "remark": 10.5,
+    "badge": 14,
     "row": 10.5,
     "bar": 14,
     "sliver": 10.5,
@@ -69,28 +72,42 @@ def set_card(content: Content, kind: Kind, faces: Faces, across: bool) -> Card:
     tab_width = max((faces.tab.width(line) * 1.04 + 13 for line in tab), default=0)
     tab_height = len(tab) * TAB_LINE + 2 * TAB_PAD if tab else 0
     lines = _lines(content, kind, faces, across)
-    widths = [
-        faces.of(role).width(text) + (faces.detail.width(aside) + 9 if aside else 0)
-        for role, text, aside in lines
-    ]
-    body_width = max(*widths, 26 if kind in ("leaf", "empty") else 64) * 1.02 + 2 * PAD_X
+    least = 26 if kind in ("leaf", "empty") else 64
+    body_width = max(max(least, *(_width(line, faces) for line in lines)) * 1.02 + 2 * PAD_X, tab_width + 6)
     body_top = tab_height - TAB_OVERLAP if tab else 0
     body_height = sum(HEIGHTS[line.role] for line in lines) + 2 * PAD_Y + (TAB_OVERLAP - 2 if tab else 0)
-    width = max(body_width + TAB_JUT * across, tab_width + 6 * across)
-    height = body_top + body_height + STACK * (kind in ("folded", "rest"))
+    # Graphviz's versions round a half of anything but an even width differently.
+    width = 2 * ceil((body_width + TAB_JUT * across) / 2)
+    height = 2 * ceil((body_top + body_height + STACK * (kind in STACKED)) / 2)
     return Card(content, tab, tab_width, tab_height, lines, body_top, body_width, body_height, width, height)
+
+
+def _width(line: Line, faces: Faces) -> float:
+    main = SHORTEST_BAR if line.role == "sliver" else faces.of(line.role).width(line.text)
+    return main + (ASIDE_GAP + faces.detail.width(line.aside) if line.aside else 0)
 
 
 def _lines(content: Content, kind: Kind, faces: Faces, across: bool) -> list[Line]:
     def wrapped(role: Role, text: str, most: int = 3) -> list[Line]:
         return [Line(role, line) for line in faces.of(role).wrap(text, TEXT_ROOM, most)] if text else []
 
+    def paired(lines: list[Line], text: str) -> list[Line]:
+        """On one line, where height is dear and both fit."""
+        width = faces.of(lines[0].role).width(lines[0].text) + faces.detail.width(text)
+        if across and len(lines) == 1 and width <= TEXT_ROOM - ASIDE_GAP:
+            return [lines[0]._replace(aside=text)]
+        return [*lines, *wrapped("detail", text)]
+
     title, footing = wrapped("title", content.title, 6), wrapped("detail", content.footing)
-    ending = [line for remark in content.remarks for line in wrapped("remark", remark, 2)]
-    ending += wrapped("row", content.row_note)
-    if kind not in ("leaf", "empty"):
-        return [*title, *wrapped("detail", content.scores), Line("bar"), *footing, *ending]
-    purity = [Line("sliver", aside=content.scores)] if content.scores else []
-    if across and faces.title.width(content.title) + faces.detail.width(content.footing) <= TEXT_ROOM:
-        return [Line("title", title[0].text, content.footing), *purity, *ending]
-    return [*title, *purity, *footing, *ending]
+    ending = [*wrapped("badge", content.badge), *(Line("row", note) for note in content.row_notes)]
+    if kind == "split":
+        scores, tie = wrapped("detail", content.scores), wrapped("remark", content.remark, 2)
+        return [*title, *scores, Line("bar"), *footing, *tie, *ending]
+    if faces.detail.width(content.scores) <= (70 if across else 50):
+        purity = [Line("sliver", aside=content.scores)] if content.scores else []
+    else:
+        purity = [Line("sliver"), *wrapped("detail", content.scores)]
+    if kind in STACKED:
+        return [*title, *purity, *paired(footing, content.remark), *ending]
+    first = paired(title, content.footing)[0]
+    return [first, *purity, *ending] if first.aside else [*title, *purity, *footing, *ending]

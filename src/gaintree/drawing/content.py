@@ -1,6 +1,6 @@
 """What each box says, in the reader's language."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -28,9 +28,10 @@ class Content:
     title: str
     scores: str = ""
     footing: str = ""
-    remarks: tuple[str, ...] = ()
-    """A tie, a dictated split, or the size of what is folded."""
-    row_note: str = ""
+    remark: str = ""
+    """A tie, or the size of what is folded."""
+    badge: str = ""
+    row_notes: tuple[str, ...] = ()
     counts: Floats | None = None
     label: int = 0
     lit: bool = False
@@ -62,23 +63,26 @@ class Writer:
             self.say("mostly", name=name, share=percent(share, 0)),
         )
         which = f"#{node.id}" if len(box.ids) == 1 else self.amount("leaves", len(box.ids))
-        scores, footing = "", f"{which} · {rows}"
-        remarks: tuple[str, ...] = ()
-        if box.kind == "leaf":
-            title = name
-            if np.count_nonzero(counts) > 1:
-                scores = percent(share, 0)
-        elif box.kind == "split":
-            title, scores, remarks = node.column.name, self._scores(node), self._remarks(node)
-        elif box.kind == "folded":
-            title, scores = node.column.name, mostly
-            remarks = (self._folded(box), *([self.say("dictated")] if self._forced(node) else []))
-        else:
-            title, scores, footing = self.say("rest", count=weight(len(box.ids))), mostly, rows
-            remarks = (self._folded(box),)
         reach = sum(self.highlight.reach.get(each, 0.0) for each in box.ids)
-        note = self._row_note(node if box.kind == "split" else None, reach)
-        return Content(self._tab(box), title, scores, footing, remarks, note, counts, label, reach > 0)
+        common = Content(
+            tab=self._tab(box),
+            title=name,
+            footing=f"{which} · {rows}",
+            row_notes=self._row_notes(node if box.kind == "split" else None, reach),
+            counts=counts,
+            label=label,
+            lit=reach > 0,
+        )
+        if box.kind == "leaf":
+            return replace(common, scores=percent(share, 0)) if np.count_nonzero(counts) > 1 else common
+        if box.kind == "rest":
+            title = self.say("rest", count=weight(len(box.ids)))
+            return replace(common, title=title, scores=mostly, footing=rows, remark=self._folded(box))
+        # In someone else's tree every split is dictated, which the legend says once.
+        badge = self.say("dictated") if node.dictated and not self.record.origin else ""
+        is_open = box.kind == "split"
+        scores, remark = (self._scores(node), self._tie(node)) if is_open else (mostly, self._folded(box))
+        return replace(common, title=node.column.name, scores=scores, remark=remark, badge=badge)
 
     def tooltip(self, box: Box) -> str:
         node = Node(self.record, box.ids[0])
@@ -102,7 +106,7 @@ class Writer:
             self._listed(list(box.values)),
             node.prediction,
             footing=self.say("unseen" if unseen else "empty"),
-            row_note=self._row_note(None, self.highlight.reach[node.id]) if lit else "",
+            row_notes=self._row_notes(None, self.highlight.reach[node.id]) if lit else (),
             label=node.label,
             lit=lit,
         )
@@ -133,24 +137,18 @@ class Writer:
         impurity = node.gini if criterion == "gini" else node.entropy
         return self.say(f"scores.{criterion}", impurity=fixed(impurity), score=fixed(winner.score))
 
-    def _remarks(self, node: Node) -> tuple[str, ...]:
-        remarks = [self.say("dictated")] if self._forced(node) else []
-        if rivals := node.tied_with:
-            remarks.append(self.say("tie", count=len(rivals), name=rivals[0].name))
-        return tuple(remarks)
-
-    def _forced(self, node: Node) -> bool:
-        """In someone else's tree every split is dictated, which the legend says once."""
-        return node.dictated and not self.record.origin
+    def _tie(self, node: Node) -> str:
+        rivals = node.tied_with
+        return self.say("tie", count=len(rivals), name=rivals[0].name) if rivals else ""
 
     def _folded(self, box: Box) -> str:
         return self.say("folded", leaves=self.amount("leaves", self.leaves[list(box.ids)].sum()))
 
-    def _row_note(self, split: Node | None, reach: float) -> str:
+    def _row_notes(self, split: Node | None, reach: float) -> tuple[str, ...]:
         notes = [self.say("row.share", share=percent(reach))] if 0 < reach < 1 - 1e-9 else []
         if split and (step := self.highlight.steps.get(split.id)):
             if step.value is None:
                 notes.append(self.say("row.missing"))
             elif not isinstance(step.value, str):
                 notes.append(self.say("row.value", value=exact(step.value, split.column.kind)))
-        return " · ".join(notes)
+        return tuple(notes)

@@ -2,37 +2,40 @@
 
 from collections.abc import Iterable
 from itertools import pairwise
+from math import inf
 
 import graphviz
 import numpy as np
 
 from gaintree.drawing import svg
 from gaintree.drawing.cards import PAD_X, Card, Line
-from gaintree.drawing.folding import Box
+from gaintree.drawing.folding import STACKED, Box
 from gaintree.drawing.fonts import families
 from gaintree.drawing.lettering import Face
-from gaintree.drawing.painting import TINT, edge_weight
+from gaintree.drawing.painting import TINT, edge_weight, ink_of
 from gaintree.drawing.palette import blend
 from gaintree.drawing.picture import Picture
 from gaintree.model.arrays import Floats
 
 BARE = 'BORDER="0" CELLSPACING="0" CELLPADDING="0"'
+SPACER = '<TD HEIGHT="3"></TD>'
+LEGEND_WIDTH = 420
 
 
 def escape(text: str) -> str:
     """For an HTML-like label, where \\N still expands, a lone ] is an error, and so is no text at all."""
-    return svg.escape(text).replace("\\", "\\\\").replace("]", "&#93;").strip() or "&#160;"
+    return svg.escape(text).replace("\\", "\\\\").replace("]", "&#93;").strip(" ") or "&#160;"
 
 
-def pango_font(font: str | None, *, bold: bool = False) -> str:
-    return ",".join([*families(font), "sans-serif", " Bold" * bold])
+def pango_font(font: str | None) -> str:
+    return ",".join([*families(font), "sans-serif"])
 
 
 def write_dot(picture: Picture) -> str:
     draft, theme, font = picture.layout.draft, picture.theme, pango_font(picture.planner.style.font)
     graph = graphviz.Digraph("tree", comment="Draw with: dot -Tsvg FILE -o tree.svg")
     graph.attr(
-        rankdir="LR" if draft.across else "TB", ordering="out", nodesep="0.1", ranksep="0.4", pad="0.15"
+        rankdir="LR" if draft.across else "TB", ordering="out", nodesep="0.1", ranksep="0.55", pad="0.15"
     )
     graph.attr(bgcolor=theme.page, fontname=font, label=f"<{_legend(picture)}>", labelloc="t", labeljust="l")
     graph.attr("node", shape="plain", fontname=font)
@@ -44,7 +47,7 @@ def write_dot(picture: Picture) -> str:
     for box, card in draft.cards.items():
         tooltip = _tooltip(picture.planner.writer.tooltip(box))
         graph.node(names[box], f"<{_label(picture, box, card)}>", tooltip=tooltip)
-    root = next(iter(draft.cards.values())).content
+    root = draft.cards[draft.top].content
     tail, head = ("e", "tab:w") if draft.across else ("s", "tab:n")
     for box in draft.cards:
         for child in box.children:
@@ -80,15 +83,15 @@ def _label(picture: Picture, box: Box, card: Card) -> str:
     fill = blend(colour, theme.card, TINT) if box.kind == "leaf" else theme.card
     border = theme.accent if content.lit else colour if box.kind in ("leaf", "empty") else theme.line
     style = "rounded,dashed" if box.kind == "empty" else "rounded"
-    thickness = 2 if content.lit or box.kind in ("folded", "rest") else 1
+    thickness = 2 if content.lit or box.kind in STACKED else 1
     body = _table(
         f'STYLE="{style}" BORDER="{thickness}" COLOR="{border}" BGCOLOR="{fill}" '
         'CELLBORDER="0" CELLSPACING="0" CELLPADDING="1"',
-        (cell for line in card.lines for cell in _cells(picture, card, line)),
+        [SPACER, *(cell for line in card.lines for cell in _cells(picture, card, line)), SPACER],
     )
     cells = [f'<TD PORT="card">{body}</TD>']
     if card.tab:
-        fill, ink = (theme.accent, "#ffffff") if content.lit else (theme.tab, theme.ink)
+        fill, ink = (theme.accent, theme.card) if content.lit else (theme.tab, theme.ink)
         lines = (f'<TD WIDTH="{card.tab_width:.0f}">{_words(line, faces.tab, ink)}</TD>' for line in card.tab)
         tab = _table(f'STYLE="rounded" BORDER="0" CELLSPACING="1" CELLPADDING="0" BGCOLOR="{fill}"', lines)
         cells.insert(0, f'<TD PORT="tab">{tab}</TD>')
@@ -100,7 +103,7 @@ def _cells(picture: Picture, card: Card, line: Line) -> list[str]:
     if line.role in ("bar", "sliver") and counts is not None:
         main = _bar(counts, picture.planner.colours, card.body_width - 2 * PAD_X)
     else:
-        ink = theme.muted if line.role == "detail" else theme.accent if line.role == "row" else theme.ink
+        ink = theme.ink if line.role == "badge" else ink_of(line.role, theme)
         main = _words(line.text, faces.of(line.role), ink)
     parts = [main, *([_words(line.aside, faces.detail, theme.muted)] if line.aside else [])]
     return [f'<TD WIDTH="{card.body_width:.0f}">{part}</TD>' for part in parts]
@@ -118,19 +121,17 @@ def _bar(counts: Floats, colours: list[str], width: float) -> str:
 
 def _legend(picture: Picture) -> str:
     theme, faces = picture.theme, picture.planner.faces
-    named = []
-    for colour, name in picture.entries:
-        swatch = _bar(np.ones(1), [colour or theme.page], 10)
-        words = "<BR/>".join(_words(line, faces.tab, theme.ink) for line in faces.tab.wrap(name, 160))
-        named.append(f'<TD>{swatch}</TD><TD ALIGN="LEFT" BALIGN="LEFT">{words}</TD>')
-    columns = max(2, int(420 // (20 + max(faces.tab.width(name[:40]) for _, name in picture.entries))))
-    rows = ["".join(named[start : start + columns]) for start in range(0, len(named), columns)]
-    classes = _table('BORDER="0" CELLSPACING="0" CELLPADDING="2" ALIGN="LEFT"', rows)
-    cells = [_words(line, faces.remark, theme.ink) for line in faces.remark.wrap(picture.target, 420)]
-    cells.append(classes)
-    cells += [
-        _words(line, faces.detail, theme.muted)
-        for note in picture.notes
-        for line in faces.detail.wrap(note, 420)
+    lines = [
+        _words(line, faces.remark, theme.ink) for line in faces.remark.wrap(picture.target, LEGEND_WIDTH)
     ]
-    return _table(BARE, (f'<TD ALIGN="LEFT">{cell}</TD>' for cell in cells))
+    used = inf
+    for colour, name in picture.entries:
+        name = faces.tab.wrap(name, LEGEND_WIDTH, 1)[0]
+        if (used := used + faces.tab.width(name) + 20) > LEGEND_WIDTH:
+            used = faces.tab.width(name) + 20
+            lines.append("")
+        lines[-1] += _words("■\u00a0", faces.tab, colour or theme.page)
+        lines[-1] += _words(name + "\u00a0" * 4, faces.tab, theme.ink)
+    for note in picture.notes:
+        lines += [_words(line, faces.detail, theme.muted) for line in faces.detail.wrap(note, LEGEND_WIDTH)]
+    return _table(BARE, [*(f'<TD ALIGN="LEFT" HEIGHT="13">{line}</TD>' for line in lines), SPACER])

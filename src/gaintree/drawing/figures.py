@@ -1,17 +1,22 @@
 """A tree as a series of figures that each fit a page: an overview, then the subtrees that it folded."""
 
 import heapq
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Literal
 
 from gaintree.drawing.cards import SMALL
-from gaintree.drawing.layout import Draft
-from gaintree.drawing.picture import BARE_MARGIN, Figure, Picture, folded_splits
+from gaintree.drawing.layout import Draft, Layout
+from gaintree.drawing.picture import BARE_MARGIN, Figure, Picture
 from gaintree.drawing.planning import Planner, Request, settle
 from gaintree.model.options import StyleOptions
 from gaintree.model.record import Record
 from gaintree.wording.words import Words
 
 Medium = Literal["pdf", "html", "markdown"]
+Part = tuple[int, tuple[int, ...]]
+"""A split, and those of its children that are still to be drawn; none stands for all."""
+WHOLE: Part = (0, ())
 
 SHRINK = 7.05 / SMALL
 """A figure may be shrunk until its smallest text is just over 7 pt."""
@@ -29,26 +34,40 @@ def report_figures(
     """The overview and the heaviest subtrees, by node id; at most `limit` figures unless `style.full`."""
     planner = Planner(record, style)
     plans: dict[Request, list[Draft]] = {}
-    waiting = [(0.0, 0)]
+    waiting: list[tuple[float, Part]] = [(0.0, WHOLE)]
     while waiting and (style.full or limit is None or len(plans) < max(limit, 1)):
-        root = heapq.heappop(waiting)[1]
-        room = (side / SHRINK - 2 * BARE_MARGIN for side in (width, height if root else first_height))
-        request = Request(root, next(room), next(room))
+        root, branches = part = heapq.heappop(waiting)[1]
+        room = [
+            side / SHRINK - 2 * BARE_MARGIN for side in (width, first_height if part == WHOLE else height)
+        ]
+        request = Request(root, room[0], room[1], branches=branches)
         plans[request] = planner.drafts(request)
-        for node in folded_splits(record, plans[request][-1]):
-            heapq.heappush(waiting, (-round(float(record.nodes.counts[node].sum()), 9), node))
-    figures, wanted = [], {0}
+        for root, branches in _left_out(record, plans[request][-1]):
+            rows = round(float(record.nodes.counts[list(branches or [root])].sum()), 9)
+            heapq.heappush(waiting, (-rows, (root, branches)))
+    figures, wanted = [], {WHOLE}
     for request, layout in zip(plans, settle(plans), strict=True):
-        if request.root not in wanted:
-            continue  # an earlier figure turned out to have room for this subtree
-        picture = Picture(
-            planner, layout, "auto" if medium == "html" else None, with_legend=medium == "markdown"
-        )
-        scene, tallest = picture.scene, height if request.root else first_height
-        scale = 1.0 if medium == "markdown" else min(1.0, width / scene.width, tallest / scene.height)
-        figures.append(picture.figure(scale, tooltips=medium != "pdf"))
-        wanted.update(figures[-1].folded)
+        # An earlier figure may have turned out to have room for this part.
+        if (request.root, request.branches) in wanted:
+            figures.append(_figure(planner, request, layout, medium))
+            wanted.update(_left_out(record, layout.draft))
     return sorted(figures, key=lambda figure: figure.root)
+
+
+def _left_out(record: Record, draft: Draft) -> Iterator[Part]:
+    for box in draft.cards:
+        if box.kind == "folded":
+            yield box.ids[0], ()
+        elif box.kind == "rest":
+            yield int(record.nodes.parent[box.ids[0]]), box.ids
+
+
+def _figure(planner: Planner, request: Request, layout: Layout, medium: Medium) -> Figure:
+    picture = Picture(planner, layout, "auto" if medium == "html" else None, with_legend=medium == "markdown")
+    rooms = (request.width, layout.width), (request.height, layout.height)
+    scale = min(SHRINK * (room + 2 * BARE_MARGIN) / (side + 2 * BARE_MARGIN) for room, side in rooms)
+    figure = picture.figure(min(scale, 1.0) if medium == "pdf" else 1.0, tooltips=medium != "pdf")
+    return replace(figure, continued=bool(request.branches))
 
 
 def key_text(record: Record, words: Words) -> str:

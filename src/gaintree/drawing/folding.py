@@ -3,6 +3,7 @@
 import heapq
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from math import inf
 from typing import Literal
 
 from gaintree.drawing.highlight import Highlight
@@ -10,11 +11,16 @@ from gaintree.model.nodes import Node
 from gaintree.model.record import Record
 
 Kind = Literal["split", "folded", "leaf", "rest", "empty"]
+STACKED = ("folded", "rest")
 
 WIDEST_FAN = 16
-"""A split with more branches than this keeps only the heaviest when space is short."""
-PATH_BOXES = 120
-"""Up to this many boxes, a highlighted row's path is opened whether it fits or not."""
+"""When space is short, a split with more branches than this keeps only the heaviest."""
+ROOT_FANS, PATH_FANS, OTHER_FANS = (WIDEST_FAN, 8, 6, 4, 3, 2), (9, 4), (9,)
+"""The numbers of branches that are tried, in turn, to make a split fit."""
+PATH_BOXES = 160
+"""Up to this many boxes, a highlighted row's main path is opened whether it fits or not."""
+MINOR = 0.3
+"""A gap is not filled with a split that has less than this share of the rows of one left folded."""
 
 
 @dataclass(eq=False)
@@ -44,13 +50,15 @@ class Folder:
     """Leaves of one class share a box, and so do the lightest branches of a wide split."""
     stubs: bool = False
     """Empty branches are drawn."""
+    branches: tuple[int, ...] = ()
+    """Of the root's children, only these are drawn."""
 
-    def whole(self, root: int, most: float = float("inf")) -> Box | None:
+    def whole(self, root: int, most: float = inf, fan: float = inf) -> Box | None:
         """Every split open, or None if that takes more than `most` boxes."""
         boxes = [self._box(root, 0)]
         for box in boxes:
             if self._can_open(box):
-                self._open(box, WIDEST_FAN)
+                self._open(box, fan)
                 boxes.extend(box.children)
             if len(boxes) > most:
                 return None
@@ -58,21 +66,24 @@ class Folder:
 
     def heaviest(self, root: int, fits: Callable[[Box, int], bool]) -> Box:
         """Open splits, those with the most rows first, while `fits(picture, its number of boxes)`."""
-        top, size = self._box(root, 0), 1
-        waiting = [(0.0, 0.0, root, top)] if self._can_open(top) else []
+        top, size, floor = self._box(root, 0), 1, 0.0
+        waiting = [(self._rank(top), root, top)] if self._can_open(top) else []
         while waiting:
-            *_, node, box = heapq.heappop(waiting)
-            on_path = node in self.highlight.reach and size < PATH_BOXES
-            for fan in (WIDEST_FAN, 12, 8, 6, 4, 3, 2) if box is top else (WIDEST_FAN,):
+            _, node, box = heapq.heappop(waiting)
+            needed = box is top or (node in self.highlight.main and size < PATH_BOXES)
+            rows = self._rows(box)
+            if rows < floor and not needed:
+                continue
+            for fan in ROOT_FANS if box is top else PATH_FANS if needed else OTHER_FANS:
                 self._open(box, fan)
                 if fitted := fits(top, size + len(box.children)):
                     break
-            if not (fitted or on_path or box is top):
-                box.kind, box.children = "folded", []
+            if not (fitted or needed):
+                box.kind, box.children, floor = "folded", [], max(floor, rows * MINOR)
                 continue
             size += len(box.children)
             for child in filter(self._can_open, box.children):
-                heapq.heappush(waiting, (*self._rank(child), child.ids[0], child))
+                heapq.heappush(waiting, (self._rank(child), child.ids[0], child))
         return top
 
     def _box(self, node: int, level: int) -> Box:
@@ -81,13 +92,17 @@ class Folder:
     def _can_open(self, box: Box) -> bool:
         return box.kind == "folded" and box.level != self.depth
 
-    def _rank(self, box: Box) -> tuple[float, float]:
-        rows = float(self.record.nodes.counts[list(box.ids)].sum())
-        return -round(self.highlight.reach.get(box.ids[0], 0.0), 9), -round(rows, 9)
+    def _rows(self, box: Box) -> float:
+        return round(float(self.record.nodes.counts[list(box.ids)].sum()), 9)
 
-    def _open(self, box: Box, fan: int) -> None:
+    def _rank(self, box: Box) -> tuple[bool, float, float]:
+        reach = sum(self.highlight.reach.get(node, 0.0) for node in box.ids)
+        return self.highlight.main.isdisjoint(box.ids), -round(reach, 9), -self._rows(box)
+
+    def _open(self, box: Box, fan: float) -> None:
         node = Node(self.record, box.ids[0])
-        children = [self._box(child, box.level + 1) for child in node.child_ids]
+        branches = self.branches if self.branches and box.level == 0 else node.child_ids
+        children = [self._box(child, box.level + 1) for child in branches]
         if self.tight and len(children) > 2:
             children = self._narrowed(self._shared(children), fan)
         stranded = self.highlight.stranded(node.id)
@@ -101,19 +116,14 @@ class Folder:
         groups: dict[object, list[Box]] = {}
         for child in children:
             node = child.ids[0]
-            # A row's own leaf stays apart, unless a missing value sent the row down every branch.
-            apart = node in self.highlight.reach and not self._all_lit(children)
-            key = child if child.kind != "leaf" or apart else int(self.record.nodes.prediction[node])
-            groups.setdefault(key, []).append(child)
+            label = int(self.record.nodes.prediction[node]), node in self.highlight.reach
+            groups.setdefault(label if child.kind == "leaf" else child, []).append(child)
         return [_joined(group, group[0].kind) for group in groups.values()]
 
-    def _all_lit(self, children: list[Box]) -> bool:
-        return all(child.ids[0] in self.highlight.reach for child in children)
-
-    def _narrowed(self, children: list[Box], fan: int) -> list[Box]:
+    def _narrowed(self, children: list[Box], fan: float) -> list[Box]:
         if len(children) <= fan:
             return children
-        kept = set(sorted(children, key=self._rank)[: min(fan - 1, 10)])
+        kept = set(sorted(children, key=self._rank)[: int(fan * 0.7)])
         rest = _joined([child for child in children if child not in kept], "rest")
         return [*(child for child in children if child in kept), rest]
 

@@ -2,7 +2,9 @@
 
 from collections import defaultdict
 
-from gaintree.model.explanation import Explanation, Step
+from gaintree.model.explanation import Explanation, Step, Trail
+
+MAIN_SHARE = 0.15
 
 
 class Highlight:
@@ -11,14 +13,22 @@ class Highlight:
         self.steps: dict[int, Step] = {}
         """What the row had to show at each split that it passed."""
         reach: dict[int, float] = defaultdict(float)
-        for trail in explanation.trails if explanation else ():
+        trails = explanation.trails if explanation else ()
+        for trail in trails:
             self.steps.update({step.node: step for step in trail.steps})
-            for node in {trail.end, *(step.node for step in trail.steps)}:
+            for node in _nodes(trail):
                 reach[node] += trail.weight
         self.reach = dict(reach)
         """The fraction of the row that comes to each node."""
+        main = [*trails[:1], *(trail for trail in trails[1:] if trail.weight >= MAIN_SHARE)]
+        self.main = {node for trail in main for node in _nodes(trail)}
+        """The nodes of the heaviest trails, which a picture should not fold."""
 
     def stranded(self, node: int) -> str | None:
         """The row's category, if this split has no branch for it."""
         step = self.steps.get(node)
         return str(step.value) if step and step.child is None else None
+
+
+def _nodes(trail: Trail) -> set[int]:
+    return {trail.end, *(step.node for step in trail.steps)}

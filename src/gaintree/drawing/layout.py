@@ -7,10 +7,10 @@ import graphviz
 
 from gaintree.drawing.cards import Card
 from gaintree.drawing.engine import run_graphviz
-from gaintree.drawing.folding import Box
+from gaintree.drawing.folding import STACKED, Box
 
 GRAPHVIZ_LIMIT = 1000
-"""Past this many boxes Graphviz takes seconds, then minutes, and each subtree gets a band of its own."""
+"""Past this many boxes Graphviz takes seconds, then minutes, so they are only packed."""
 
 
 class Area(NamedTuple):
@@ -28,8 +28,17 @@ class Draft:
     """From left to right."""
 
     @property
+    def top(self) -> Box:
+        return next(iter(self.cards))
+
+    @property
+    def hidden(self) -> list[int]:
+        """The nodes that stacked cards stand for."""
+        return [node for box in self.cards if box.kind in STACKED for node in box.ids]
+
+    @property
     def gap(self) -> float:
-        return 5 if self.across else 8
+        return 4 if self.across else 8
 
     def breadth(self, box: Box) -> float:
         return self.cards[box].height if self.across else self.cards[box].width
@@ -56,7 +65,9 @@ class Layout:
         self.low, self.starts = low, [0.0]
         for length, swerve in zip(self.lengths[:-1], swerves, strict=False):
             # Edges that go far sideways need a longer run to stay apart.
-            self.starts.append(self.starts[-1] + length + min(18 + swerve * 0.09, 110))
+            self.starts.append(
+                self.starts[-1] + length + min((24 if draft.across else 20) + swerve * 0.08, 110)
+            )
         extent = self.starts[-1] + self.lengths[-1], high - low
         self.width, self.height = extent if draft.across else extent[::-1]
 
@@ -71,20 +82,45 @@ class Layout:
         return self.width <= width and self.height <= height
 
 
-def in_bands(draft: Draft) -> Layout:
-    """Each subtree in a strip of its own. It is quick, so it also tells beforehand what will fit."""
-    needs: dict[Box, float] = {}
+class Outline:
+    """Where some subtrees begin and end on each level, from the deepest up, counted from `origin`."""
+
+    def __init__(self) -> None:
+        self.spans: list[tuple[float, float]] = []
+        self.origin = 0.0
+
+    def join(self, other: "Outline", gap: float) -> float:
+        """Set a subtree beside these, and return how far along it had to go."""
+        pairs = list(zip(reversed(self.spans), reversed(other.spans), strict=False))
+        clearances = (self.origin + mine[1] + gap - other.origin - theirs[0] for mine, theirs in pairs)
+        shift = max(clearances, default=0.0)
+        first, second = self.origin, other.origin + shift
+        if len(other.spans) > len(self.spans):
+            self.spans, self.origin = other.spans, second
+        for level, (mine, theirs) in enumerate(pairs, 1):
+            self.spans[-level] = first + mine[0] - self.origin, second + theirs[1] - self.origin
+        return shift
+
+    def crowned(self, middle: float, breadth: float) -> "Outline":
+        """Add the parent, whose centre becomes zero."""
+        self.origin -= middle
+        self.spans.append((-breadth / 2 - self.origin, breadth / 2 - self.origin))
+        return self
+
+
+def packed(draft: Draft) -> Layout:
+    """Subtrees pushed together until they touch. It is quick, so it also tells beforehand what will fit."""
+    outlines: dict[Box, Outline] = {}
+    offsets: dict[Box, float] = {}
     for box in reversed(draft.cards):
-        needs[box] = max(draft.breadth(box) + draft.gap, sum(needs[child] for child in box.children))
-    starts = {next(iter(draft.cards)): 0.0}
+        outline = Outline()
+        places = [outline.join(outlines.pop(child), draft.gap) for child in box.children]
+        middle = (places[0] + places[-1]) / 2 if places else 0.0
+        offsets.update({child: place - middle for child, place in zip(box.children, places, strict=True)})
+        outlines[box] = outline.crowned(middle, draft.breadth(box))
+    centres = {draft.top: 0.0}
     for box in draft.cards:
-        start = starts[box] + (needs[box] - sum(needs[child] for child in box.children)) / 2
-        for child in box.children:
-            starts[child], start = start, start + needs[child]
-    centres: dict[Box, float] = {}
-    for box in reversed(draft.cards):
-        half = (draft.breadth(box) + draft.gap) / 2
-        centres[box] = _centred(box, centres, starts[box] + half, starts[box] + needs[box] - half)
+        centres.update({child: centres[box] + offsets[child] for child in box.children})
     return Layout(draft, centres)
 
 
@@ -93,7 +129,7 @@ def lay_out(drafts: list[Draft]) -> list[Layout]:
     sent = [draft for draft in drafts if len(draft.cards) <= GRAPHVIZ_LIMIT]
     graphs = run_graphviz(list(map(_skeleton, sent)), "plain").decode().split("stop") if sent else []
     answers = dict(zip(sent, graphs, strict=False))
-    return [_read(draft, answers[draft]) if draft in answers else in_bands(draft) for draft in drafts]
+    return [_read(draft, answers[draft]) if draft in answers else packed(draft) for draft in drafts]
 
 
 def _skeleton(draft: Draft) -> str:
@@ -125,11 +161,6 @@ def _read(draft: Draft, plain: str) -> Layout:
                         low = centres[other] + apart
                     else:
                         high = centres[other] - apart
-            centres[box] = _centred(box, centres, low, high)
+            middle = (centres[box.children[0]] + centres[box.children[-1]]) / 2
+            centres[box] = min(max(middle, low), high)
     return Layout(draft, centres)
-
-
-def _centred(box: Box, centres: dict[Box, float], low: float, high: float) -> float:
-    if not box.children:
-        return low
-    return min(max((centres[box.children[0]] + centres[box.children[-1]]) / 2, low), high)

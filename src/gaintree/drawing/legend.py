@@ -34,7 +34,7 @@ def entries(writer: Writer, colours: list[str], root: int) -> list[Entry]:
 
 def notes(writer: Writer, draft: Draft) -> list[str]:
     record, said = writer.record, []
-    root = Node(record, next(iter(draft.cards)).ids[0])
+    root = Node(record, draft.top.ids[0])
     if root.id:
         path = writer.words.listing(map(condition_text, merge(root.path)))
         said.append(writer.say("subtree", node=root.id, path=path))
@@ -50,10 +50,9 @@ def notes(writer: Writer, draft: Draft) -> list[str]:
 
 
 def folding_note(writer: Writer, draft: Draft) -> str:
-    hidden = [node for box in draft.cards if box.kind in ("folded", "rest") for node in box.ids]
-    if not hidden:
+    if not (hidden := draft.hidden):
         return ""
-    root = next(iter(draft.cards)).ids[0]
+    root = draft.top.ids[0]
     folded, total = writer.leaves[hidden].sum(), writer.leaves[root]
     return writer.say("folding", folded=weight(folded), leaves=writer.amount("leaves", total))
 
@@ -75,7 +74,7 @@ def description(writer: Writer, draft: Draft) -> str:
         listed = writer.say("alt.separator").join([*branches, *(["…"] if box.children[8:] else [])])
         said.append(writer.say("alt.node", node=box.ids[0], name=cards[box].content.title, branches=listed))
     if not splits:
-        root = Node(writer.record, next(iter(cards)).ids[0])
+        root = Node(writer.record, draft.top.ids[0])
         said.append(writer.say("alt.single", name=root.prediction, rows=writer.amount("rows", root.rows)))
     if splits[6:]:
         said.append(writer.say("alt.further", splits=writer.amount("splits", len(splits) - 6)))

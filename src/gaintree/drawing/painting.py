@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from gaintree.drawing.cards import HEIGHTS, PAD_X, PAD_Y, STACK, TAB_JUT, TAB_LINE, TAB_PAD, Card, Line
+from gaintree.drawing.cards import HEIGHTS, PAD_X, PAD_Y, STACK, TAB_JUT, TAB_LINE, TAB_PAD, Card, Line, Role
 from gaintree.drawing.content import Content
-from gaintree.drawing.folding import Box
+from gaintree.drawing.folding import STACKED, Box
 from gaintree.drawing.layout import Area, Layout
 from gaintree.drawing.marks import Edge, Group, Mark, Point, Rect, Scene, Text
 from gaintree.drawing.palette import Theme, ink_on
@@ -13,7 +13,7 @@ from gaintree.model.arrays import Floats
 from gaintree.wording.numbers import weight
 
 RADIUS, TINT = 5.0, 0.16
-THICKEST, THINNEST = 15.0, 1.0
+THICKEST, THINNEST = 13.0, 1.2
 
 
 def edge_weight(content: Content, root: Content) -> float:
@@ -21,6 +21,10 @@ def edge_weight(content: Content, root: Content) -> float:
     if content.counts is None or root.counts is None:
         return THINNEST
     return max(THICKEST * float(content.counts.sum() / root.counts.sum()), THINNEST)
+
+
+def ink_of(role: Role, theme: Theme) -> str:
+    return {"title": theme.ink, "row": theme.accent, "badge": theme.card}.get(role, theme.muted)
 
 
 class Painter:
@@ -47,7 +51,7 @@ class Painter:
         """They leave side by side, like the strands of a rope."""
         if not box.children:
             return
-        root, body = next(iter(self.cards.values())).content, self._body(self.cards[box], areas[box])
+        root, body = self.cards[self.layout.draft.top].content, self._body(self.cards[box], areas[box])
         weights = [edge_weight(self.cards[child].content, root) for child in box.children]
         total = sum(weights) + len(weights)
         squeeze = min(1.0, ((body.height if self.across else body.width) - 2 * RADIUS) / total)
@@ -60,7 +64,7 @@ class Painter:
                 yield Edge(child, points, self.theme.accent, max(thickness, 2), 1.0, dashed)
             else:
                 colour = self.colours[content.label] if child.kind == "leaf" else self.theme.edge
-                yield Edge(child, points, colour, thickness, 0.55 if thickness > 2 else 0.8, dashed)
+                yield Edge(child, points, colour, thickness, round(0.55 + 0.35 / thickness, 2), dashed)
 
     def _course(
         self, box: Box, body: Area, offset: float, child: Box, areas: dict[Box, Area]
@@ -74,7 +78,7 @@ class Painter:
             start, side, level = body.y + body.height, body.x + body.width / 2, areas[box].y
             end, aim = target.y, target.x + target.width / 2
         bend, side = level + self.layout.lengths[box.level], side + offset
-        middle, end = (bend + end) / 2, end + (5 if self.across else 1)
+        middle, end = bend + (end - bend) * 0.42, end + (5 if self.across else 1)
         steps = (start - 1, side), (bend, side), (middle, side), (middle, aim), (end, aim)
         a, b, c, d, e = (step if self.across else (step[1], step[0]) for step in steps)
         return a, b, c, d, e
@@ -82,7 +86,7 @@ class Painter:
     def _card(self, box: Box, area: Area) -> Iterator[Mark]:
         card, theme = self.cards[box], self.theme
         content, body = card.content, self._body(card, area)
-        if box.kind in ("folded", "rest"):
+        if box.kind in STACKED:
             for step in (STACK, STACK / 2):
                 behind = Area(body.x + step * 1.5, body.y + step, body.width - step * 3, body.height)
                 yield Rect(behind, RADIUS, theme.card, theme.line)
@@ -106,7 +110,9 @@ class Painter:
         if not card.tab:
             return
         left = area.x if self.across else area.x + (area.width - card.tab_width) / 2
-        fill, ink = (self.theme.accent, "#ffffff") if card.content.lit else (self.theme.tab, self.theme.ink)
+        fill, ink = (
+            (self.theme.accent, self.theme.card) if card.content.lit else (self.theme.tab, self.theme.ink)
+        )
         yield Rect(Area(left, area.y, card.tab_width, card.tab_height), 7, fill)
         for index, line in enumerate(card.tab):
             middle = area.y + TAB_PAD + (index + 0.5) * TAB_LINE
@@ -122,11 +128,15 @@ class Painter:
             height = 10.5 if line.role == "bar" else 4
             yield from self._bar(content.counts, Area(cell.x, middle - height / 2, width, height))
             return
-        ink = theme.muted if line.role == "detail" else theme.accent if line.role == "row" else theme.ink
-        if self.across:
-            yield Text(cell.x, middle, line.text, self.faces.of(line.role), ink, "start")
+        face, ink, centre = self.faces.of(line.role), ink_of(line.role, theme), cell.x + cell.width / 2
+        if line.role == "badge":
+            width = face.width(line.text) + 12
+            centre = cell.x + width / 2 if self.across else centre
+            yield Rect(Area(centre - width / 2, middle - 5.5, width, 11), 2.5, theme.ink)
+        if self.across and line.role != "badge":
+            yield Text(cell.x, middle, line.text, face, ink, "start")
         else:
-            yield Text(cell.x + cell.width / 2, middle, line.text, self.faces.of(line.role), ink)
+            yield Text(centre, middle, line.text, face, ink)
 
     def _bar(self, counts: Floats, area: Area) -> Iterator[Mark]:
         """Each class's share, with its count where that fits."""

@@ -28,8 +28,8 @@ class Theme(NamedTuple):
     accent: str
 
 
-LIGHT = Theme("#FEFEFE", "#FFFFFF", "#C3CBD6", "#E6EAF0", "#1C2530", "#5B6776", "#8793A3", "#9147E6")
-DARK = Theme("#11161D", "#1C232D", "#465262", "#343E4C", "#EDF1F6", "#A9B4C2", "#8793A3", "#9A55EA")
+LIGHT = Theme("#FFFFFF", "#FFFFFF", "#C3CBD6", "#E6EAF0", "#1C2530", "#5B6776", "#8793A3", "#9147E6")
+DARK = Theme("#11161D", "#1C232D", "#465262", "#343E4C", "#EDF1F6", "#A9B4C2", "#8793A3", "#B685F7")
 
 
 def class_colours(classes: Sequence[str], colors: tuple[str, ...] = ()) -> list[str]:

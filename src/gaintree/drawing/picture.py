@@ -6,7 +6,7 @@ from math import inf
 
 from gaintree.drawing import legend
 from gaintree.drawing.fonts import font_stack
-from gaintree.drawing.layout import Area, Draft, Layout
+from gaintree.drawing.layout import Area, Layout
 from gaintree.drawing.marks import Mark, Rect, Scene
 from gaintree.drawing.painting import Painter
 from gaintree.drawing.palette import DARK, LIGHT
@@ -17,9 +17,9 @@ from gaintree.model.nodes import Node
 from gaintree.model.options import DiagramOptions, StyleOptions
 from gaintree.model.record import Record
 
-COLUMN = (760.0, 980.0)
+COLUMN = (760.0, 1040.0)
 """The room of a diagram, in points. Shrunk to a README's column, its text is still easy to read."""
-WIDE = (1200.0, 980.0)
+WIDE = (1200.0, 1040.0)
 """The room when the tree must grow downwards."""
 BARE_MARGIN, MARGIN = 1.5, 10.0
 
@@ -36,13 +36,15 @@ class Figure:
     """The splits whose branches are not drawn."""
     alt: str
     areas: dict[int, Area]
+    continued: bool = False
+    """It shows further branches of a wide split that an earlier figure began."""
 
 
 class Picture:
     def __init__(self, planner: Planner, layout: Layout, theme: str | None, *, with_legend: bool) -> None:
         self.planner, self.layout, self.with_legend = planner, layout, with_legend
         self.theme_name, self.theme = theme, DARK if theme == "dark" else LIGHT
-        self.root = next(iter(layout.draft.cards)).ids[0]
+        self.root = layout.draft.top.ids[0]
         self.target = planner.record.schema.target.name
         self.title = planner.writer.say("title", target=self.target)
         self.description = legend.description(planner.writer, layout.draft)
@@ -94,14 +96,10 @@ class Picture:
             if box.kind not in ("empty", "rest")
             for node in box.ids
         }
-        folded = folded_splits(self.planner.record, self.layout.draft)
+        attribute = self.planner.record.nodes.attribute
+        folded = [node for node in self.layout.draft.hidden if attribute[node] >= 0]
         svg, width, height = self.svg(scale, tooltips=tooltips), scene.width * scale, scene.height * scale
         return Figure(svg, width, height, self.root, sorted(areas), folded, self.alt, areas)
-
-
-def folded_splits(record: Record, draft: Draft) -> list[int]:
-    hidden = (node for box in draft.cards if box.kind in ("folded", "rest") for node in box.ids)
-    return [node for node in hidden if record.nodes.attribute[node] >= 0]
 
 
 def draw(record: Record, options: DiagramOptions, explanation: Explanation | None = None) -> Picture:

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 from gaintree.drawing.cards import Card, faces_for, set_card
 from gaintree.drawing.content import Writer
-from gaintree.drawing.folding import Box, Folder, breadth_first
+from gaintree.drawing.folding import WIDEST_FAN, Box, Folder, breadth_first
 from gaintree.drawing.highlight import Highlight
-from gaintree.drawing.layout import Draft, Layout, in_bands, lay_out
+from gaintree.drawing.layout import Draft, Layout, lay_out, packed
 from gaintree.drawing.palette import class_colours
 from gaintree.model.explanation import Explanation
 from gaintree.model.options import StyleOptions
@@ -29,6 +29,8 @@ class Request:
     """Overflow the room rather than fold, up to this many boxes."""
     tight: bool = True
     """Leaves may share boxes."""
+    branches: tuple[int, ...] = ()
+    """Draw only these children of the root."""
 
 
 class Planner:
@@ -42,34 +44,35 @@ class Planner:
 
     def drafts(self, request: Request) -> list[Draft]:
         """From the best, which may not fit, to a last one that will do in any case."""
-        root, loose = request.root, Folder(self.record, self.writer.highlight, request.depth)
+        root = request.root
+        loose = Folder(self.record, self.writer.highlight, request.depth, branches=request.branches)
         tight = replace(loose, tight=request.tight)
         small = replace(loose, stubs=True).whole(root, SMALL_TREE)
         wholes = [small or loose.whole(root, WHOLE_TREE), tight.whole(root, WHOLE_TREE)]
         hopeful = [self._draft(top, across) for top in wholes if top for across in self._ways]
         for count, draft in enumerate(hopeful, 1):
-            if in_bands(draft).fits(request.width, request.height):
+            if packed(draft).fits(request.width, request.height):
                 return hopeful[:count]
         if request.most is None:
             fitted = [self._fitted(tight, request, across) for across in self._ways]
-            return [*hopeful, max(fitted, key=self._rows_split)]
+            return [*hopeful, max(fitted, key=lambda draft: self._merit(draft, request))]
         most = request.most
-        top = tight.whole(root, most) or tight.heaviest(root, lambda _, size: size <= most)
+        top = tight.whole(root, most, WIDEST_FAN) or tight.heaviest(root, lambda _, size: size <= most)
         drafts = [self._draft(top, across) for across in self._ways]
-        return [*hopeful, min(drafts, key=lambda draft: in_bands(draft).width)]
+        return [*hopeful, min(drafts, key=lambda draft: packed(draft).width)]
 
     def _fitted(self, folder: Folder, request: Request, across: bool) -> Draft:
         def fits(top: Box, size: int) -> bool:
-            return in_bands(self._draft(top, across)).fits(request.width, request.height)
+            return packed(self._draft(top, across)).fits(request.width, request.height)
 
         return self._draft(folder.heaviest(request.root, fits), across)
 
-    def _rows_split(self, draft: Draft) -> tuple[bool, float]:
-        """How much a draft tells: whole splits are better than narrowed ones, then more is better."""
-        splits = [box.ids[0] for box in draft.cards if box.children]
-        narrowed = any(box.kind == "rest" and box.level == 1 for box in draft.cards)
-        rows = float(self.record.nodes.counts[splits].sum())
-        return not narrowed, round(rows, 6) + len(draft.cards) * 1e-6
+    def _merit(self, draft: Draft, request: Request) -> tuple[float, int, float, int]:
+        """Keeping to the room matters most, then the root's branches, then the rows in open splits."""
+        layout, splits = packed(draft), [box for box in draft.cards if box.children]
+        overflow = max(layout.width / request.width, layout.height / request.height, 1)
+        rows = float(self.record.nodes.counts[[box.ids[0] for box in splits]].sum())
+        return -overflow, len(draft.top.children), round(rows, 6), len(draft.cards)
 
     def _draft(self, top: Box, across: bool) -> Draft:
         return Draft({box: self._card(box, across) for box in breadth_first(top)}, across)
@@ -88,7 +91,7 @@ def settle(plans: dict[Request, list[Draft]]) -> list[Layout]:
     laid = {layout.draft: layout for layout in lay_out([each for plan in plans.values() for each in plan])}
     chosen = []
     for request, drafts in plans.items():
-        layouts = [*(laid[draft] for draft in drafts), in_bands(drafts[-1])]
+        layouts = [*(laid[draft] for draft in drafts), packed(drafts[-1])]
         fitting = (layout for layout in layouts if layout.fits(request.width, request.height))
         chosen.append(next(fitting, layouts[-2]))
     return chosen

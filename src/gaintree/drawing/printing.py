@@ -4,7 +4,7 @@ import re
 
 import graphviz
 
-from gaintree.drawing.dot import escape, pango_font
+from gaintree.drawing.dot import BARE, escape, pango_font
 from gaintree.drawing.engine import run_graphviz
 from gaintree.drawing.fonts import require_fonts
 from gaintree.drawing.marks import Edge, Point, Rect, Scene, Text
@@ -13,6 +13,8 @@ from gaintree.errors import GaintreeError
 LONGEST_SIDE, MOST_PIXELS = 32_000, 120e6
 SHARP, LEGIBLE = 2.5, 1.0
 """Pixels a point."""
+ZOOM = 4
+"""Graphviz rounds letters to whole pixels, so the scene is set larger and drawn at fewer dots an inch."""
 ARC = 0.4477
 """A quarter circle's control points lie this share of the radius from the corner."""
 
@@ -20,18 +22,26 @@ ARC = 0.4477
 def print_scene(scene: Scene, format: str, font: str | None, page: str) -> bytes:
     marks = [*scene.backdrop, *scene.edges, *(mark for group in scene.groups for mark in group.marks)]
     texts = [mark for mark in marks if isinstance(mark, Text)]
-    dpi = 72 * _density(scene) if format == "png" else 72
+    dpi = 72 * (_density(scene) if format == "png" else 1) / ZOOM
     require_fonts("".join(text.text for text in texts), font)
     shapes = [_shape(mark, scene.height) for mark in marks if not isinstance(mark, Text)]
-    graph = graphviz.Graph(node_attr={"shape": "none", "margin": "0", "fixedsize": "shape", "height": "0.01"})
-    graph.attr(layout="nop2", pad="0", margin="0", dpi=f"{dpi:.0f}", bgcolor=page, notranslate="true")
+    graph = graphviz.Graph(node_attr={"shape": "plain"})
+    graph.attr(layout="nop2", pad="0", margin="0", dpi=f"{dpi:.3f}", bgcolor=page, notranslate="true")
     # Graphviz 2 reads no more than 16,000 bytes in a run.
-    graph.attr(_background="\\\n".join(shapes), bb=f"0,0,{scene.width:.1f},{scene.height:.1f}")
+    graph.attr(_background="\\\n".join(shapes))
+    for name, corner in {"top": (0, 0), "bottom": (scene.width, scene.height)}.items():
+        graph.node(name, "", pos=",".join(_place(corner, scene.height)))
     for index, text in enumerate(texts):
-        _pin(graph, str(index), text, font, scene.height)
+        _pin(graph, str(index), text, font, scene)
     content = run_graphviz([graph.source], format)
+    if format == "png":
+        return content
     # Blanks in place of the date keep the PDF's offsets right and its bytes the same every time.
     return re.sub(rb"/CreationDate \(D:[^)]*\)", lambda date: b" " * len(date[0]), content)
+
+
+def _place(point: Point, height: float) -> tuple[str, str]:
+    return f"{point[0] * ZOOM:.1f}", f"{(height - point[1]) * ZOOM:.1f}"
 
 
 def _density(scene: Scene) -> float:
@@ -41,24 +51,27 @@ def _density(scene: Scene) -> float:
     return float(density)
 
 
-def _pin(graph: graphviz.Graph, name: str, text: Text, font: str | None, height: float) -> None:
+def _pin(graph: graphviz.Graph, name: str, text: Text, font: str | None, scene: Scene) -> None:
     """A cell that ends where the text is anchored, since only Graphviz knows the text's true width."""
     align, side = {"start": ("LEFT", 1), "middle": ("CENTER", 0), "end": ("RIGHT", -1)}[text.anchor]
-    width = round(text.face.width(text.text) * 1.5) + 8
-    cell = f'<TD WIDTH="{width}" ALIGN="{align}">{escape(text.text)}</TD>'
+    room = {1: scene.width - text.x, 0: 1, -1: text.x}[side]
+    width = min(text.face.width(text.text) * 1.5 + 8, room)
+    cell = f'<TD WIDTH="{width * ZOOM:.0f}" ALIGN="{align}">{escape(text.text)}</TD>'
     graph.node(
         name,
-        f'<<TABLE BORDER="0" CELLSPACING="0" CELLPADDING="0"><TR>{cell}</TR></TABLE>>',
-        pos=f"{text.x + side * width / 2:.2f},{height - text.y:.2f}",
-        fontname=pango_font(font, bold=text.face.bold),
-        fontsize=f"{text.face.size:g}",
+        f"<<TABLE {BARE}><TR>{cell}</TR></TABLE>>",
+        pos=",".join(_place((text.x + side * width / 2, text.y), scene.height)),
+        fontname=pango_font(font) + ", Bold" * text.face.bold,
+        fontsize=f"{text.face.size * ZOOM:g}",
         fontcolor=text.fill,
     )
 
 
 def _shape(mark: Rect | Edge, height: float) -> str:
     """In Graphviz's drawing language, xdot."""
-    pen = _word("S", "dashed" if mark.dashed else "solid") + _word("S", f"setlinewidth({mark.weight:.2f})")
+    pen = _word("S", "dashed" if mark.dashed else "solid") + _word(
+        "S", f"setlinewidth({mark.weight * ZOOM:.1f})"
+    )
     alpha = f"{round(255 * mark.opacity):02x}"
     if isinstance(mark, Edge):
         start, bend, *curve = mark.points
@@ -86,4 +99,4 @@ def _word(operation: str, text: str) -> str:
 
 
 def _curve(operation: str, points: list[Point], height: float) -> str:
-    return f"{operation} {len(points)} " + "".join(f"{x:.2f} {height - y:.2f} " for x, y in points)
+    return f"{operation} {len(points)} " + "".join(" ".join(_place(point, height)) + " " for point in points)
