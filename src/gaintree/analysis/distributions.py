@@ -1,5 +1,7 @@
 """Small summaries of columns for charts: a column over the table, and a numeric winner at its node."""
 
+from math import ceil
+
 import numpy as np
 from msgspec import structs
 
@@ -64,8 +66,8 @@ def _edges(values: Floats, most: int) -> Floats:
     """Even bins over the sorted `values`; for whole numbers, each bin holds equally many of them."""
     low, high = float(values[0]), float(values[-1])
     if low == high or (high - low < 1e6 and not (values % 1).any()):
-        width = np.ceil((high - low + 1) / most)
-        return low - 0.5 + width * np.arange((high - low) // width + 2)
+        width = ceil((high - low + 1) / most)
+        return np.arange(low, high + width + 0.5, width) - 0.5
     part = np.linspace(0, 1, most + 1)
     return np.maximum.accumulate(low * (1 - part) + high * part)
 

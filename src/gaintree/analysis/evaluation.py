@@ -1,5 +1,6 @@
 """How well a tree classes rows that it has not seen, beside the majority class and pruned C4.5."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import islice
 from math import sqrt
@@ -25,6 +26,9 @@ AS_GOOD = 0.005
 FAR_SMALLER = 0.5
 FEW_LEAVES = 12
 
+Refit = Callable[[Floats, Ints], Ints]
+"""For someone else's tree: grows it again on the given weights, and classes the given rows."""
+
 
 @dataclass(frozen=True)
 class Trial:
@@ -33,6 +37,7 @@ class Trial:
     learner: Learner
     test: Dataset | None
     folds: int
+    refit: Refit | None = None
 
     @property
     def fold_count(self) -> int:
@@ -54,9 +59,12 @@ class Trial:
         for number, held in enumerate(islice(folds, self.fold_fits), 1):
             announce(f"Evaluating {learner.settings.algorithm}: fold {number} of {self.fold_fits}")
             rows = np.flatnonzero(held)
-            guesses[rows] = Router(
-                learner.fit_rows(training.weights - held), training.dataset, rows
-            ).classes()
+            if self.refit and record.origin:
+                guesses[rows] = self.refit(training.weights - held, rows)
+            else:
+                guesses[rows] = Router(
+                    learner.fit_rows(training.weights - held), training.dataset, rows
+                ).classes()
         rows = training.canonical_order[guesses[training.canonical_order] >= 0]
         return Outcome(training.labels[rows], guesses[rows], training.weights[rows])
 
@@ -69,7 +77,7 @@ class Outcome:
 
     @property
     def right(self) -> Floats:
-        return (self.labels == self.guesses).astype(float)
+        return np.where(self.labels == self.guesses, 1.0, 0.0)
 
     @property
     def cases(self) -> float:

@@ -102,8 +102,11 @@ class Review:
                     or winner.gain <= self.stability[id].chance_own * sampled
                 )
             ):
-                fields = {"attribute": winner.name, "values": values, "rival": rival.name}
-                yield Finding(kind="many_values", nodes=(id,), fields=dict(fields))
+                yield Finding(
+                    kind="many_values",
+                    nodes=(id,),
+                    fields={"attribute": winner.name, "values": values, "rival": rival.name},
+                )
 
     def _near_copy(self) -> Iterator[Finding]:
         for node in self._high_splits():
@@ -115,14 +118,20 @@ class Review:
                     rival.gain >= winner.gain / 2
                     and (share := agreement(self.training, winner, rival)) >= NEAR_COPY
                 ):
-                    fields = {"attribute": winner.name, "rival": rival.name, "share": share}
-                    yield Finding(kind="near_copy", nodes=(node.id,), fields=dict(fields))
+                    yield Finding(
+                        kind="near_copy",
+                        nodes=(node.id,),
+                        fields={"attribute": winner.name, "rival": rival.name, "share": share},
+                    )
 
     def _tie(self) -> Iterator[Finding]:
         for node in self._high_splits():
             if (rivals := node.tied_with) and not node.dictated:
-                fields = {"attribute": node.column.name, "rival": rivals[0].name, "count": len(rivals)}
-                yield Finding(kind="tie", nodes=(node.id,), fields=dict(fields))
+                yield Finding(
+                    kind="tie",
+                    nodes=(node.id,),
+                    fields={"attribute": node.column.name, "rival": rivals[0].name, "count": len(rivals)},
+                )
 
     def _unstable(self) -> Iterator[Finding]:
         for node in self._high_splits():
@@ -131,8 +140,11 @@ class Review:
             wins = dict(self.stability[node.id].wins)
             share = wins.pop(node.column.name, 0.0)
             if share < UNSTABLE and wins:
-                fields = {"attribute": node.column.name, "rival": next(iter(wins)), "share": share}
-                yield Finding(kind="unstable", nodes=(node.id,), fields=dict(fields))
+                yield Finding(
+                    kind="unstable",
+                    nodes=(node.id,),
+                    fields={"attribute": node.column.name, "rival": next(iter(wins)), "share": share},
+                )
 
     def _imbalance(self) -> Iterator[Finding]:
         counts = self.record.nodes.counts[0]

@@ -38,4 +38,4 @@ class Membership:
         first = self._place[node]
         span = slice(*self._ends.searchsorted([first, first + self._size[node]]))
         rows, which = np.unique(self._row[span], return_inverse=True)
-        return Members(rows, np.bincount(which, self._weight[span], len(rows)).round(12))
+        return Members(rows, np.bincount(which, self._weight[span], len(rows)).astype(float).round(12))

@@ -2,12 +2,12 @@
 
 import hashlib
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
 from gaintree.learn.ragged import ranges
 from gaintree.learn.training import Training
-from gaintree.model.arrays import Floats
 from gaintree.model.comparison import Mismatch
 from gaintree.model.record import Record, Standing, Stop
 
@@ -41,7 +41,7 @@ def first_mismatch(recorded: Record, fresh: Record) -> Mismatch | None:
     return min(found, key=lambda mismatch: mismatch.node, default=None)
 
 
-def _differing(old: Floats, new: Floats, field: str) -> list[int] | None:
+def _differing(old: Any, new: Any, field: str) -> list[int] | None:
     """The index of the first item that differs."""
     tolerance = 0 if field == "threshold" else TOLERANCE
     wrong = np.argwhere(~np.isclose(old, new, rtol=tolerance / 100, atol=tolerance, equal_nan=True))
@@ -87,7 +87,7 @@ def _route_mismatches(recorded: Record, fresh: Record, count: int) -> Iterator[M
     for field in ("code", "child"):
         old, new = (getattr(record.routes, field)[:shared] for record in (recorded, fresh))
         if index := _differing(old, new, field):
-            node = recorded.routes.start.searchsorted(index[0], "right") - 1
+            node = int(recorded.routes.start.searchsorted(index[0], "right")) - 1
             yield _mismatch(recorded, node, "routes", None, old[*index], new[*index])
 
 
@@ -102,13 +102,13 @@ def _ledger_mismatches(recorded: Record, fresh: Record) -> Iterator[Mismatch]:
             )
 
 
-def _mismatch(record: Record, node: int, field: str, at: int | None, old: Floats, new: Floats) -> Mismatch:
-    def shown(value: Floats) -> str:
+def _mismatch(record: Record, node: int, field: str, at: int | None, old: Any, new: Any) -> Mismatch:
+    def shown(value: Any) -> str:
         plain = value.tolist()
         if field == "attribute":
-            return [*record.schema.names, "none"][plain]
+            return [*record.schema.names, "none"][int(plain)]
         if field == "prediction":
-            return record.schema.classes[plain]
+            return record.schema.classes[int(plain)]
         if field in ("stop", "standing"):
             return (Stop if field == "stop" else Standing)(plain).name.lower()
         return str(plain)

@@ -1,6 +1,5 @@
 """A table or a saved model goes in; a tree comes out."""
 
-import copy
 import logging
 import os
 from collections.abc import Mapping
@@ -14,6 +13,7 @@ from gaintree.errors import GaintreeError
 from gaintree.learn.forcing import with_forced_splits
 from gaintree.learn.learner import Learner
 from gaintree.learn.training import Training
+from gaintree.model.arrays import Floats, Ints
 from gaintree.model.dataset import Dataset
 from gaintree.model.options import (
     FIT_GROUPS,
@@ -63,6 +63,18 @@ def fit(source: Any, **options: Any) -> Tree:
     return Tree(learner.fit(), Workshop(learner, studying, test), _given(named), inputs, lang)
 
 
+def fit_columns(
+    columns: Any, labels: Ints, classes: list[str], weights: Floats | None, options: Mapping[str, Any]
+) -> Tree:
+    """For callers that hold the attributes and the classes apart. No row or column is left out."""
+    from gaintree.table.reading import encode_frame
+
+    settings = settings_from(pick(GrowOptions, options))
+    dataset = encode_frame(columns, labels, classes, weights, pick(ReadOptions, options))
+    learner = with_forced_splits(Learner(Training(dataset), settings))
+    return Tree(learner.fit(), Workshop(learner, StudyOptions()), _given(options))
+
+
 def load(path: str | os.PathLike[str], lang: Language | None = None) -> Tree:
     """Open a model that `Tree.save` or `gaintree fit` wrote."""
     from gaintree.export.model_file import load_model
@@ -95,11 +107,7 @@ def tree_from(source: Any, options: Mapping[str, Any]) -> Tree:
         raise GaintreeError(f"--{flag} cannot change a tree that is already grown. Give the table instead.")
     if not isinstance(source, Tree):
         return load(source, lang)
-    if lang is None or lang == source.lang:
-        return source
-    translated = copy.copy(source)
-    translated.lang = pick(LanguageOptions, options).lang
-    return translated
+    return source.in_language(pick(LanguageOptions, options).lang) if lang else source
 
 
 def path_of(source: Any) -> Path | None:

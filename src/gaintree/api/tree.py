@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
@@ -23,6 +23,7 @@ from gaintree.wording.words import Words
 if TYPE_CHECKING:
     import polars as pl
 
+    from gaintree.analysis.evaluation import Refit
     from gaintree.analysis.members import Membership
     from gaintree.api.predicting import RowPath
 
@@ -34,6 +35,14 @@ class Workshop:
     learner: Learner
     options: StudyOptions
     test: Dataset | None = None
+    refit: "Refit | None" = None
+
+    def study(self, record: Record, full: bool) -> Study:
+        from gaintree.analysis.evaluation import Trial
+        from gaintree.analysis.studying import study
+
+        trial = Trial(self.learner, self.test, self.options.folds, self.refit)
+        return study(record, trial, self.options.resamples, every_split=full)
 
 
 @dataclass(frozen=True)
@@ -81,11 +90,7 @@ class Tree:
         if isinstance(self.basis, Keepsake):
             return self.basis.study
         if full not in self._studies:
-            from gaintree.analysis.evaluation import Trial
-            from gaintree.analysis.studying import study
-
-            trial = Trial(self.basis.learner, self.basis.test, self.basis.options.folds)
-            self._studies[full] = study(self.record, trial, self.basis.options.resamples, every_split=full)
+            self._studies[full] = self.basis.study(self.record, full)
         return self._studies[full]
 
     def predict(self, rows: Any, **read_options: Any) -> list[str]:
@@ -177,6 +182,20 @@ class Tree:
         assert isinstance(self.basis, Workshop)
         learner = self.basis.learner
         return Membership(self.record, learner.training.dataset, np.flatnonzero(learner.grown_on()))
+
+    def in_language(self, lang: Language) -> "Tree":
+        """The same tree, with rules and explanations in another language."""
+        tree = Tree(self.record, self.basis, self.options, self.inputs, lang)
+        tree._studies = self._studies
+        return tree
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Like a saved model, a pickle holds no rows. It holds an evaluation only if one was made."""
+        basis = self.basis
+        if isinstance(basis, Workshop):
+            quick = replace(basis, options=StudyOptions(folds=0, resamples=0))
+            basis = Keepsake(self._studies.get(False) or quick.study(self.record, False), self.rows_digest)
+        return Tree, (self.record, basis, self.options, (), self.lang)
 
     def __repr__(self) -> str:
         record = self.record

@@ -130,6 +130,6 @@ def _scores(training: Training, levels: list[Scored]) -> tuple[Scores, Cells]:
         nodes = np.flatnonzero(sheet.standing[:, at] < Standing.SINGLE_VALUE)
         threshold[nodes, at] = _thresholds(training, at, sheet.low[nodes, at], sheet.high[nodes, at])
 
-    engine.each(fill, np.flatnonzero(training.codes.ordered), large=offset > 10 * LARGE)
+    engine.each(fill, np.flatnonzero(training.codes.ordered).tolist(), large=offset > 10 * LARGE)
     written = {name: field for name, field in sheet._asdict().items() if name not in ("low", "high")}
     return Scores(threshold=threshold, **written), Cells(**cells._asdict())

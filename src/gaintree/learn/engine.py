@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from concurrent.futures import ThreadPoolExecutor
 
 SECONDS_TO_LOAD = 0.6
-SECONDS_TO_COMPILE = 10.0
+SECONDS_TO_COMPILE = 8.0
 CORES = min(8, len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
 
 Item = TypeVar("Item")

@@ -46,7 +46,7 @@ class Grower:
         self.frontier = training.root(weights)
         self.born: list[Born] = []
         self.count = 0
-        counts = np.bincount(self.frontier.label, self.frontier.weight, training.classes)[None]
+        counts = np.bincount(self.frontier.label, self.frontier.weight, training.classes)[None].astype(float)
         self.ranking = choice.tie_ranking(training.dataset.schema, settings)
         self.many_valued = choice.many_valued(training.dataset.schema, counts.sum())
         self._add_nodes(np.array([-1]), np.array([0]), np.ones(1), counts, {0: script} if script else {})
@@ -90,7 +90,10 @@ class Grower:
         for node, script in orders.items():
             if script.attribute == -1:
                 winner[node], stop[node] = -1, stop[node] or Stop.DICTATED
-            elif scored.sheet.standing[node, script.attribute] < Standing.SINGLE_VALUE:
+            elif (
+                script.attribute is not None
+                and scored.sheet.standing[node, script.attribute] < Standing.SINGLE_VALUE
+            ):
                 winner[node], stop[node] = script.attribute, Stop.NONE
                 obeyed[int(self.open[node])] = script
         neighbours = np.zeros((len(winner), 2), np.int64)

@@ -78,8 +78,10 @@ class Learner:
             dataset = self.validation
             held = np.ones(len(dataset)) if dataset.weights is None else dataset.weights
         record = grow(self.training, self.settings, weights, self.script, audit=audit)
-        notes = {"validation_rows": float(held.sum()), "held_out": self.validation is None}
-        return pruning.prune_on_validation(record, *_errors(record, dataset, held), **notes)
+        as_leaf, own = _errors(record, dataset, held)
+        return pruning.prune_on_validation(
+            record, as_leaf, own, validation_rows=float(held.sum()), held_out=self.validation is None
+        )
 
     def _tuning_folds(self, weights: Floats) -> Iterator[Fold]:
         for kept, held in count_folds(self.training, weights, TUNING_FOLDS, self.settings.seed):

@@ -32,7 +32,9 @@ def _significant(values: Floats, digits: int) -> Floats:
     places = digits - 1 - np.floor(np.log10(np.abs(values))).astype(np.int64)
     scale = EXACT_POWERS[np.minimum(np.abs(places), 22)]
     with np.errstate(over="ignore"):
-        rounded = np.where(places >= 0, np.rint(values * scale) / scale, np.rint(values / scale) * scale)
+        rounded: Floats = np.where(
+            places >= 0, np.rint(values * scale) / scale, np.rint(values / scale) * scale
+        )
     for at in np.flatnonzero(np.abs(places) > 22):
         rounded[at] = float(f"{values[at]:.{digits}g}")
     return rounded

@@ -66,8 +66,10 @@ def count_children(
                 share[child] += counts[child, label]
             known += share[child]
         for child in family:
-            dictated = missing_to[node]
-            share[child] = share[child] / known if dictated < 0 else float(child - first_child == dictated)
+            if missing_to[node] < 0:
+                share[child] /= known
+            else:
+                share[child] = 1.0 if child - first_child == missing_to[node] else 0.0
             if share[child] > 0:
                 size[child] += missing
         if missing:

@@ -1,0 +1,113 @@
+"""Replays a table through a tree that scikit-learn grew, to record the candidates that it threw away."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from gaintree.api.tree import Tree, Workshop
+from gaintree.errors import GaintreeError
+from gaintree.learn.learner import Learner
+from gaintree.learn.script import Script
+from gaintree.learn.training import Training
+from gaintree.model.arrays import Floats, Ints
+from gaintree.model.dataset import Dataset
+from gaintree.model.options import LanguageOptions, ReadOptions, StudyOptions, pick, reject_unknown
+from gaintree.model.settings import Settings
+from gaintree.table.reading import encode_frame
+
+NOT_ITS_ROWS = "Pass the X, y and sample_weight that the model was fitted on."
+
+
+def from_sklearn(model: Any, X: Any, y: Any, sample_weight: Any = None, **options: Any) -> Tree:
+    """Audit a fitted DecisionTreeClassifier on its training rows. Options: test, folds, resamples, lang."""
+    from sklearn.tree import DecisionTreeClassifier
+
+    from gaintree.api.fitting import read_labelled
+
+    reject_unknown(options, StudyOptions, LanguageOptions)
+    if not isinstance(model, DecisionTreeClassifier) or getattr(model, "n_outputs_", 0) != 1:
+        raise GaintreeError("from_sklearn needs a fitted DecisionTreeClassifier with one target.")
+    dataset, given = _encode(model, X, y, sample_weight)
+    training = Training(dataset)
+    settings = Settings(
+        algorithm="cart", criterion="gini" if model.criterion == "gini" else "gain", max_depth=model.max_depth
+    )
+    script, order = _script(model.tree_, training)
+    learner = Learner(training, settings, script)
+    record = replace(learner.fit(), origin="scikit-learn")
+    expected = model.tree_.value[order, 0] * model.tree_.weighted_n_node_samples[order, None]
+    if len(record) != len(order) or not np.allclose(record.nodes.counts, expected):
+        raise GaintreeError(f"These rows do not give the model's node counts. {NOT_ITS_ROWS}")
+
+    def refit(weights: Floats, rows: Ints) -> Ints:
+        """A fold's tree must be scikit-learn's own: the dictated one has seen every row."""
+        cells, kept = np.column_stack(dataset.columns), weights > 0
+        classes = model.classes_[dataset.labels]
+        fresh = DecisionTreeClassifier(**model.get_params() | {"random_state": 0})
+        fresh.fit(cells[kept], classes[kept], None if given is None else given[kept])
+        return np.searchsorted(model.classes_, fresh.predict(cells[rows]))  # type: ignore[no-any-return]
+
+    test = read_labelled(options.get("test"), dataset.schema, ReadOptions())
+    workshop = Workshop(learner, pick(StudyOptions, options | {"test": None}), test, refit)
+    return Tree(record, workshop, {}, lang=pick(LanguageOptions, options).lang)
+
+
+def _encode(model: Any, X: Any, y: Any, sample_weight: Any) -> tuple[Dataset, Floats | None]:
+    """The rows that weigh something, and their weights before class weights."""
+    from sklearn.utils.class_weight import compute_sample_weight
+
+    names = getattr(model, "feature_names_in_", ())
+    try:
+        cells = X[list(names)] if len(names) and hasattr(X, "columns") else X
+        cells = np.asarray(cells.toarray() if hasattr(cells, "toarray") else cells, dtype=np.float64)
+    except (KeyError, ValueError, TypeError) as error:
+        raise GaintreeError(
+            f"X is not the table of numbers that the model expects. {NOT_ITS_ROWS}"
+        ) from error
+    classes = np.ravel(y)
+    if cells.shape != (len(classes), model.n_features_in_) or not np.isin(classes, model.classes_).all():
+        raise GaintreeError(f"X and y do not have the model's columns and classes. {NOT_ITS_ROWS}")
+    given = None if sample_weight is None else np.asarray(sample_weight, dtype=np.float64)
+    weights = compute_sample_weight(model.class_weight, classes) * (1 if given is None else given)
+    kept = weights > 0
+    reading = ReadOptions(target=target_name(y), names=tuple(map(str, names)))
+    dataset = encode_frame(
+        cells[kept],
+        np.searchsorted(model.classes_, classes[kept]),
+        [str(each) for each in model.classes_],
+        None if (weights == 1).all() else weights[kept],
+        reading,
+    )
+    return dataset, None if given is None else given[kept]
+
+
+def target_name(y: Any) -> str | None:
+    name = getattr(y, "name", None)
+    return name if isinstance(name, str) and name else None
+
+
+def _script(tree: Any, training: Training) -> tuple[Script, list[int]]:
+    """Also scikit-learn's id for each of ours."""
+    left, right, features = tree.children_left.tolist(), tree.children_right.tolist(), tree.feature.tolist()
+    singles = [values.astype(np.float32) for values in training.values]
+    scripts, order = [Script(-1)], [0]
+    for script, node in zip(scripts, order, strict=True):  # both grow as they are read
+        if left[node] < 0:
+            continue
+        at = script.attribute = features[node]
+        script.threshold = _same_cut(tree.threshold[node], training.values[at], singles[at])
+        script.missing_to = 0 if tree.missing_go_to_left[node] else 1
+        script.children = {(at, 0): Script(-1), (at, 1): Script(-1)}
+        scripts += script.children.values()
+        order += left[node], right[node]
+    return scripts[0], order
+
+
+def _same_cut(threshold: float, values: Floats, singles: Any) -> float:
+    """scikit-learn rounds values to float32 before it compares. This is the short decimal that cuts alike."""
+    below = np.float32(min(threshold, float(np.finfo(np.float32).max)))
+    if float(below) > threshold:
+        below = np.nextafter(below, np.float32(-np.inf))
+    going_left = singles.searchsorted(below, "right")
+    return max([float(str(below)), *values[max(going_left - 1, 0) : going_left].tolist()])
