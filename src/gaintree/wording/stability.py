@@ -1,6 +1,7 @@
 """How firmly a split is chosen, and whether it beats chance."""
 
 from gaintree.model.nodes import Node
+from gaintree.model.settings import TIE
 from gaintree.model.study import Stability
 from gaintree.wording.naming import quoted
 from gaintree.wording.numbers import fixed, percent, weight
@@ -43,7 +44,7 @@ def _chance(node: Node, stability: Stability, words: Words) -> Phrase:
     if stability.p_value <= SIGNIFICANCE:
         key = "beyond_chance"
     else:
-        key = "best_of_many" if gain > stability.chance_own else "within_chance"
+        key = "best_of_many" if gain > stability.chance_own + TIE else "within_chance"
     bar = stability.chance_own if key == "within_chance" else stability.chance_best
     places = 3 if gain >= 0.001 or not gain else 6
     return words.phrase(

@@ -1,0 +1,241 @@
+"""The audit's JSON. Nodes are encoded a batch at a time, so that memory does not grow with the tree."""
+
+from collections.abc import Iterator, Sequence
+from itertools import compress, pairwise
+from typing import Any, TypeVar
+
+import msgspec
+import numpy as np
+from msgspec import Struct
+
+from gaintree.export.codec import members
+from gaintree.export.sheet import CandidateSheet, spellings
+from gaintree.model import measures
+from gaintree.model.arrays import Floats, Ints
+from gaintree.model.nodes import Node, condition_of
+from gaintree.model.record import Record, Standing, Stop
+from gaintree.model.schema import Column
+from gaintree.model.shape import levels
+from gaintree.version import __version__
+from gaintree.wording.contests import Reason
+from gaintree.wording.numbers import exact
+
+BATCH = 1000
+SIDES = ("<=", ">")
+STOPS = [None, *spellings(Stop)[1:]]
+STANDINGS = spellings(Standing)
+REASONS = spellings(Reason)
+Item = TypeVar("Item")
+
+
+class BranchData(Struct, gc=False, omit_defaults=True):
+    branch: str
+    counts: Sequence[float]
+    entropy: float
+    categories: list[str] | None = None
+
+
+class CandidateData(Struct, gc=False):
+    attribute: str
+    threshold: float | str | None
+    gain: float
+    split_info: float
+    gain_ratio: float
+    gini: float
+    known: float
+    penalty: float
+    score: float
+    standing: str
+    thresholds_tried: int
+    tied_thresholds: int
+    branches: list[BranchData]
+
+
+def document(record: Record, ids: Ints, only: int | None) -> Iterator[bytes]:
+    heading = {
+        "target": record.schema.target.name,
+        "classes": record.schema.classes,
+        "rows": _counts(record.nodes.counts[:1].sum(axis=1))[0],
+        "set_aside": record.set_aside,
+        "attributes": [{"name": column.name, "kind": column.kind} for column in record.schema.attributes],
+        "settings": record.settings,
+        "provenance": record.provenance,
+        "origin": record.origin,
+        "made_by": f"gaintree {__version__}",
+    }
+    yield b"{\n"
+    yield from (b' "%b": %b,\n' % (key.encode(), _line(value)) for key, value in heading.items())
+    yield b' "pruning": %b,\n "nodes": [\n  ' % _ledger(record, ids)
+    used_at = _used_at(record)
+    for start in range(0, len(ids), BATCH):
+        nodes = _nodes(record, ids[start : start + BATCH], only, used_at)
+        # Blanks make a small audit easier to read, and a large one only longer.
+        encode = _line if len(ids) <= BATCH else msgspec.json.encode
+        yield b",\n  " * (start > 0) + b",\n  ".join(map(encode, nodes))
+    yield b"\n ]\n}\n"
+
+
+def _line(value: Any) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(value), indent=0)
+
+
+def _counts(counts: Floats) -> Any:
+    """Whole counts are written without a decimal point."""
+    whole = (counts == np.rint(counts)) & (counts < 2**53)
+    if whole.all():
+        return counts.astype(np.int64).tolist()
+    mixed = counts.astype(object)
+    mixed[whole] = counts[whole].astype(np.int64)
+    return mixed.tolist()
+
+
+def _threshold(value: float, column: Column) -> float | str | None:
+    if column.kind == "category":
+        return None
+    return value if column.kind == "number" else exact(value, column.kind)
+
+
+def _ledger(record: Record, ids: Ints) -> bytes:
+    if record.ledger is None:
+        return b"null"
+    fields = members(record.ledger)
+    wanted = np.isin(record.ledger.node, ids)
+    columns = {key: value[wanted].tolist() for key, value in fields.items() if isinstance(value, np.ndarray)}
+    columns["attribute"] = [record.schema.attributes[at].name for at in columns["attribute"]]
+    entries = (_line(dict(zip(columns, row, strict=True))) for row in zip(*columns.values(), strict=True))
+    notes = _line({key: value for key, value in fields.items() if key not in columns})
+    return b'%b, "ledger": [\n  %b\n ]}' % (notes[:-1], b",\n  ".join(entries))
+
+
+def _used_at(record: Record) -> Ints:
+    """[scored node, attribute]: the nearest node above that split on it, or −1."""
+    nodes = record.nodes
+    used = np.full(record.scores.standing.shape, -1, np.int32)
+    for level in levels(nodes)[1:]:
+        scored = nodes.scored[level] >= 0
+        row, parent = nodes.scored[level][scored], nodes.parent[level][scored]
+        used[row] = used[nodes.scored[parent]]
+        used[row, nodes.attribute[parent]] = parent
+    return used
+
+
+def _grouped(items: list[Item], owners: Ints, keys: Ints) -> list[list[Item]]:
+    """The items of each key. Both `owners` and `keys` are sorted."""
+    bounds = [*owners.searchsorted(keys).tolist(), len(items)]
+    return [items[start:stop] for start, stop in pairwise(bounds)]
+
+
+def _nodes(record: Record, ids: Ints, only: int | None, used_at: Ints) -> Iterator[dict[str, Any]]:
+    nodes, sheet = record.nodes, CandidateSheet(record, ids, only)
+    splits = dict(_splits(sheet))
+    fields = {
+        "id": ids.tolist(),
+        "parent": [None if parent < 0 else parent for parent in nodes.parent[ids].tolist()],
+        "depth": nodes.depth[ids].tolist(),
+        "branch": _arrivals(record, ids),
+        "missing_share": nodes.share[ids].tolist(),
+        "counts": _counts(nodes.counts[ids]),
+        "entropy": nodes.entropy[ids].tolist(),
+        "gini": measures.gini(nodes.counts[ids]).tolist(),
+        "prediction": [record.schema.classes[label] for label in nodes.prediction[ids].tolist()],
+        "stop": [STOPS[stop] for stop in nodes.stop[ids].tolist()],
+        "split": map(splits.get, ids.tolist()),
+        "candidates": _grouped(_candidates(sheet), sheet.node, ids),
+        "excluded": _grouped(*_excluded(sheet, used_at), ids),
+    }
+    return (dict(zip(fields, values, strict=True)) for values in zip(*fields.values(), strict=True))
+
+
+def _arrivals(record: Record, ids: Ints) -> Iterator[str | None]:
+    nodes, columns = record.nodes, record.schema.attributes
+    tested = nodes.attribute[nodes.parent[ids]]
+    for id, at, branch in zip(ids.tolist(), tested.tolist(), nodes.branch[ids].tolist(), strict=True):
+        if not id:
+            yield None
+        elif columns[at].ordered:
+            yield SIDES[branch]
+        elif record.settings.subsets:
+            yield ", ".join(condition_of(record, id).categories)
+        else:
+            yield columns[at].categories[branch]
+
+
+def _splits(sheet: CandidateSheet) -> Iterator[tuple[int, dict[str, Any]]]:
+    names = sheet.record.schema.names
+    contests = (each.tolist() for each in sheet.contests)
+    for id, reason, runner_up, lead, tied in zip(sheet.splits.tolist(), *contests, strict=True):
+        node = Node(sheet.record, id)
+        split = {
+            "attribute": node.column.name,
+            "threshold": _threshold(node.threshold or 0.0, node.column),
+            "tied_with": list(compress(names, tied)),
+            "empty": node.empty,
+            "reason": REASONS[reason],
+            "runner_up": names[runner_up] if runner_up >= 0 else None,
+            "lead": lead if runner_up >= 0 else None,
+            "dictated": node.dictated,
+            "children": list(node.child_ids),
+        }
+        yield id, split
+
+
+def _excluded(sheet: CandidateSheet, used_at: Ints) -> tuple[list[dict[str, Any]], Ints]:
+    names = sheet.record.schema.names
+    place, attribute = np.nonzero((sheet.standings >= Standing.SINGLE_VALUE) & sheet.wanted)
+    owners = sheet.scored[place]
+    fields = (
+        attribute,
+        sheet.standings[place, attribute],
+        used_at[sheet.record.nodes.scored[owners], attribute],
+    )
+    return [
+        {"attribute": names[at], "reason": STANDINGS[standing], "used_at": None if above < 0 else above}
+        for at, standing, above in zip(*(each.tolist() for each in fields), strict=True)
+    ], owners
+
+
+def _candidates(sheet: CandidateSheet) -> list[CandidateData]:
+    columns = [sheet.record.schema.attributes[at] for at in sheet.attribute.tolist()]
+    scores = (
+        sheet["gain"],
+        sheet["split_info"],
+        sheet.gain_ratio,
+        sheet["gini"],
+        sheet["known"],
+        sheet.penalty,
+    )
+    fields = (
+        [column.name for column in columns],
+        map(_threshold, sheet["threshold"].tolist(), columns),
+        *(each.tolist() for each in (*scores, sheet["score"])),
+        map(STANDINGS.__getitem__, sheet["standing"].tolist()),
+        sheet["cuts"].tolist(),
+        sheet["tied_cuts"].tolist(),
+        _grouped(*_branches(sheet), np.arange(len(columns))),
+    )
+    return list(map(CandidateData, *fields))
+
+
+def _branches(sheet: CandidateSheet) -> tuple[list[BranchData], Ints]:
+    record, (items, owner) = sheet.record, sheet.cells()
+    key = record.cells.key[items].astype(np.int64)
+    in_groups = ~sheet.ordered[owner] & record.settings.subsets
+    pairs, branch = np.unique(owner << 32 | np.where(in_groups, key % 2, key), return_inverse=True)
+    classes = len(record.schema.classes)
+    slots = branch * classes + record.cells.label[items]
+    sums = np.bincount(slots, record.cells.weight[items], len(pairs) * classes)
+    counts = sums.astype(float, copy=False).reshape(-1, classes)
+
+    owners, codes = pairs >> 32, pairs & 0xFFFFFFFF
+    spelled = [SIDES if column.ordered else column.categories for column in record.schema.attributes]
+    attributes = sheet.attribute[owners].tolist()
+    names = [spelled[at][code] for at, code in zip(attributes, codes.tolist(), strict=True)]
+    branches = list(map(BranchData, names, map(tuple, _counts(counts)), measures.entropy(counts).tolist()))
+
+    belonging = np.unique((branch << 32 | key // 2)[in_groups])
+    groups = np.unique(belonging >> 32)
+    lists = _grouped((belonging & 0xFFFFFFFF).tolist(), belonging >> 32, groups)
+    for group, member_codes in zip(groups.tolist(), lists, strict=True):
+        branches[group].categories = categories = [spelled[attributes[group]][code] for code in member_codes]
+        branches[group].branch = ", ".join(categories)
+    return branches, owners

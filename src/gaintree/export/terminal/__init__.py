@@ -1,0 +1,7 @@
+"""Audits, comparisons and verdicts as rich renderables."""
+
+from gaintree.export.safety import safe
+from gaintree.export.terminal.audit import audit_view
+from gaintree.export.terminal.checks import diff_view, verification_view
+
+__all__ = ["audit_view", "diff_view", "safe", "verification_view"]

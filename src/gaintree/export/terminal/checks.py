@@ -1,0 +1,95 @@
+"""The results of `diff` and `verify` in the terminal."""
+
+from collections.abc import Iterator
+
+from rich.console import Group, RenderableType
+from rich.table import Table
+
+from gaintree.export.terminal.parts import QUIET, class_counts, heading, paragraphs, path_text, styled
+from gaintree.export.terminal.splits import gain_table
+from gaintree.model.comparison import Difference, Parting, Verification
+from gaintree.model.nodes import Node
+from gaintree.model.record import Record
+from gaintree.wording.naming import candidate_name, quoted
+from gaintree.wording.numbers import percent, weight
+from gaintree.wording.phrases import Phrase, code, name, node_ref
+from gaintree.wording.verdicts import verdict
+from gaintree.wording.words import Words
+
+MOST_PARTINGS = 10
+MOST_CANDIDATES = 8
+
+
+def diff_view(first: Record, second: Record, difference: Difference, words: Words) -> RenderableType:
+    partings = difference.partings
+    count = weight(len(partings))
+    lines = [styled(words.text("comparison.parted" if partings else "comparison.alike", count=count), "bold")]
+    lines += [styled(_tree(side, record, words)) for side, record in zip("AB", (first, second), strict=True)]
+    if difference.rows and difference.changed is not None:
+        share, changed = percent(difference.changed / difference.rows), weight(difference.changed)
+        rows = words.text("common.rows", count=weight(difference.rows))
+        lines.append(styled(words.text("comparison.changed", changed=changed, rows=rows, share=share)))
+    heaviest = sorted(partings, key=lambda each: -first.nodes.counts[each.first].sum())[:MOST_PARTINGS]
+    parts: list[RenderableType] = [Group(*lines)]
+    for parting in sorted(heaviest, key=lambda each: each.first):
+        parts += _parting(Node(first, parting.first), Node(second, parting.second), parting, words)
+    if len(partings) > len(heaviest):
+        parts.append(styled(words.text("comparison.rest", shown=len(heaviest), count=count)))
+    return paragraphs(parts)
+
+
+def _tree(side: str, record: Record, words: Words) -> Phrase:
+    return words.phrase(
+        "comparison.tree",
+        side=name(side),
+        table=record.provenance.name or words.text("comparison.unnamed"),
+        algorithm=record.origin or words.text(f"audit.algorithm.{record.settings.algorithm}"),
+        splits=words.text("common.splits", count=weight(record.split_count)),
+        leaves=words.text("common.leaves", count=weight(record.leaf_count)),
+    )
+
+
+def _parting(one: Node, other: Node, parting: Parting, words: Words) -> Iterator[RenderableType]:
+    title = heading(words.text(f"comparison.reason.{parting.reason}"))
+    yield Group(title, styled(path_text(one, words), "bold"))
+    sides = Table.grid(padding=(0, 3, 0, 0), expand=True)
+    for _ in range(2):
+        sides.add_column(ratio=1, overflow="fold")
+    for row in zip(_side("A", one, words), _side("B", other, words), strict=True):
+        sides.add_row(*row)
+    yield sides
+
+
+def _side(side: str, node: Node, words: Words) -> Iterator[RenderableType]:
+    if node.is_leaf:
+        key, what = "comparison.leaf", quoted(node.prediction, words)
+    else:
+        key, what = "comparison.split", words.phrase("verdicts.name", name=candidate_name(node.winner))
+    yield styled(words.phrase(key, side=name(side), node=node_ref(node.id), what=what))
+    yield styled(class_counts(node.counts, node.record.schema.classes, words), QUIET)
+    yield ""
+    yield gain_table(node, words, MOST_CANDIDATES, brief=True) if node.candidates else ""
+    yield ""
+    yield styled(verdict(node, words))
+
+
+def verification_view(verification: Verification, words: Words) -> RenderableType:
+    if (mismatch := verification.mismatch) is None:
+        nodes = words.text("comparison.nodes", count=weight(verification.nodes))
+        candidates = words.text("comparison.candidates", count=weight(verification.candidates))
+        lines = [styled(words.text("comparison.verified", nodes=nodes, candidates=candidates), "green")]
+    else:
+        field = code(mismatch.field)
+        if mismatch.attribute is not None:
+            field = words.phrase(
+                "comparison.field_of", field=field, attribute=quoted(mismatch.attribute, words)
+            )
+        lines = [
+            styled(words.phrase("comparison.mismatch", node=mismatch.node, field=field), "red"),
+            styled(words.text("comparison.recorded", value=mismatch.recorded)),
+            styled(words.text("comparison.recomputed", value=mismatch.recomputed)),
+        ]
+    if verification.same_bytes is not None:
+        key = "same_file" if verification.same_bytes else "other_file"
+        lines.append(styled(words.text(f"comparison.{key}.{'failed' if mismatch else 'passed'}")))
+    return Group(*lines)

@@ -1,0 +1,69 @@
+"""The pieces of every view. All text goes through `styled`, so none of it is read as markup."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from rich import box
+from rich.console import Group, RenderableType
+from rich.rule import Rule
+from rich.table import Table
+from rich.text import Text
+
+from gaintree.export.safety import safe
+from gaintree.model.arrays import Floats
+from gaintree.model.nodes import Node
+from gaintree.wording.numbers import weight
+from gaintree.wording.phrases import concat
+from gaintree.wording.rules import rule_for
+from gaintree.wording.words import Words
+
+ACCENT = "cyan"
+QUIET = "dim"
+STYLES = {"plain": "", "name": "bold", "node": ACCENT, "code": "italic"}
+MOST_CLASSES = 4
+UNDERLINED_HEAD = box.Box("    \n    \n ── \n    \n    \n    \n    \n    \n")
+
+
+def styled(content: object, style: str = "") -> Text:
+    return Text.assemble(*((safe(span.text), STYLES[span.role]) for span in concat(content)), style=style)
+
+
+def heading(content: object) -> Rule:
+    return Rule(styled(content, f"bold {ACCENT}"), align="left", style=QUIET)
+
+
+def paragraphs(parts: Iterable[RenderableType | None]) -> Group:
+    """With a blank line between each and the next."""
+    return Group(*[piece for part in parts if part is not None for piece in (Text(), part)][1:])
+
+
+def table(headers: Sequence[str], layout: str) -> Table:
+    """In `layout`, "t" is a column of text that may wrap, "n" one of numbers, and "b" one of signs."""
+    grid = Table(
+        box=UNDERLINED_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0), border_style=QUIET
+    )
+    for header, kind in zip(headers, layout, strict=True):
+        grid.add_column(
+            styled(header),
+            justify="right" if kind == "n" else "left",
+            no_wrap=kind != "t",
+            overflow="fold",
+            header_style=QUIET,
+        )
+    return grid
+
+
+def class_counts(counts: Floats, classes: Sequence[str], words: Words, every: bool = False) -> str:
+    """In class order. Of many classes, the heaviest few."""
+    present = np.flatnonzero(counts)
+    shown = present
+    if len(present) > MOST_CLASSES + 1 and not every:
+        shown = np.sort(present[np.argsort(-counts[present], kind="stable")[:MOST_CLASSES]])
+    parts = [f"{classes[label]}: {weight(counts[label])}" for label in shown.tolist()]
+    if len(shown) < len(present):
+        parts.append(words.text("audit.more_classes", count=len(present) - len(shown)))
+    return str(words.listing(parts, "comma"))
+
+
+def path_text(node: Node, words: Words) -> str:
+    return rule_for(node, words).premise if node.id else words.text("audit.all_rows")
