@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
+from math import sqrt
 
 import numpy as np
 
-from gaintree.analysis.agreement import agreement, settled_share
+from gaintree.analysis.agreement import agreement, contradictions, settled_share
 from gaintree.analysis.members import Membership
+from gaintree.learn.pruning import training_errors
 from gaintree.learn.training import Training
 from gaintree.model.arrays import Floats
-from gaintree.model.candidates import Candidate
 from gaintree.model.nodes import Node
 from gaintree.model.record import Record, Standing, Stop
 from gaintree.model.study import Finding, Profile, Stability
@@ -54,29 +56,32 @@ class Review:
         for id in top[nodes.counts[top].sum(axis=1) >= HIGH_SHARE * nodes.counts[0].sum()].tolist():
             yield Node(self.record, id)
 
+    @cached_property
+    def _plain_noise(self) -> float | None:
+        """The error left by a root split that is the whole story: no split under it beats chance.
+
+        That the rest of the tree fits noise is then no news; the evaluation says what it costs.
+        """
+        root = Node(self.record, 0)
+        errors = training_errors(self.record.nodes)
+        left = float(errors[root.child_ids].sum())
+        under = [child.id for child in root.children if not child.is_leaf]
+        if root.is_leaf or root.rows < ENOUGH_ROWS or left > min(errors[0] / 2, 0.2 * root.rows):
+            return None
+        # The lowest p that resampling can give is 1 / (resamples + 1), and noise reaches it too often.
+        tested = [(self.stability.get(id), Node(self.record, id).winner.gain) for id in under]
+        by_chance = all(stability and gain <= 2 * stability.chance_best for stability, gain in tested)
+        return left / root.rows if by_chance else None
+
     def _leak(self) -> Iterator[Finding]:
         """A column whose values alone settle the class, and not merely because it has many."""
         root = Node(self.record, 0)
         if root.rows < ENOUGH_ROWS or not root.entropy:
             return
         for candidate in root.ranked:
-            share = self._settled_by(candidate, root)
+            share = settled_share(self.training, candidate)
             if share >= LEAK:
                 yield Finding(kind="leak", nodes=(0,), fields={"attribute": candidate.name, "share": share})
-
-    def _settled_by(self, candidate: Candidate, root: Node) -> float:
-        """The share of the entropy that is gone once the column's value, or its absence, is known."""
-        training = self.training
-        ranks = training.ranks[candidate.attribute]
-        values = len(training.values[candidate.attribute]) + 1
-        share = candidate.gain / root.entropy
-        if not candidate.column.ordered and (values - 1) * 4 > root.rows:
-            return 0.0
-        if values * training.classes <= 1_000_000 and (values - 1) * 4 <= root.rows:
-            share = max(
-                share, settled_share(ranks, training.labels, training.weights, values, training.classes)
-            )
-        return min(share, 1.0)
 
     def _many_values(self) -> Iterator[Finding]:
         if self.record.settings.c45_rules:
@@ -170,28 +175,26 @@ class Review:
 
     def _contradiction(self) -> Iterator[Finding]:
         """Rows that agree in every attribute and not in class. Only the commonest class can be right."""
-        training, nodes = self.training, self.record.nodes
-        _, pair = np.unique(training.identity, return_inverse=True)
-        weights = np.bincount(pair, training.weights)
-        pattern = np.zeros(len(weights), np.int64)
-        pattern[pair] = training.pattern
-        _, group = np.unique(pattern, return_inverse=True)
-        commonest = np.zeros(len(weights))
-        np.maximum.at(commonest, group, weights)
-        rows = float(weights.sum() - commonest.sum())
-        if (share := rows / float(weights.sum())) >= CONTRADICTION:
-            errors = (nodes.counts.sum(axis=1) - nodes.counts.max(axis=1)) * (nodes.attribute < 0)
+        nodes = self.record.nodes
+        rows, repeats = contradictions(self.training)
+        share = rows / float(self.training.weights.sum())
+        # Two rows that differ only by noise disagree at under twice its rate.
+        expected = 2 * (self._plain_noise or 0) * repeats
+        if share >= CONTRADICTION and rows > expected + 3 * sqrt(expected):
+            errors = training_errors(nodes).round(9) * (nodes.attribute < 0)
             stuck = errors * (nodes.stop == Stop.NO_CANDIDATE)
-            worst = np.argsort(-(stuck if stuck.any() else errors).round(9), kind="stable")[:NAMED_NODES]
-            where = tuple(id for id in worst.tolist() if (stuck if stuck.any() else errors)[id] > 0)
-            yield Finding(kind="contradiction", nodes=where, fields={"rows": rows, "share": share})
+            errors = stuck if stuck.any() else errors
+            worst = np.argsort(-errors, kind="stable")[: min(NAMED_NODES, np.count_nonzero(errors))]
+            yield Finding(
+                kind="contradiction", nodes=tuple(worst.tolist()), fields={"rows": rows, "share": share}
+            )
 
     def _few_rows(self) -> Iterator[Finding]:
         nodes = self.record.nodes
         thin = np.flatnonzero(
             (nodes.attribute >= 0) & (nodes.counts.sum(axis=1) < FEW_ROWS * self.training.lightest - 1e-9)
         )
-        if len(thin) and len(thin) >= 0.1 * self.record.split_count:
+        if len(thin) and len(thin) >= 0.1 * self.record.split_count and self._plain_noise is None:
             where = tuple(thin[:NAMED_NODES].tolist())
             yield Finding(kind="few_rows", nodes=where, fields={"count": len(thin), "rows": FEW_ROWS})
 

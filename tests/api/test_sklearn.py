@@ -1,0 +1,98 @@
+import numpy as np
+import pandas as pd
+import pytest
+from msgspec import structs
+from random_tables import nodes_of
+from sklearn import datasets
+from sklearn.ensemble import AdaBoostClassifier
+from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
+from sklearn.tree import DecisionTreeClassifier
+from sklearn.utils.estimator_checks import parametrize_with_checks
+from support import table
+
+import gaintree
+from gaintree.model.options import GrowOptions
+from gaintree.sklearn import GainTreeClassifier
+
+
+@parametrize_with_checks([GainTreeClassifier(), GainTreeClassifier("c45")])
+def test_estimator_checks(estimator, check):
+    check(estimator)
+
+
+def test_the_estimator_takes_every_growing_option():
+    options = structs.asdict(GrowOptions()).keys() - {"seed", "validation"}
+    assert options <= GainTreeClassifier().get_params().keys()
+
+
+@pytest.fixture
+def vote():
+    frame = pd.read_csv(table("vote"))
+    return frame.drop(columns="Class"), frame["Class"]
+
+
+def test_text_columns_are_taken_as_they_are(vote):
+    X, y = vote
+    expected = gaintree.fit(table("vote")).predict(table("vote"))
+    for rows in (X, X.to_numpy(), X.to_numpy().tolist()):
+        assert GainTreeClassifier().fit(rows, y).predict(rows).tolist() == expected
+
+
+def test_in_a_pipeline_and_a_grid_search(vote):
+    pipeline = make_pipeline(FunctionTransformer(), GainTreeClassifier())
+    search = GridSearchCV(pipeline, {"gaintreeclassifier__max_depth": [0, 2]}, cv=3, error_score="raise").fit(
+        *vote
+    )
+    assert search.best_params_ == {"gaintreeclassifier__max_depth": 2}
+    assert search.best_score_ > 0.9
+
+
+def test_boosted_stumps_beat_one_stump():
+    X, y = datasets.make_hastie_10_2(400, random_state=0)
+    stump = GainTreeClassifier(max_depth=1)
+    boosted = AdaBoostClassifier(stump, n_estimators=60, random_state=0)
+    assert cross_val_score(boosted, X, y, cv=2).mean() > cross_val_score(stump, X, y, cv=2).mean() + 0.1
+
+
+@pytest.mark.parametrize(
+    ("load", "gaps", "parameters"),
+    [
+        (datasets.load_iris, False, {}),
+        (datasets.load_wine, True, {"criterion": "entropy"}),
+        (datasets.load_iris, True, {"class_weight": {0: 1, 1: 2.5, 2: 0.5}}),
+        (datasets.load_breast_cancer, False, {"splitter": "random", "max_leaf_nodes": 12}),
+        (datasets.load_breast_cancer, True, {"ccp_alpha": 0.005}),
+    ],
+)
+def test_from_sklearn_is_the_same_tree(load, gaps, parameters):
+    X, y = load(return_X_y=True, as_frame=True)
+    if gaps:
+        X = X.mask(np.random.default_rng(0).random(X.shape) < 0.15)
+    model = DecisionTreeClassifier(random_state=0, **parameters).fit(X[::2], y[::2])
+    tree = gaintree.from_sklearn(model, X[::2], y[::2], resamples=5)
+    assert tree.predict(X) == [str(label) for label in model.predict(X)]
+    assert tree.predict_proba(X) == pytest.approx(model.predict_proba(X))
+    impurities = [node.gini if model.criterion == "gini" else node.entropy for node in nodes_of(tree)]
+    assert sorted(impurities) == pytest.approx(sorted(model.tree_.impurity))
+    assert sorted(node.rows for node in nodes_of(tree)) == pytest.approx(
+        sorted(model.tree_.weighted_n_node_samples)
+    )
+    assert len(tree.node().candidates) == X.shape[1]
+    evaluation = tree.study().evaluation
+    assert evaluation.accuracy.value < evaluation.training_accuracy
+
+
+def test_from_sklearn_can_be_saved_and_verified(tmp_path):
+    iris = datasets.load_iris(as_frame=True)
+    tree = gaintree.from_sklearn(
+        DecisionTreeClassifier(max_depth=3).fit(iris.data, iris.target), iris.data, iris.target
+    )
+    assert gaintree.verify(tree.save(tmp_path / "model.json"), iris.frame)
+
+
+def test_from_sklearn_refuses_other_rows():
+    X, y = datasets.load_iris(return_X_y=True)
+    with pytest.raises(gaintree.GaintreeError, match="fitted on"):
+        gaintree.from_sklearn(DecisionTreeClassifier().fit(X, y), X[::3], y[::3])

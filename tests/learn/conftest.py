@@ -1,0 +1,9 @@
+import pytest
+
+from gaintree.learn import engine
+
+
+@pytest.fixture(params=[False, True], ids=["interpreted", "compiled"])
+def either_engine(request, monkeypatch):
+    monkeypatch.setattr(engine, "compiled", request.param)
+    monkeypatch.setattr(engine, "expect", lambda *_, **__: None)
