@@ -28,7 +28,7 @@ def matcher(known: Collection[str], *, verbatim: bool = False) -> Callable[[str]
         for level, key in enumerate(keys):
             if level not in indexes:
                 indexes[level] = _grouped(exact, key)
-            if (wanted := key(text)) is not None and len(found := indexes[level].get(wanted, ())) == 1:
+            if (wanted := key(text)) is not None and len(found := indexes[level].get(wanted, [])) == 1:
                 return found[0]
         return None
 
@@ -45,7 +45,9 @@ def _grouped(values: Iterable[str], key: Callable[[str], Hashable]) -> dict[Hash
 def missing_values(cells: Texts, missing: Collection[str], *, verbatim: bool) -> set[str]:
     """The values of a column of categories that mean missing."""
     always = {""} if verbatim else markers.ALWAYS
-    return always.intersection(cells.values) | (markers.among(cells.values, missing) if missing else set())
+    return set(cells.values).intersection(always) | (
+        markers.among(cells.values, missing) if missing else set()
+    )
 
 
 def _labelled(values: Iterable[str], labels: Mapping[str, str]) -> dict[str, str]:
@@ -54,19 +56,19 @@ def _labelled(values: Iterable[str], labels: Mapping[str, str]) -> dict[str, str
 
 
 def _coded(cells: Texts, codes: Sequence[int], count: int) -> Ints:
-    return np.array(codes, dtype=code_type(count)).take(cells.index)
+    return cells.spread(np.array(codes, dtype=code_type(count)))
 
 
 def learn(
     name: str,
     cells: Texts,
-    counts: Floats,
+    counts: Callable[[], Floats],
     *,
     missing: tuple[str, ...],
     labels: Mapping[str, str],
     verbatim: bool,
 ) -> tuple[Column, Ints, list[Notice]]:
-    """The categories that occur, sorted. `counts` are the rows that hold each of the cells' values."""
+    """The categories that occur, sorted. `counts` gives the rows that hold each of the cells' values."""
     remedy = "Leave the column out with --ignore."
     limits.check(
         len(cells.values) - 1, limits.CATEGORIES, f"Column {name!r} has over {{}} categories", remedy
@@ -76,15 +78,12 @@ def learn(
 
     named = _labelled(cells.values, labels)
     absent = missing_values(cells, missing, verbatim=verbatim) - named.keys()
-    rows: dict[str, float] = defaultdict(float)
-    for value, count in zip(cells.values, counts.tolist(), strict=True):
-        if value not in absent:
-            rows[named.get(value, value)] += count
-    spelling, notices = ({}, []) if verbatim or labels else _merged(name, rows)
-    if labels and (bare := in_order(rows.keys() - labels.values())):
+    known = {named.get(value, value) for value in cells.values if value not in absent}
+    spelling, notices = ({}, []) if verbatim or labels else _merged(name, known, cells, counts)
+    if labels and (bare := in_order(known.difference(labels.values()))):
         notices.append(Notice("unlabelled", {"column": name, "values": _some(bare)}))
 
-    categories = in_order(rows.keys() - spelling.keys())
+    categories = in_order(known.difference(spelling))
     places = {category: place for place, category in enumerate(categories)}
     renamed = named | spelling
     codes = [MISSING if value in absent else places[renamed.get(value, value)] for value in cells.values]
@@ -99,18 +98,22 @@ def learn(
     return column, _coded(cells, codes, len(categories)), notices
 
 
-def _merged(name: str, rows: Mapping[str, float]) -> tuple[dict[str, str], list[Notice]]:
+def _merged(
+    name: str, known: set[str], cells: Texts, counts: Callable[[], Floats]
+) -> tuple[dict[str, str], list[Notice]]:
     """Each rarer spelling with the commonest one, lower case winning a tie."""
-    spelling = {}
-    for group in _grouped(rows, spelling_key(rows)).values():
-        if len(group) > 1:
-            kept = min(group, key=lambda text: (-rows[text], len(text), text.swapcase()))
-            spelling.update({text: kept for text in group if text != kept})
+    spelling: dict[str, str] = {}
     notices = []
-    if spelling:
+    if groups := [group for group in _grouped(known, spelling_key(known)).values() if len(group) > 1]:
+        rows: dict[str, float] = defaultdict(float)
+        for value, count in zip(cells.values, counts().tolist(), strict=True):
+            rows[value] += count
+        for group in groups:
+            kept = min(group, key=lambda text: (-rows[text], len(text), text.swapcase(), text))
+            spelling.update({text: kept for text in group if text != kept})
         merges = _some([f"{text} → {spelling[text]}" for text in sorted(spelling)])
         notices.append(Notice("merged", {"column": name, "count": len(spelling), "values": merges}))
-    alike = _grouped(sorted(rows.keys() - spelling.keys()), str.casefold).values()
+    alike = _grouped(sorted(known.difference(spelling)), str.casefold).values()
     if apart := [" / ".join(group) for group in alike if len(group) > 1]:
         notices.append(Notice("case_kept", {"column": name, "values": _some(apart)}))
     return spelling, notices

@@ -48,11 +48,22 @@ class Texts:
 
     def occurring(self) -> "Texts":
         """Without the values that no row holds."""
-        if (held := self.counts > 0).all():
+        if (
+            np.bincount(self.index[:10_000], minlength=len(self.values)).all()
+            or (held := self.counts > 0).all()
+        ):
             return self
         places = (np.cumsum(held) - 1).astype(code_type(len(held)))
         values = [value for value, is_held in zip(self.values, held.tolist(), strict=True) if is_held]
-        return replace(self, values=values, index=places.take(self.index))
+        return replace(self, values=values, index=self.spread(places))
+
+    def spread(self, per_value: NDArray[Any]) -> NDArray[Any]:
+        """One item per row, from one per value."""
+        if self.index.itemsize == per_value.itemsize == 1 and len(per_value) <= 256:
+            # Several times quicker than take, which first widens the index.
+            lookup = per_value.tobytes().ljust(256)
+            return np.frombuffer(bytearray(self.index.tobytes().translate(lookup)), per_value.dtype)
+        return per_value.take(self.index)
 
     def first_row(self, places: Any) -> int:
         """The first row that holds one of these values."""

@@ -7,20 +7,9 @@ from pathlib import Path
 
 from gaintree.errors import GaintreeError
 
-# Left to choose among all encodings, the detector misreads short files.
-_ENCODINGS = [
-    "utf_8",
-    "utf_16",
-    "utf_16_le",
-    "utf_16_be",
-    "utf_32",
-    "gb18030",
-    "cp1252",
-    "cp1251",
-    "cp932",
-    "big5",
-    "cp949",
-]
+# Likeliest first. Left to choose among all encodings, or to rank them itself, the detector misreads
+# short files, and even valid UTF-8.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "gb18030", "cp1252", "cp1251", "cp932", "big5", "cp949"]
 
 
 def read_bytes(path: str | os.PathLike[str]) -> bytes:
@@ -38,7 +27,12 @@ def decode(data: bytes, encoding: str | None, name: str) -> tuple[str, str]:
     if encoding is None:
         from charset_normalizer import from_bytes
 
-        best = from_bytes(data, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
+        matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
+        best = min(
+            matches,
+            key=lambda m: (m.encoding != "utf_8", m.chaos, _ENCODINGS.index(m.encoding)),
+            default=None,
+        )
         if best is None:
             raise GaintreeError(f"{name} is not text in a known encoding. If it is a table, give --encoding.")
         encoding = best.encoding

@@ -11,7 +11,8 @@ from itertools import islice
 from gaintree.errors import GaintreeError
 from gaintree.model.options import ReadOptions
 from gaintree.model.schema import Schema
-from gaintree.table.layout import Row, arrange
+from gaintree.table.layout import SAMPLE, arrange
+from gaintree.table.margins import Row
 from gaintree.table.numbers import is_number
 from gaintree.table.raw import RawTable
 
@@ -22,7 +23,6 @@ LARGE = 400_000
 _SEPARATORS = ("\t", ";", "|", ",", "，", "；")
 """The rarer a character is inside cells, the earlier it comes."""
 _SPOKEN = {"tab": "\t", "\\t": "\t", "blanks": BLANKS, "space": BLANKS, "comma": ",", "semicolon": ";"}
-_SAMPLE = 200
 
 
 def read_delimited(text: str, options: ReadOptions, schema: Schema | None) -> RawTable:
@@ -37,7 +37,7 @@ def read_delimited(text: str, options: ReadOptions, schema: Schema | None) -> Ra
         from gaintree.table.regular import read_regular
 
         with suppress(GaintreeError):
-            head = arrange(list(islice(split_rows(_head(text), separator), _SAMPLE)), options, schema)
+            head = arrange(list(islice(split_rows(_head(text), separator), SAMPLE)), options, schema)
             table = read_regular(text, separator, head)
     if table is None:
         table = arrange(
@@ -58,7 +58,7 @@ def _given(separator: str | None) -> str | None:
 def _head(text: str) -> str:
     """Enough whole lines to judge by."""
     end = 0
-    for _ in range(2 * _SAMPLE):
+    for _ in range(2 * SAMPLE):
         if not (end := text.find("\n", end) + 1):
             return text
     return text[:end]
@@ -85,8 +85,8 @@ def split_rows(text: str, separator: str) -> Iterator[Row]:
                 "Shorten it, or close its quotation mark."
             ) from None
         raise GaintreeError(
-            f'Line {line} has a quotation mark that does not close at the end of its cell. Close it, and write "" '
-            "for a quotation mark inside quotes."
+            f"Line {line} has a quotation mark that does not close at the end of its cell. "
+            'Close it, and write "" for a quotation mark inside quotes.'
         ) from None
 
 
@@ -113,7 +113,7 @@ def _detect(text: str, schema: Schema | None) -> str:
 def _sample(head: str, separator: str) -> list[Row]:
     rows = []
     with suppress(GaintreeError):
-        for row in islice(split_rows(head, separator), _SAMPLE):
+        for row in islice(split_rows(head, separator), SAMPLE):
             rows.append(row)
     return rows
 

@@ -22,13 +22,13 @@ def has_header(first: Sequence[str], below: Rows, options: ReadOptions, schema: 
     if options.header is not None:
         return options.header
     if given := given_names(options):
-        for_header, for_data = _votes(first, below)
-        same = 2 * len(keys.intersection(map(name_key, given))) > len(given)
-        return same or (for_header >= 2 and not for_data and len(below) >= 8) or for_header >= _COLUMNS
+        return 2 * len(keys.intersection(map(name_key, given))) > len(given) or _is_plainly_header(
+            first, below
+        )
     if schema:
         if keys.intersection(map(name_key, schema.names)):
             return True
-        return schema.header or _votes(first, below)[0] >= _COLUMNS
+        return schema.header or _is_plainly_header(first, below)
     for_header, for_data = _votes(first, below)
     named = options.target is not None and name_key(options.target) in keys
     return named or for_header >= for_data
@@ -37,6 +37,11 @@ def has_header(first: Sequence[str], below: Rows, options: ReadOptions, schema: 
 def looks_like_header(first: Sequence[str], below: Rows) -> bool:
     for_header, for_data = _votes(first, below)
     return for_header > for_data
+
+
+def _is_plainly_header(first: Sequence[str], below: Rows) -> bool:
+    for_header, for_data = _votes(first, below)
+    return for_header >= _COLUMNS or (for_header >= 2 and not for_data and len(below) >= 8)
 
 
 def _is_value(text: str) -> bool:
@@ -78,6 +83,11 @@ def _votes(first: Sequence[str], below: Rows) -> tuple[int, int]:
 def given_names(options: ReadOptions) -> list[str]:
     names = options.names
     return [name.strip() for name in (names[0].split(",") if len(names) == 1 else names)]
+
+
+def are_replaced(names: Sequence[str], options: ReadOptions, schema: Schema | None) -> bool:
+    """--names replaces a table's own names, unless those are the ones that a model needs."""
+    return bool(options.names) and not (schema and set(schema.names) <= {name.strip() for name in names})
 
 
 def known_names(width: int, options: ReadOptions, schema: Schema | None) -> list[str] | None:

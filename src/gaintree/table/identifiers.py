@@ -64,7 +64,7 @@ class Identifiers:
             return False
         if (values[:100] % 1 > 0).any() or np.isnan(values).all():
             return False
-        low, high = np.nanmin(values), np.nanmax(values)
+        low, high = float(np.nanmin(values)), float(np.nanmax(values))
         span = high - low + 1
         if not (identifying or counting or self._rows <= span <= self._rows + self._dropped):
             return False

@@ -47,7 +47,7 @@ class Inference:
             return cells
         if name in self.roles.numeric:
             return notation.parse(name, cells, self.roles.missing)
-        return kinds.as_ordered(name, cells, self._counts(cells), self.roles.missing)
+        return kinds.as_ordered(name, cells, lambda: self._counts(cells), self.roles.missing)
 
     def _counts(self, cells: Texts) -> Floats:
         if self.repeats is None:
@@ -80,11 +80,11 @@ class Inference:
         absent = categories.missing_values(cells, self.missing_in(name), verbatim=name in self.roles.verbatim)
         return absent - self.roles.labels.get(name, {}).keys()
 
-    def rough_numbers(self, name: str) -> Floats | None:
+    def rough_numbers(self, name: str) -> NDArray[Any] | None:
         """A column of numbers, read well enough to tell what sort they are."""
         ordered = self.ordered[name]
         if isinstance(ordered, Numbers):
-            return ordered.floats() if ordered.kind == "number" else None
+            return ordered.values if ordered.kind == "number" else None
         if ordered is None or ordered.dated:
             return None
         return ordered.readings[ordered.likeliest[0]].take(ordered.cells.index)
@@ -107,7 +107,7 @@ class Inference:
         column, codes, notices = categories.learn(
             name,
             cells,
-            self._counts(cells),
+            lambda: self._counts(cells),
             missing=self.missing_in(name),
             labels=self.roles.labels.get(name, {}),
             verbatim=name in self.roles.verbatim,

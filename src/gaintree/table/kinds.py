@@ -1,7 +1,7 @@
 """Decides whether a column of text holds numbers, dates or categories."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 import numpy as np
 
@@ -19,7 +19,9 @@ _FEW = 10
 """Up to this many whole numbers beside some words may be a scale, such as 2, 3, 4, 5more."""
 
 
-def as_ordered(name: str, cells: Texts, counts: Floats, missing: Collection[str]) -> Parsed | None:
+def as_ordered(
+    name: str, cells: Texts, counts: Callable[[], Floats], missing: Collection[str]
+) -> Parsed | None:
     """The column as numbers or dates, if it is that but for a slip or two; None for categories."""
     known = [value for value in cells.values if not markers.is_marker(value) and value not in missing]
     if cells.categorical or not known or 2 * sum(1 for value in known if _DIGIT.search(value)) < len(known):
@@ -28,7 +30,7 @@ def as_ordered(name: str, cells: Texts, counts: Floats, missing: Collection[str]
         parsed = parse(name, cells, missing, dated=dated)
         if not parsed.faults.any():
             return None if has_codes(parsed) else parsed
-        if _has_slips(parsed, counts) and not has_codes(parsed):
+        if _has_slips(parsed, counts()) and not has_codes(parsed):
             return parsed
     return None
 
@@ -45,8 +47,8 @@ def _has_slips(parsed: Parsed, counts: Floats) -> bool:
     faults = parsed.faults
     read = ~faults & ~parsed.missing
     good, bad = int(read.sum()), int(faults.sum())
-    in_some_notation = ~np.isnan(list(parsed.readings.values())).all(axis=0)
-    if in_some_notation[faults].all():
+    if not np.isnan([reading[faults] for reading in parsed.readings.values()]).all(axis=0).any():
+        # Each is sound in another notation.
         return True
     if good > _FEW:
         return bad <= max(3, good // 10)

@@ -1,6 +1,8 @@
 """Opens a table that is already in memory, without importing the library that it came from."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import sys
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -9,9 +11,9 @@ import numpy as np
 from gaintree.errors import GaintreeError
 from gaintree.model.options import ReadOptions
 from gaintree.model.schema import Schema
-from gaintree.table.cells import Cells, Numbers, Texts, from_array, from_objects, text_of
-from gaintree.table.header import names_without_header
-from gaintree.table.raw import RawTable, column_names, series_of
+from gaintree.table.cells import Cells, Numbers, Texts, code_type, from_array, from_objects, text_of
+from gaintree.table.header import are_replaced, names_without_header
+from gaintree.table.raw import LONG, RawTable, column_names, series_of
 from gaintree.table.spelling import tidy
 
 if TYPE_CHECKING:
@@ -27,12 +29,14 @@ def from_memory(source: Any, options: ReadOptions, schema: Schema | None) -> Raw
             f"The columns have from {min(heights)} to {max(heights)} cells. Make them one length."
         )
     named = names is not None
-    if not columns and schema:
+    if isinstance(source, Mapping) and not source:
+        heights = {1}
+    elif not columns and schema:
         names, columns = [*schema.names, schema.target.name], [[]] * (len(schema.names) + 1)
-    elif names is None or (options.names and not schema):
+    elif names is None or are_replaced(column_names(names), options, schema):
         names = names_without_header(len(columns), options, schema, "x{}".format)
     return RawTable(
-        names=column_names(names),
+        names=column_names(names or ()),
         height=max(heights, default=0),
         load=lambda place: _cells(columns[place]),
         typed=lambda place: _typed(columns[place]),
@@ -84,8 +88,10 @@ def _split_array(array: Any) -> tuple[Sequence[Any] | None, Sequence[Any]]:
 def _split_rows(rows: list[Any]) -> tuple[Sequence[Any] | None, Sequence[Any]]:
     rows = [row._asdict() if hasattr(row, "_asdict") else row for row in rows]
     if all(isinstance(row, Mapping) for row in rows):
-        # The fullest row knows best which column is the last.
-        names = list(dict.fromkeys(key for row in [max(rows, key=len, default={}), *rows] for key in row))
+        shapes = [shape for shape, _ in Counter(map(tuple, rows)).most_common()]
+        # Whatever some rows add or lack, the last column is that of most rows.
+        last = shapes[0][-1:] if shapes else ()
+        names = [*dict.fromkeys(key for shape in shapes for key in shape if key not in last), *last]
         return names, [[row.get(name) for row in rows] for name in names]
     if not all(isinstance(row, list | tuple | np.ndarray) for row in rows):
         raise GaintreeError(f"The list holds something other than rows. {_KINDS}")
@@ -111,16 +117,18 @@ def _cells(column: Any) -> Cells:
 def _from_pandas(column: Any) -> Cells:
     dtype = column.dtype
     if dtype.name == "category":
-        values = [tidy(text_of(value)) for value in dtype.categories]
-        order = tuple(values) if dtype.ordered else ()
-        return replace(_from_codes(values, np.asarray(column.array.codes)), categorical=True, order=order)
+        texts = [tidy(text_of(value)) for value in dtype.categories]
+        order = tuple(texts) if dtype.ordered else ()
+        return replace(_from_codes(texts, np.asarray(column.array.codes)), categorical=True, order=order)
     if getattr(dtype, "tz", None):
         return from_array(column.array.tz_convert(None).to_numpy())
     if isinstance(dtype, np.dtype) and dtype.kind != "O":
         return from_array(column.to_numpy())
     if dtype.kind in "iuf":
-        spelled: Callable[[], Texts] = lambda: from_objects(column.tolist()).texts()  # noqa: E731
-        return Numbers(column.to_numpy(dtype=np.float64, na_value=np.nan), spelled=spelled)
+        values = column.to_numpy(dtype=np.float64, na_value=np.nan)
+        return Numbers(values, spelled=lambda: from_objects(column.tolist()).texts())
+    if isinstance(dtype, np.dtype) and (shared := _from_shared_objects(column.to_numpy())):
+        return shared
     if len(column) and isinstance(column.iloc[int(column.head(100).notna().argmax())], str):
         try:
             codes, distinct = column.array.factorize()
@@ -130,11 +138,23 @@ def _from_pandas(column: Any) -> Cells:
     return from_objects(column.tolist())
 
 
+def _from_shared_objects(objects: Any) -> Texts | None:
+    """A long column of text mostly refers to a few strings, and their addresses are quick to tell apart."""
+    if len(objects) < LONG or not isinstance(objects[0], str) or len(set(map(id, objects[:1000]))) > 200:
+        return None
+    codes, addresses = sys.modules["pandas"].factorize(
+        np.frombuffer(objects.tobytes(), np.intp), size_hint=256
+    )
+    example = np.empty(len(addresses), np.intp)
+    example[codes] = np.arange(len(codes))
+    return Texts([tidy(text_of(value)) for value in objects[example]], codes.astype(code_type(len(example))))
+
+
 def _from_codes(values: list[str], codes: Any) -> Texts:
     """pandas gives a missing cell the code -1."""
     if codes.min(initial=0) < 0:
         values, codes = ["", *values], codes.astype(np.int32) + 1
-    return Texts(values, codes).occurring()
+    return Texts(values, codes.astype(code_type(len(values)), copy=False)).occurring()
 
 
 def _typed(column: Any) -> "pl.Series":
@@ -142,7 +162,7 @@ def _typed(column: Any) -> "pl.Series":
 
     library = _library(column)
     if library in ("polars", "pyarrow"):
-        return column if library == "polars" else pl.Series(column)  # type: ignore[no-any-return]
+        return column if library == "polars" else pl.Series(column)
     dtype = getattr(column, "dtype", None)
     if isinstance(dtype, np.dtype) and dtype.kind in "iufb" and not np.ma.is_masked(column):
         return pl.Series(np.asarray(column), nan_to_null=True)

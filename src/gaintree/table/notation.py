@@ -95,9 +95,9 @@ def settle(
         raise parsed.fault(table, differing, problem)
     separator = table.provenance.separator
     if "," not in example:
-        if separator != ";":
-            return evidence if separator and evidence else "point", []
-        notation = evidence or usual
+        if separator != ";" and (separator is None or evidence != "comma"):
+            return "point", []
+        notation = (evidence or usual) if separator == ";" else None
     elif not (notation := evidence or usual) and separator in (",", ";"):
         notation = "point" if separator == "," else "comma"
         return notation, [Notice(f"assumed_{notation}", {"column": parsed.name, "value": example})]
@@ -115,7 +115,7 @@ def values_of(parsed: Parsed, notation: str | None, table: RawTable, remedy: str
     if (faults := parsed.unreadable(notation)).any():
         noun = "a date" if parsed.dated else "a number"
         raise parsed.fault(table, faults, f"is not {noun} as the column has them. {remedy}")
-    return parsed.readings[notation].take(parsed.cells.index)
+    return parsed.cells.spread(parsed.readings[notation])
 
 
 def unit_of(parsed: Parsed, table: RawTable) -> str:

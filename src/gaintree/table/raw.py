@@ -92,7 +92,7 @@ def column_names(given: Iterable[Any]) -> list[str]:
     for name, count in Counter(names).items():
         if count > 1:
             raise GaintreeError(
-                f"{count} columns are named {name!r}. Rename one, or give --no-header if the first row is data."
+                f"{count} columns are named {name!r}. Rename one; if the first row is data, give --no-header."
             )
     return names
 

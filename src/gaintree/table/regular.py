@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import polars as pl
 
-from gaintree.table.layout import TOTALS
+from gaintree.table.margins import TOTALS
 from gaintree.table.raw import RawTable
 from gaintree.table.series import from_polars
 

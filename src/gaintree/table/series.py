@@ -56,7 +56,7 @@ def _from_enum(column: pl.Series, categories: pl.Series) -> Texts:
 
 def _from_categorical(column: pl.Series) -> Texts:
     """Its codes are shared with other columns, so they are numbered afresh."""
-    codes = column.to_physical().cast(pl.Int64).fill_null(-1).to_numpy() + 1
+    codes = np.add(column.to_physical().cast(pl.Int32).fill_null(-1).to_numpy(), 1, dtype=np.intp)
     example = np.full(codes.max(initial=0) + 1, -1)
     example[codes] = np.arange(len(codes))
     held = example >= 0

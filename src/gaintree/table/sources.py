@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import json
 import os
 import re
 import zlib
@@ -66,9 +67,14 @@ def _from_bytes(data: bytes, name: str, options: ReadOptions, schema: Schema | N
 def _from_text(text: str, name: str, options: ReadOptions, schema: Schema | None) -> RawTable:
     if not text or text.isspace():
         raise GaintreeError(f"{name} is empty. It needs a row of names and rows of data.")
-    if "\0" in text or _MARKUP.match(text):
-        kind = "binary data" if "\0" in text else "HTML or XML"
-        raise GaintreeError(f"{name} holds {kind}, not a table. Give a CSV file or a workbook.")
+    if "\0" in text:
+        raise GaintreeError(
+            f"{name} has NUL bytes, so it is not a table as text. If it is UTF-16, give --encoding utf-16-le."
+        )
+    if _MARKUP.match(text):
+        raise GaintreeError(f"{name} holds HTML or XML, not a table. Save it as CSV or as a workbook.")
+    if text.startswith("```"):  # Copied out of Markdown.
+        text = re.sub(r"\A```.*|```\s*\Z", "", text)
     if _ARFF.match(text):
         from gaintree.table.arff import read_arff
 
@@ -98,7 +104,11 @@ def _from_parquet(data: bytes, name: str, options: ReadOptions, schema: Schema |
 
     try:
         frame = pl.read_parquet(io.BytesIO(data))
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
+        pandas = json.loads(pl.read_parquet_metadata(io.BytesIO(data)).get("pandas", "{}"))
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError, ValueError):
         raise GaintreeError(f"{name} is a damaged or incomplete Parquet file. Save it again.") from None
     # pandas saves its index after the columns, where it would be taken for the target.
-    return from_memory(frame.drop(r"^__index_level_\d+__$"), options, schema).noting(format="parquet")
+    index = pandas.get("index_columns", [])
+    columns = sorted(frame, key=lambda column: column.name not in index)
+    kept = {column.name: column for column in columns if not column.name.startswith("__index_level_")}
+    return from_memory(kept, options, schema).noting(format="parquet")

@@ -45,6 +45,8 @@ def spelling_key(values: Collection[str]) -> Callable[[str], str]:
         text = plain(text)
         if whole := _WHOLE.fullmatch(text):
             return whole[1]
+        if text.endswith(".") and text[-2:-1].isalpha():
+            text = text[:-1]
         keeps_case = not initials if len(text) == 1 else _CASED.fullmatch(text)
         return text if keeps_case else text.casefold()
 

@@ -23,8 +23,8 @@ def refuse_measurement(name: str, values: Floats, rows: float) -> None:
         measured = (distinct > 20 and not coded) or (distinct >= 10 and distinct >= 0.8 * rows)
     if measured:
         raise GaintreeError(
-            f"The target {name!r} is a numeric measurement, with {distinct:,} different numbers, and gaintree "
-            f"predicts classes. Choose another with --target, group the numbers into classes, "
+            f"The target {name!r} is a numeric measurement, with {distinct:,} different numbers, "
+            "and gaintree predicts classes. Choose another with --target, group the numbers into classes, "
             f"or give --categorical {name!r} if they are class codes."
         )
 

@@ -124,11 +124,11 @@ def _check_shape(table: RawTable, options: ReadOptions) -> None:
 def _has_class(inference: Inference, target: str) -> Flags:
     cells = inference.cells[target]
     if isinstance(cells, Numbers) and not inference.roles.missing:
-        return ~np.isnan(cells.values)
+        return np.asarray(~np.isnan(cells.values))
     texts = cells.texts()
     absent = inference.absent(target, texts)
     inference.markers_met |= absent
-    return np.array([value not in absent for value in texts.values]).take(texts.index)
+    return texts.spread(np.array([value not in absent for value in texts.values]))
 
 
 def _read_target(inference: Inference, name: str, rows: float) -> tuple[Column, Ints]:
@@ -162,10 +162,7 @@ def _identifier_codes(inference: Inference, judge: Identifiers, name: str) -> In
     if (numbers := inference.rough_numbers(name)) is not None:
         if not judge.in_numbers(name, numbers):
             return None
-        # Whole numbers past 2**53 stay apart only in their own type.
-        distinct, index = np.unique(
-            cells.values if isinstance(cells, Numbers) else numbers, return_inverse=True
-        )
+        distinct, index = np.unique(numbers, return_inverse=True)
         return np.where(np.isnan(numbers), MISSING, index).astype(code_type(len(distinct)))
     if isinstance(cells, Numbers) or inference.ordered[name]:
         return None
@@ -175,7 +172,7 @@ def _identifier_codes(inference: Inference, judge: Identifiers, name: str) -> In
         return None
     places = {value: place for place, value in enumerate(values)}
     codes = [places.get(value, MISSING) for value in cells.values]
-    return np.array(codes, dtype=code_type(len(values))).take(cells.index)
+    return cells.spread(np.array(codes, dtype=code_type(len(values))))
 
 
 def _set_aside(

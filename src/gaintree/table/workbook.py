@@ -7,7 +7,8 @@ from gaintree.model.options import ReadOptions
 from gaintree.model.provenance import Notice
 from gaintree.model.schema import Schema
 from gaintree.table.cells import text_of
-from gaintree.table.layout import Row, arrange
+from gaintree.table.layout import arrange
+from gaintree.table.margins import Row
 from gaintree.table.raw import RawTable
 
 
@@ -25,7 +26,7 @@ def read_workbook(data: bytes, name: str, options: ReadOptions, schema: Schema |
         rows = _rows(book, sheet)
     except fastexcel.FastExcelError:
         raise GaintreeError(
-            f"{name} is a damaged or locked workbook, or another kind of archive. Save the table as .xlsx or CSV."
+            f"{name} is a damaged or locked workbook, or another kind of archive. Save it as .xlsx or CSV."
         ) from None
     notices = [Notice("sheet", {"sheet": sheet, "count": len(sheets)})] * (len(sheets) > 1)
     kind = "ods" if b"opendocument" in data[:200] else "excel"
