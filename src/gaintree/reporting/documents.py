@@ -1,0 +1,93 @@
+"""The three forms of a report."""
+
+import logging
+import re
+
+from markupsafe import Markup
+
+from gaintree.drawing.fonts import font_stack, require_fonts
+from gaintree.export.audit import audit_frame
+from gaintree.export.csv import csv_bytes
+from gaintree.reporting import view
+from gaintree.reporting.notes import style_sheet
+from gaintree.reporting.pdf import client
+from gaintree.reporting.pdf.jobs import Attachment, Job
+from gaintree.reporting.rendering import Renderer
+from gaintree.reporting.routing import row_form
+from gaintree.reporting.scope import Scope
+from gaintree.reporting.sections.tree import drawings
+
+PAGE_HEIGHTS = {"a4": 841.9, "letter": 792.0}
+# In points, as print.css sets them.
+TEXT_WIDTH, TOP_MARGIN, BOTTOM_MARGIN = 495.0, 54.0, 50.0
+CAPTION = 34.0
+SMALLEST_OVERVIEW = 190.0
+MOST_ATTACHED = 60_000
+"""Candidates. Beyond this the report gives the command that exports them."""
+
+
+def html_report(scope: Scope) -> str:
+    renderer = _renderer(scope)
+    body = view.body(scope, drawings(scope, 0, 0, 0))
+    renderer.anchors = body.anchors
+    parts = {"opening": view.opening(scope), "body": body, "form": row_form(scope)}
+    return renderer.render("report.html.j2", **parts, **_look(scope))
+
+
+def markdown_report(scope: Scope, folder: str) -> tuple[str, dict[str, str]]:
+    """The text, and the SVG files that it expects in `folder`, by name."""
+    renderer = _renderer(scope)
+    body = view.body(scope, drawings(scope, 640, 760, 760))
+    renderer.anchors = body.anchors
+    text = renderer.render("report.md.j2", opening=view.opening(scope), body=body, folder=folder)
+    pictures = [drawing.picture for drawing in body.drawings]
+    pictures += [split.chart for split in (body.splits.detailed if body.splits else []) if split.chart]
+    pictures += [body.quality.matrix] if body.quality and body.quality.matrix else []
+    return re.sub(r"\n{3,}", "\n\n", text), {f"{picture.name}.svg": picture.svg for picture in pictures}
+
+
+def pdf_report(scope: Scope) -> bytes:
+    require_fonts("", scope.options.font)
+    renderer, look, opening = _renderer(scope), _look(scope), view.opening(scope)
+    css = str(renderer.source("css/base.css", "css/print.css"))
+    attachment = _attachment(scope)
+
+    page_one = renderer.render("report.html.j2", opening=opening, body=None, **look)
+    bottom = PAGE_HEIGHTS[scope.options.paper] - BOTTOM_MARGIN
+    left = bottom - client.run(Job(page_one, css, locate="overview")).position - CAPTION
+    page = bottom - TOP_MARGIN
+    figures = drawings(
+        scope, TEXT_WIDTH, page / 2 - 2 * CAPTION, left if left >= SMALLEST_OVERVIEW else page * 0.75
+    )
+
+    body = view.body(scope, figures, attachment and attachment.name)
+    renderer.anchors = body.anchors
+    result = client.run(
+        Job(renderer.render("report.html.j2", opening=opening, body=body, **look), css, attachment)
+    )
+    require_fonts("".join(warning for warning in result.warnings if ".notdef" in warning))
+    for warning in result.warnings:
+        logging.getLogger("gaintree").warning(f"WeasyPrint: {warning}")
+    return result.pdf
+
+
+def _renderer(scope: Scope) -> Renderer:
+    return Renderer(scope.medium, scope.options.lang, scope.options.templates)
+
+
+def _look(scope: Scope) -> dict[str, object]:
+    options = scope.options
+    own_css = style_sheet(options.css) if options.css else None
+    return {"fonts": font_stack(options.font), "paper": options.paper, "own_css": own_css}
+
+
+def _attachment(scope: Scope) -> Attachment | None:
+    if not 0 < scope.record.scores.standing.size <= MOST_ATTACHED:
+        return None
+    return Attachment("audit.csv", scope.text("closing.attachment"), csv_bytes(audit_frame(scope.record)))
+
+
+def framed(html: str) -> str:
+    """For a notebook: in a frame, the report's styles and ids cannot meet those of the page."""
+    frame = Markup('<iframe title="gaintree" sandbox="allow-scripts" style="{}" srcdoc="{}"></iframe>')
+    return str(frame.format("width:100%;height:720px;border:0", html))

@@ -1,0 +1,59 @@
+"""The index of a folder of reports."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from gaintree.model.nodes import Node
+from gaintree.model.options import Language
+from gaintree.model.record import Record
+from gaintree.model.study import Accuracy, Study
+from gaintree.wording.findings import finding_words
+from gaintree.wording.naming import candidate_name
+from gaintree.wording.words import Words
+
+
+@dataclass(frozen=True, kw_only=True)
+class Summary:
+    """One report in a line."""
+
+    target: str
+    rows: int
+    attributes: int
+    leaves: int
+    depth: int
+    root_split: str | None
+    accuracy: Accuracy | None
+    baseline: float | None
+    findings: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entry:
+    """A link with a summary, or the reason why there is no report."""
+
+    name: str
+    link: str | None = None
+    summary: Summary | None = None
+    reason: str | None = None
+
+
+def summarise(record: Record, study: Study, lang: Language) -> Summary:
+    root, evaluation = Node(record, 0), study.evaluation
+    return Summary(
+        target=record.schema.target.name,
+        rows=record.provenance.rows,
+        attributes=len(record.schema.attributes),
+        leaves=record.leaf_count,
+        depth=record.depth,
+        root_split=None if root.is_leaf else str(candidate_name(root.winner)),
+        accuracy=evaluation.accuracy if evaluation else None,
+        baseline=evaluation.baseline if evaluation else None,
+        findings=tuple(dict.fromkeys(finding_words(each, Words(lang))[0] for each in study.findings)),
+    )
+
+
+def index_html(entries: Iterable[Entry], lang: Language = "en") -> str:
+    from gaintree.drawing.fonts import font_stack
+    from gaintree.reporting.rendering import Renderer
+
+    return Renderer("html", lang).render("index.html.j2", entries=list(entries), fonts=font_stack())

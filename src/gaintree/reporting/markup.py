@@ -1,0 +1,62 @@
+"""Text and phrases as HTML or Markdown. Whatever a template prints passes through here."""
+
+import re
+from collections.abc import Container
+
+from markupsafe import Markup, escape
+
+from gaintree.wording.phrases import Phrase, Span, concat
+
+UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+BREAKS = re.compile("[\t-\r\u2028\u2029]")
+
+# Entities, for the signs that some Markdown dialects do not let a backslash escape.
+MARKDOWN = {ord(sign): f"\\{sign}" for sign in "\\`*_[]#|{}"} | {
+    ord(sign): f"&#{ord(sign)};" for sign in "~$@"
+}
+MARKDOWN |= {ord("&"): "&amp;", ord("<"): "&lt;", ord(">"): "&gt;"}
+OPENS_BLOCK = re.compile(r"^(\d*)([-+](?= |$|-)|(?<=\d)[.)](?= |$))")
+OPENS_LINK = re.compile(r":(?=//|[a-z_]+:)|(?<=www)\.")
+
+
+def printable(text: str) -> str:
+    return UNPRINTABLE.sub("\ufffd", BREAKS.sub(" ", text))
+
+
+def as_html(value: object, anchors: Container[int] = ()) -> Markup:
+    """A node is a link if it is among `anchors`."""
+    if isinstance(value, Markup):
+        return value
+    if not isinstance(value, Phrase):
+        return escape(printable(str(value)))
+    return Markup("".join([_span_html(span, anchors) for span in value]))
+
+
+def _span_html(span: Span, anchors: Container[int]) -> str:
+    text = escape(printable(span.text))
+    if span.role == "name":
+        return f"<b>{text}</b>"
+    if span.role == "code":
+        return f"<code>{text}</code>"
+    if span.role == "node" and int(span.text[1:]) in anchors:
+        return f'<a href="#node-{span.text[1:]}">{text}</a>'
+    return text
+
+
+def as_markdown(value: object, anchors: Container[int] = ()) -> Markup:
+    if isinstance(value, Markup):
+        return value
+    text = "".join([_span_markdown(span, anchors) for span in concat(value)]).strip()
+    return Markup(OPENS_BLOCK.sub(r"\1\\\2", text))
+
+
+def _span_markdown(span: Span, anchors: Container[int]) -> str:
+    text = OPENS_LINK.sub(lambda found: f"&#{ord(found[0])};", printable(span.text).translate(MARKDOWN))
+    if span.role == "name":
+        # Asterisks do not open or close beside punctuation, as in Chinese quotation marks.
+        return f"**{text}**" if text[:1].isalnum() and text[-1:].isalnum() else f"<b>{text}</b>"
+    if span.role == "code":
+        return f"`{span.text}`" if re.fullmatch(r"[\w .=-]+", span.text) else f"<code>{text}</code>"
+    if span.role == "node" and int(span.text[1:]) in anchors:
+        return f"[{span.text}](#node-{span.text[1:]})"
+    return text

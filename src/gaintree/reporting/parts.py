@@ -1,0 +1,152 @@
+"""The pieces that every section is made of. Templates turn them into HTML or Markdown."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Literal
+from unicodedata import east_asian_width
+
+from gaintree.wording.phrases import Phrase
+
+Text = str | Phrase
+
+PADDING = 1.0
+"""Of a cell, in ems, both sides together."""
+PAGE_EMS = 61.0
+"""The width of the page, in a table's type size."""
+LEAST_TEXT = 11.0
+
+
+@dataclass(frozen=True)
+class Bar:
+    """Coloured lengths, end to end, as shares of the cell. No colour means the row's own."""
+
+    segments: tuple[tuple[float, str | None], ...]
+
+
+@dataclass(frozen=True)
+class ClassName:
+    name: str
+    colour: str
+
+
+@dataclass(frozen=True)
+class Shaded:
+    """A number on a tint: from 1 (faint) to 4, in the colour of right or of wrong."""
+
+    text: str
+    level: int
+    right: bool
+
+
+@dataclass(frozen=True)
+class Picture:
+    name: str
+    """Of its file, beside a Markdown report."""
+    svg: str
+    width: float
+    height: float
+    alt: str
+    heights: tuple[float, ...] = ()
+    """A sparkline's bars, from 0 to 1, for a medium that sets it as text."""
+
+
+Cell = Text | Bar | ClassName | Shaded | Picture
+
+
+@dataclass(frozen=True)
+class Heading:
+    """A "text" column takes the room that is left; "label" and "number" columns take what they need."""
+
+    text: str
+    kind: Literal["text", "label", "number", "graphic"] = "number"
+    ems: float = 0.0
+    """A graphic's width, the most that a label gets, or the least that a number gets."""
+
+
+@dataclass(frozen=True)
+class Row:
+    cells: Sequence[Cell]
+    style: Literal["", "chosen", "quiet", "total", "first"] = ""
+    node: int | None = None
+    """The node whose links lead to this row."""
+
+
+@dataclass(frozen=True)
+class Table:
+    """Its widths are worked out here, because a layout engine that measures cells is several times slower."""
+
+    style: str
+    headings: Sequence[Heading]
+    rows: Sequence[Row]
+    notes: Sequence[Text] = ()
+
+    @property
+    def headed(self) -> bool:
+        return any(heading.text for heading in self.headings)
+
+    @cached_property
+    def needs(self) -> list[float]:
+        """Per column, the ems in which nothing wraps."""
+        return [self._need(at) for at in range(len(self.headings))]
+
+    @property
+    def narrowest(self) -> float:
+        """The ems under which a screen scrolls the table."""
+        pairs = zip(self.headings, self.needs, strict=True)
+        return round(sum(min(need, LEAST_TEXT) if each.kind == "text" else need for each, need in pairs), 1)
+
+    @property
+    def widths(self) -> list[str | None]:
+        """For CSS. A table that is too wide for the page takes the excess out of its labels."""
+        kinds = [heading.kind for heading in self.headings]
+        labels = sum(need for kind, need in zip(kinds, self.needs, strict=True) if kind == "label")
+        squeeze = 1 - min(max(self.narrowest - PAGE_EMS, 0) / (labels or 1), 0.7)
+        scales = {"label": squeeze, "number": 1, "graphic": 1}
+        pairs = zip(kinds, self.needs, strict=True)
+        return [None if kind == "text" else f"{need * scales[kind]:.1f}em" for kind, need in pairs]
+
+    def _need(self, at: int) -> float:
+        heading = self.headings[at]
+        if heading.kind == "graphic":
+            return heading.ems
+        words = heading.text.split() if heading.kind == "number" else [heading.text]
+        need = max(
+            min(max(map(ems, words), default=0.0) * 0.92, 9.0),
+            *(_cell_ems(row.cells[at]) for row in self.rows),
+            1.0,
+        )
+        limit = max if heading.kind == "number" else min
+        return round(limit(need + PADDING, heading.ems or need + PADDING), 1)
+
+
+def _cell_ems(cell: Cell) -> float:
+    if isinstance(cell, Picture | Bar):
+        return 0.0
+    if isinstance(cell, ClassName):
+        return ems(cell.name) + 1.3
+    return ems(cell.text if isinstance(cell, Shaded) else str(cell))
+
+
+def ems(text: str) -> float:
+    """A generous estimate of a text's width."""
+    return sum(map(_character_ems, text))
+
+
+@cache
+def _character_ems(character: str) -> float:
+    if character in " .,:;'|!ijlI()-ftr":
+        return 0.38
+    if character in "%mwMW@—" or east_asian_width(character) in "WF":
+        return 1.0
+    return 0.72 if character.isupper() else 0.61
+
+
+def shorten(text: str, room: float) -> str:
+    """Cut a text to `room` ems."""
+    if ems(text) <= room:
+        return text
+    kept = text[: int(room * 3)]
+    while kept and ems(kept) > room - 1:
+        kept = kept[:-1]
+    return kept.rstrip() + "…"

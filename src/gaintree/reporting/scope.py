@@ -1,0 +1,121 @@
+"""What a report is made from, and how much of a tree each medium has room for."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal
+
+from gaintree.drawing.palette import class_colours
+from gaintree.errors import GaintreeError
+from gaintree.model.options import ReportOptions
+from gaintree.model.record import Record, Standing
+from gaintree.model.study import Study
+from gaintree.reporting.parts import ClassName, Text
+from gaintree.wording.numbers import weight
+from gaintree.wording.phrases import Phrase, concat
+from gaintree.wording.words import Words
+
+if TYPE_CHECKING:
+    import polars as pl
+
+Medium = Literal["pdf", "html", "markdown"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Room:
+    """The most of each thing that is printed."""
+
+    splits: int
+    """In full; the next heaviest get a line in the ledger."""
+    workings: int
+    """Candidates whose arithmetic is shown, over all splits."""
+    candidates: int
+    """Rows of one gain table; the next best are listed under it."""
+    listed: int
+    branches: int
+    ledger: int
+    rules: int
+    pruning: int
+    columns: int
+    classes: int
+    figures: int
+
+
+ROOMS: dict[Medium, Room] = {
+    "pdf": Room(
+        splits=10, workings=120, candidates=7, listed=30, branches=12, ledger=30,
+        rules=20, pruning=24, columns=40, classes=30, figures=4,
+    ),
+    "markdown": Room(
+        splits=16, workings=200, candidates=10, listed=40, branches=20, ledger=50,
+        rules=40, pruning=40, columns=60, classes=40, figures=5,
+    ),
+    "html": Room(
+        splits=60, workings=900, candidates=10, listed=40, branches=40, ledger=400,
+        rules=200, pruning=200, columns=300, classes=200, figures=1,
+    ),
+}  # fmt: skip
+EVERYTHING = Room(**{each.name: 10**9 for each in fields(Room)})
+
+FULL_LIMITS: dict[Medium, tuple[int, int]] = {
+    "pdf": (500, 10_000),
+    "markdown": (3_000, 50_000),
+    "html": (3_000, 50_000),
+}
+"""The most lines (candidates and branches) that --full prints, after the most splits."""
+
+
+def check_full(record: Record, medium: Medium) -> None:
+    """Refuse, before any work, a complete report that nobody could wait for or read."""
+    most_splits, most_lines = FULL_LIMITS[medium]
+    scored = record.nodes.scored[record.nodes.attribute >= 0]
+    lines = int((record.scores.standing[scored] < Standing.SINGLE_VALUE).sum()) + len(record) - 1
+    if record.split_count > most_splits or lines > most_lines:
+        raise GaintreeError(
+            f"--full prints at most {most_splits:,} splits with {most_lines:,} candidates and branches in this "
+            f"format, and the tree has {record.split_count:,} with {lines:,}. Leave --full out, prune the tree, "
+            "or export everything with `gaintree audit -o audit.csv`."
+        )
+
+
+def kept(count: int, limit: int) -> int:
+    """How many of `count` items to print. A few over the limit take less room than saying so."""
+    return count if count <= limit * 1.25 else limit
+
+
+@dataclass(frozen=True)
+class Scope:
+    record: Record
+    options: ReportOptions
+    medium: Medium
+    study: Study | None = None
+    """A fragment for a documentation page has none."""
+    fit_options: Mapping[str, Any] = field(default_factory=dict)
+    rows_at: "Callable[[int], pl.DataFrame] | None" = None
+    """The table's rows at a node, if the table is at hand."""
+
+    @cached_property
+    def words(self) -> Words:
+        return Words(self.options.lang)
+
+    @cached_property
+    def classes(self) -> list[ClassName]:
+        names = self.record.schema.classes
+        return list(map(ClassName, names, class_colours(names, self.options.colors)))
+
+    @property
+    def room(self) -> Room:
+        return EVERYTHING if self.options.full else ROOMS[self.medium]
+
+    def say(self, key: str, /, **fields: object) -> Phrase:
+        return self.words.phrase(f"report.{key}", **fields)
+
+    def text(self, key: str, /, **fields: object) -> str:
+        return str(self.say(key, **fields))
+
+    def sentences(self, sentences: Iterable[Text | None]) -> Phrase:
+        space = self.text("space")
+        return concat(*[part for each in sentences if each for part in (space, each)][1:])
+
+    def count(self, noun: Literal["rows", "leaves", "splits"], count: float) -> str:
+        return self.words.text(f"common.{noun}", count=weight(count))

@@ -1,0 +1,146 @@
+"""What was read: each decision about the file, each column's shape and importance, and what was set aside."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gaintree.model.nodes import Node
+from gaintree.model.schema import Column
+from gaintree.model.study import Profile
+from gaintree.reporting.charts import span_of, sparkline
+from gaintree.reporting.parts import Bar, Cell, Heading, Row, Table, Text, ems, shorten
+from gaintree.reporting.scope import Scope, kept
+from gaintree.wording.naming import quoted, some_names
+from gaintree.wording.notices import notice_phrase
+from gaintree.wording.numbers import fixed, percent, weight
+from gaintree.wording.phrases import Phrase
+
+SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", " ": "blanks"}
+FORMATS = {"excel": "Excel", "parquet": "Parquet", "jsonl": "JSON Lines"}
+VALUES_EMS = 21
+
+
+@dataclass(frozen=True, kw_only=True)
+class Data:
+    intro: Phrase
+    columns: Table | None
+    set_aside: Table | None
+    notices: list[Text]
+
+
+def data(scope: Scope) -> Data:
+    record = scope.record
+    # The introduction names the target, and set-aside columns have a table.
+    told = {"target", *(each.reason for each in record.set_aside)}
+    notices = [each for each in record.provenance.notices if each.code not in told]
+    shown = notices[: kept(len(notices), scope.room.columns)]
+    texts: list[Text] = [notice_phrase(each, scope.words) for each in shown]
+    if left := len(notices) - len(shown):
+        texts.append(scope.say("data.more_notices", count=weight(left)))
+    return Data(
+        intro=_intro(scope),
+        columns=_columns(scope) if record.schema.attributes else None,
+        set_aside=_set_aside(scope) if record.set_aside else None,
+        notices=texts,
+    )
+
+
+def _intro(scope: Scope) -> Phrase:
+    source, schema, words = scope.record.provenance, scope.record.schema, scope.words
+    how = [] if source.format in ("csv", "frame") else [FORMATS.get(source.format, source.format.upper())]
+    if source.sheet:
+        how.append(scope.text("data.sheet", sheet=source.sheet))
+    if source.encoding:
+        how.append(source.encoding.upper().replace("_", "-"))
+    if source.separator:
+        key = SEPARATORS.get(source.separator, "other")
+        how.append(scope.text(f"data.separator.{key}", sign=source.separator))
+    if source.header is not None:
+        how.append(scope.text("data.header" if source.header else "data.no_header"))
+    rows = scope.count("rows", source.rows)
+    described = scope.text("data.how", how=scope.text("comma").join(how)) if how else ""
+    ledger, total = scope.record.ledger, Node(scope.record, 0).rows
+    held = (ledger.validation_rows or 0) if ledger and ledger.held_out else 0
+    return scope.sentences(
+        [
+            scope.say(
+                "data.file" if source.name else "data.frame", name=source.name, rows=rows, how=described
+            ),
+            scope.say("data.target", target=quoted(schema.target.name, words)),
+            schema.weight
+            and scope.say("data.weight", column=quoted(schema.weight, words), total=weight(total + held)),
+            scope.say("data.held_out", rows=scope.count("rows", held)) if held else None,
+            scope.say("data.markers", markers=some_names(source.missing_markers, words, 8))
+            if source.missing_markers
+            else None,
+            scope.say("data.importance") if scope.record.split_count else None,
+        ]
+    )
+
+
+def _columns(scope: Scope) -> Table:
+    study, attributes = scope.study, scope.record.schema.attributes
+    assert study
+    order = np.argsort(-np.array(study.importance).round(12), kind="stable")
+    shown = order[: kept(len(order), scope.room.columns)].tolist()
+    has_missing, top = any(profile.missing for profile in study.profiles), max(study.importance) or 1
+
+    def row(at: int) -> Row:
+        column, profile, importance = attributes[at], study.profiles[at], study.importance[at]
+        cells: list[Cell] = [column.name, scope.text(f"data.kind.{column.kind}"), weight(profile.distinct)]
+        cells += [weight(profile.missing)] * has_missing
+        cells += _distribution(scope, column, profile)
+        return Row([*cells, percent(importance) if importance else "–", Bar(((importance / top, None),))])
+
+    headings = [
+        Heading(scope.text("columns.attribute"), "label", 14),
+        Heading(scope.text("columns.kind"), "label"),
+        *(Heading(scope.text(f"columns.{key}")) for key in ["distinct"] + ["missing"] * has_missing),
+        Heading("", "graphic", 9.5),
+        Heading(scope.text("columns.distribution"), "text"),
+        Heading(scope.text("columns.importance")),
+        Heading("", "graphic", 4.5),
+    ]
+    left = len(order) - len(shown)
+    notes: list[Text] = [scope.say("data.more_columns", count=weight(left))] if left else []
+    return Table("columns", headings, [row(at) for at in shown], notes)
+
+
+def _distribution(scope: Scope, column: Column, profile: Profile) -> list[Cell]:
+    alt = scope.text("data.chart", attribute=column.name)
+    if profile.histogram:
+        low, high = span_of(profile.histogram.edges, column.kind)
+        text = scope.text("data.range", low=low, high=high, unit=column.unit).rstrip()
+        return [sparkline([sum(each) for each in profile.histogram.counts], alt, apart=False), text]
+    if not profile.commonest:
+        return ["", ""]
+    items = [f"{shorten(value, 13)}\xa0({weight(count)})" for value, count in profile.commonest]
+    fitting = max(int(np.searchsorted(np.cumsum([ems(item) * 0.9 + 0.5 for item in items]), VALUES_EMS)), 1)
+    text = scope.words.text("common.comma").join(items[:fitting]) + " …" * (fitting < profile.distinct)
+    return [sparkline([count for _, count in profile.commonest], alt, apart=True), text]
+
+
+def _set_aside(scope: Scope) -> Table:
+    columns = sorted(scope.record.set_aside, key=lambda each: each.gain is None)
+    shown = columns[: kept(len(columns), scope.room.columns)]
+    rows = [
+        Row(
+            [
+                each.column,
+                scope.text(f"data.aside.{each.reason}"),
+                "–" if each.distinct is None else weight(each.distinct),
+                "–" if each.gain is None else fixed(each.gain),
+            ]
+        )
+        for each in shown
+    ]
+    headings = [
+        Heading(scope.text("columns.set_aside"), "label", 22),
+        Heading(scope.text("columns.reason"), "text"),
+        Heading(scope.text("columns.distinct")),
+        Heading(scope.text("columns.would_gain"), ems=9),
+    ]
+    notes: list[Text] = [scope.say("data.identifiers")] if columns[0].gain is not None else []
+    if left := len(columns) - len(shown):
+        notes.append(scope.say("data.more_aside", count=weight(left)))
+    return Table("aside", headings, rows, notes)

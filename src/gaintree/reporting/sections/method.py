@@ -1,0 +1,30 @@
+"""The parts of the method that this report used, from Markdown prose."""
+
+from gaintree.model.record import Stop
+from gaintree.reporting.scope import Scope
+
+
+def method_facts(scope: Scope) -> dict[str, object]:
+    """What the prose may ask about. None of it is the user's text."""
+    record, study = scope.record, scope.study
+    assert study
+    attributes, evaluation = record.schema.attributes, study.evaluation
+    stabilities = [each.stability for each in study.splits.values() if each.stability]
+    return {
+        "criterion": record.settings.criterion,
+        "c45": record.settings.c45_rules,
+        "subsets": record.settings.subsets,
+        "foreign": bool(record.origin),
+        "categories": any(not column.ordered for column in attributes),
+        "numbers": any(column.ordered for column in attributes),
+        "missing": any(profile.missing for profile in study.profiles),
+        "weighted": bool(record.schema.weight),
+        "limits": bool(record.settings.min_rows or record.settings.min_gain)
+        or record.settings.max_depth is not None,
+        "slivers": bool((record.nodes.stop == Stop.NEARLY_PURE).any()),
+        "tie_order": bool(record.settings.tie_order),
+        "prune": record.ledger.method if record.ledger else "none",
+        "evaluation": evaluation.method if evaluation else None,
+        "resamples": stabilities[0].resamples if stabilities else 0,
+        "sampled": max((each.sample_rows or 0 for each in stabilities), default=0),
+    }

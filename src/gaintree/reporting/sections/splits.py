@@ -1,0 +1,193 @@
+"""How each split was chosen: the heaviest in full, then a line each for the next."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from gaintree.model.conditions import merge
+from gaintree.model.nodes import Node
+from gaintree.model.settings import TIE
+from gaintree.model.shape import heaviest_splits
+from gaintree.model.study import SplitStudy
+from gaintree.reporting.charts import threshold_chart
+from gaintree.reporting.parts import Heading, Picture, Row, Table, Text, shorten
+from gaintree.reporting.scope import Scope, kept
+from gaintree.reporting.sections import gains
+from gaintree.wording.conditions import branch_text, condition_text
+from gaintree.wording.naming import candidate_name
+from gaintree.wording.numbers import fixed, weight
+from gaintree.wording.phrases import Phrase, concat, node_ref
+from gaintree.wording.stability import stability_sentence
+from gaintree.wording.verdicts import empty_branches, exclusions, measure_name, score_places, verdict
+
+LINE_EMS = 60.0
+"""What two tables side by side share."""
+CHART_EMS = 27.0
+TALLEST_PAIR = 14
+"""In rows. Tables side by side cannot break across pages."""
+TEXTBOOK_ROWS, TEXTBOOK_COLUMNS = 40, 12
+FEWEST_SPLITS = 3
+MOST_DICTATED = 12
+
+
+@dataclass(frozen=True)
+class Working:
+    candidate: str
+    table: Table
+
+
+@dataclass(frozen=True, kw_only=True)
+class Split:
+    id: int
+    attribute: str
+    dictated: bool
+    place: Phrase
+    verdict: Phrase
+    rows: Table | None
+    gains: Table
+    branches: Table
+    chart: Picture | None
+    left: float | None
+    """The gain table's percentage of the line, if something stands beside it."""
+    branches_beside: bool
+    remarks: Phrase
+    workings: list[Working]
+    folded_workings: list[Working]
+    """Those that unfold on a click."""
+
+
+@dataclass(frozen=True)
+class Splits:
+    intro: Phrase
+    detailed: list[Split]
+    ledger: Table | None
+
+
+def splits(scope: Scope, wanted: Iterable[int]) -> Splits | None:
+    """`wanted` are nodes that something links to; each split among them gets at least a line."""
+    record, room = scope.record, scope.room
+    if not record.split_count:
+        return None
+    heaviest = heaviest_splits(record, kept(record.split_count, room.splits + room.ledger))
+    chosen = _affordable(scope, heaviest[: kept(record.split_count, room.splits)])
+    if not record.origin:
+        chosen += np.flatnonzero(record.nodes.dictated).tolist()[:MOST_DICTATED]
+    detailed = sorted(set(chosen))
+    brief = sorted({*heaviest, *(id for id in wanted if record.nodes.attribute[id] >= 0)} - set(detailed))
+    views = [_split(scope, Node(record, id)) for id in detailed]
+    intro: list[Text] = []
+    if brief:
+        intro.append(scope.say("splits.heaviest", count=len(detailed), all=weight(record.split_count)))
+    if scope.study and any(each.stability for each in scope.study.splits.values()):
+        intro.append(scope.say("splits.wins"))
+    left_out = record.split_count - len(detailed) - len(brief)
+    return Splits(scope.sentences(intro), views, _ledger(scope, brief, left_out) if brief else None)
+
+
+def _affordable(scope: Scope, ids: list[int]) -> list[int]:
+    """Fewer splits are printed where every candidate is worked out."""
+    if scope.options.working == "all" or scope.medium == "html":
+        each = [min(len(Node(scope.record, id).candidates), scope.room.listed) for id in ids]
+        return ids[: max(int(np.searchsorted(np.cumsum(each), scope.room.workings, "right")), FEWEST_SPLITS)]
+    return ids
+
+
+def path_text(scope: Scope, node: Node) -> Phrase:
+    conditions = [shorten(condition_text(each), gains.LONGEST_LABEL) for each in merge(node.path)]
+    if len(conditions) > 12:
+        conditions[2:-8] = ["…"]
+    return concat(scope.words.text("rules.and").join(conditions))
+
+
+def _split(scope: Scope, node: Node) -> Split:
+    words, options = scope.words, scope.options
+    studied = (scope.study and scope.study.splits.get(node.id)) or SplitStudy()
+    candidates, branches = gains.gain_table(scope, node, studied.stability), gains.branch_table(scope, node)
+    chart = studied.curve and threshold_chart(scope, node, studied.curve)
+    left, branches_beside = _arrangement(candidates, branches, chart)
+    remarks = [
+        empty_branches(node, words),
+        exclusions(node, words),
+        studied.stability and stability_sentence(node, studied.stability, words),
+    ]
+    printed = {"none": 0, "winner": 1, "all": scope.room.listed}[options.working]
+    worked = scope.room.listed if scope.medium == "html" and printed else printed
+    workings = [
+        Working(str(candidate_name(each)), gains.working_table(scope, each)) for each in node.ranked[:worked]
+    ]
+    rows = scope.count("rows", node.rows)
+    return Split(
+        id=node.id,
+        attribute=node.column.name,
+        dictated=node.dictated and not scope.record.origin,
+        place=scope.say(
+            "splits.place", rows=rows, path=path_text(scope, node), parent=node_ref(node.parent.id)
+        )
+        if node.parent
+        else scope.say("splits.root", rows=rows),
+        verdict=verdict(node, words),
+        rows=gains.rows_table(scope, node) if options.working == "all" and _is_textbook(scope) else None,
+        gains=candidates,
+        branches=branches,
+        chart=chart,
+        left=left,
+        branches_beside=branches_beside,
+        remarks=scope.sentences(remarks),
+        workings=workings[:printed],
+        folded_workings=workings[printed:],
+    )
+
+
+def _arrangement(candidates: Table, branches: Table, chart: Picture | None) -> tuple[float | None, bool]:
+    """Side by side where both fit without wrapping; failing that, the chart alone beside the candidates."""
+    if max(len(candidates.rows), len(branches.rows)) > TALLEST_PAIR:
+        return None, False
+    left = sum(candidates.needs)
+    for right, together in ((max(sum(branches.needs), CHART_EMS * bool(chart)), True), (CHART_EMS, False)):
+        if (spare := LINE_EMS - left - right) >= 0 and (together or chart):
+            ems = min(max(left, LINE_EMS / 2), left + spare) if together else left + spare
+            return round(96.5 * ems / LINE_EMS, 1), together
+    return None, False
+
+
+def _is_textbook(scope: Scope) -> bool:
+    record = scope.record
+    columns = len(record.schema.attributes) + len(record.set_aside) + 1
+    return bool(scope.rows_at) and record.provenance.rows <= TEXTBOOK_ROWS and columns <= TEXTBOOK_COLUMNS
+
+
+def _ledger(scope: Scope, ids: list[int], left_out: int) -> Table:
+    def row(node: Node) -> Row:
+        assert node.parent and node.condition
+        winner, rival, places = node.winner, node.runner_up, score_places(node)
+        lead = winner.score - rival.score if rival else None
+        return Row(
+            [
+                f"#{node.id}",
+                concat(node_ref(node.parent.id), " ", shorten(branch_text(node.condition), 11)),
+                weight(node.rows),
+                str(candidate_name(winner)),
+                fixed(winner.score, places),
+                rival.name if rival else "–",
+                "–"
+                if lead is None
+                else scope.text("splits.tie")
+                if abs(lead) <= TIE
+                else fixed(lead, places),
+            ],
+            node=node.id,
+        )
+
+    measure = measure_name(scope.record.settings, scope.words)
+    headings = [
+        Heading(scope.text("columns.node"), "label"),
+        Heading(scope.text("columns.under"), "label"),
+        Heading(scope.text("columns.rows")),
+        Heading(scope.text("columns.winner"), "text"),
+        Heading(measure[:1].upper() + measure[1:]),
+        Heading(scope.text("columns.runner_up"), "text"),
+        Heading(scope.text("columns.lead")),
+    ]
+    notes = [scope.say("splits.left_out", count=weight(left_out))] if left_out else []
+    return Table("ledger", headings, [row(Node(scope.record, id)) for id in ids], notes)

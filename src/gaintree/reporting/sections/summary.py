@@ -1,0 +1,202 @@
+"""Page one: the answer, the key figures, and what a reader should know before trusting them."""
+
+from dataclasses import dataclass
+from pathlib import PurePath
+from typing import Literal
+
+import numpy as np
+
+from gaintree.model.nodes import Node
+from gaintree.model.settings import TIE
+from gaintree.model.study import Accuracy, Evaluation, Finding, WhatIf
+from gaintree.reporting.parts import shorten
+from gaintree.reporting.scope import Scope
+from gaintree.wording.conditions import condition_text
+from gaintree.wording.findings import finding_words
+from gaintree.wording.naming import quoted
+from gaintree.wording.numbers import fixed, percent, weight
+from gaintree.wording.phrases import Phrase, code, concat, node_ref
+from gaintree.wording.verdicts import stop_reason
+
+FINDINGS_ON_PAGE_ONE = 3
+NODES_OF_A_FINDING = 4
+TELLING_SHARE = 0.25
+"""A leaf under the root with this share of the rows is worth a sentence."""
+
+
+@dataclass(frozen=True)
+class KeyFigure:
+    value: str
+    label: str
+    main: bool = False
+
+
+@dataclass(frozen=True)
+class Callout:
+    kind: Literal["finding", "advice"]
+    heading: str
+    body: Phrase
+
+
+@dataclass(frozen=True, kw_only=True)
+class Summary:
+    title: str
+    author: str | None
+    facts: list[str]
+    lede: Phrase
+    figures: list[KeyFigure]
+    callouts: list[Callout]
+
+
+def summary(scope: Scope) -> Summary:
+    record, study = scope.record, scope.study
+    assert study
+    evaluation = study.evaluation
+    callouts = [_dictated(scope, study.what_if)] if study.what_if else []
+    callouts += [callout(scope, each) for each in study.findings[:FINDINGS_ON_PAGE_ONE]]
+    if evaluation and evaluation.alternative and evaluation.alternative.verdict:
+        callouts.append(Callout("advice", *alternative_words(scope, evaluation)))
+    figures = [
+        KeyFigure(weight(count), scope.text(f"summary.{key}", count=count))
+        for key, count in (
+            ("splits", record.split_count),
+            ("leaves", record.leaf_count),
+            ("depth", record.depth),
+        )
+    ]
+    if evaluation:
+        figures += [
+            KeyFigure(percent(evaluation.accuracy.value), scope.text(f"summary.{evaluation.method}"), True),
+            KeyFigure(percent(evaluation.baseline), scope.text("summary.baseline")),
+            KeyFigure(percent(evaluation.training_accuracy), scope.text("summary.training")),
+        ]
+    return Summary(
+        title=title(scope),
+        author=scope.options.author,
+        facts=_facts(scope),
+        lede=scope.sentences([_first_split(scope), _telling_leaf(scope), _accuracy(scope, evaluation)]),
+        figures=figures,
+        callouts=callouts,
+    )
+
+
+def table_stem(scope: Scope) -> str:
+    return PurePath((scope.record.provenance.name or "").removesuffix(".gz")).stem
+
+
+def title(scope: Scope) -> str:
+    if stem := table_stem(scope).replace("_", " ").strip():
+        return scope.options.title or stem[0].upper() + stem[1:]
+    return scope.options.title or scope.text("summary.title", target=scope.record.schema.target.name)
+
+
+def _facts(scope: Scope) -> list[str]:
+    record, settings = scope.record, scope.record.settings
+    algorithm = record.origin or {"id3": "ID3", "c45": "C4.5", "cart": "CART"}[settings.algorithm]
+    criterion = scope.text(f"summary.criterion.{settings.criterion}")
+    facts = [
+        record.provenance.name,
+        scope.count("rows", record.provenance.rows),
+        scope.text("summary.attributes", count=weight(len(record.schema.attributes))),
+        scope.text("summary.classes", count=weight(len(record.schema.classes))),
+        scope.text("summary.algorithm", algorithm=algorithm, criterion=criterion),
+        scope.words.text(f"verdicts.pruning.{settings.prune}") if record.ledger else None,
+    ]
+    return [fact for fact in facts if fact]
+
+
+def _first_split(scope: Scope) -> Phrase:
+    root, words = Node(scope.record, 0), scope.words
+    target = quoted(scope.record.schema.target.name, words)
+    if root.is_leaf:
+        answer = scope.say("lede.leaf", target=target, label=quoted(root.prediction, words))
+        return scope.sentences([answer, stop_reason(root, words)])
+    winner = root.winner
+    leads = all(each.gain < winner.gain - TIE for each in root.candidates if not each.chosen)
+    key = "no_gain" if winner.gain <= TIE else "tells_most" if leads else "first"
+    if scope.record.settings.criterion == "gini" and winner.score > TIE:
+        key = "gini"
+    return scope.say(
+        f"lede.{key}",
+        attribute=quoted(winner.name, words),
+        target=target,
+        gain=fixed(winner.gain),
+        entropy=fixed(root.entropy),
+        fall=fixed(winner.score),
+        gini=fixed(root.gini),
+    )
+
+
+def _telling_leaf(scope: Scope) -> Phrase | None:
+    root = Node(scope.record, 0)
+    leaf = max((child for child in root.children if child.is_leaf), key=lambda each: each.rows, default=None)
+    if not (leaf and leaf.condition and leaf.rows >= max(TELLING_SHARE * root.rows, 2)):
+        return None
+    return scope.say(
+        "lede.pure" if np.count_nonzero(leaf.counts) == 1 else "lede.mostly",
+        rows=scope.count("rows", leaf.rows),
+        condition=shorten(condition_text(leaf.condition), 45),
+        label=quoted(leaf.prediction, scope.words),
+        share=percent(leaf.counts[leaf.label] / leaf.rows, 0),
+    )
+
+
+def interval(scope: Scope, accuracy: Accuracy) -> str:
+    return scope.text("interval", low=percent(accuracy.low), high=percent(accuracy.high))
+
+
+def _accuracy(scope: Scope, evaluation: Evaluation | None) -> Phrase:
+    if not evaluation:
+        return scope.say("lede.unmeasured")
+    accuracy, baseline = evaluation.accuracy, evaluation.baseline
+    key = "better" if accuracy.low > baseline else "worse" if accuracy.high < baseline - TIE else "unclear"
+    return scope.say(
+        f"lede.{key if scope.record.split_count else 'plain'}",
+        accuracy=percent(accuracy.value),
+        interval=interval(scope, accuracy),
+        baseline=percent(baseline),
+        label=quoted(Node(scope.record, 0).prediction, scope.words),
+    )
+
+
+def callout(scope: Scope, finding: Finding) -> Callout:
+    heading, body = finding_words(finding, scope.words)
+    named = {span.text for span in body if span.role == "node"}
+    others = [node_ref(node) for node in finding.nodes[:NODES_OF_A_FINDING] if f"#{node}" not in named]
+    see = scope.say("see", nodes=scope.words.listing(others, "comma")) if others else None
+    return Callout("finding", heading, scope.sentences([body, see]))
+
+
+def alternative_words(scope: Scope, evaluation: Evaluation) -> tuple[str, Phrase]:
+    """How pruned C4.5 compares."""
+    other = evaluation.alternative
+    assert other
+    body = scope.say(
+        "alternative.body",
+        leaves=scope.count("leaves", other.leaves),
+        own_leaves=weight(scope.record.leaf_count),
+        accuracy=percent(other.accuracy.value),
+        own_accuracy=percent(evaluation.accuracy.value),
+        option=code("--algorithm c45"),
+    )
+    return scope.text(f"alternative.{other.verdict}"), body
+
+
+def _dictated(scope: Scope, free: WhatIf) -> Callout:
+    ids = np.flatnonzero(scope.record.nodes.dictated).tolist()
+    evaluation = scope.study and scope.study.evaluation
+    nodes = concat(scope.words.listing(map(node_ref, ids[:8]), "comma"), "…" * (len(ids) > 8))
+    sentences = [
+        scope.say(
+            "dictated.body",
+            nodes=nodes,
+            option=code("--force"),
+            leaves=scope.count("leaves", free.leaves),
+            own_leaves=weight(scope.record.leaf_count),
+            changed=percent(free.changed),
+        )
+    ]
+    if evaluation and free.accuracy:
+        own, other = percent(evaluation.accuracy.value), percent(free.accuracy.value)
+        sentences.append(scope.say("dictated.accuracy", own=own, other=other))
+    return Callout("finding", scope.text("dictated.heading", count=len(ids)), scope.sentences(sentences))

@@ -1,0 +1,79 @@
+"""The drawn tree: an overview and its heaviest subtrees or, in HTML, one picture that pans and zooms."""
+
+from dataclasses import dataclass
+
+from gaintree.drawing.figures import key_text, report_figures
+from gaintree.drawing.layout import Area
+from gaintree.drawing.picture import Figure, page_picture
+from gaintree.model.nodes import Node
+from gaintree.reporting.parts import ClassName, Picture
+from gaintree.reporting.scope import Scope, kept
+from gaintree.reporting.sections.splits import path_text
+from gaintree.wording.numbers import weight
+from gaintree.wording.phrases import Phrase, code, node_ref
+
+MOST_BOXES = 200
+
+
+@dataclass(frozen=True)
+class Legend:
+    entries: list[tuple[ClassName, str]]
+    """Each class with its rows."""
+    more: str
+    key: str
+
+
+@dataclass(frozen=True)
+class Drawing:
+    root: int
+    heading: str
+    """Empty for the overview."""
+    picture: Picture
+    caption: Phrase
+    areas: dict[int, Area]
+    """Where each node's box is."""
+
+
+def legend(scope: Scope) -> Legend:
+    counts = scope.record.nodes.counts[0]
+    order = (-counts).argsort(kind="stable")
+    shown = sorted(order[: kept(len(order), scope.room.classes)].tolist())
+    left = len(order) - len(shown)
+    return Legend(
+        [(scope.classes[at], weight(counts[at])) for at in shown],
+        scope.text("more", count=weight(left)) if left else "",
+        key_text(scope.record, scope.words) if scope.record.split_count else "",
+    )
+
+
+def drawings(scope: Scope, width: float, height: float, first_height: float) -> list[Drawing]:
+    record, style = scope.record, scope.options
+    if scope.medium == "html":
+        figures = [page_picture(record, style, MOST_BOXES)]
+    else:
+        figures = report_figures(record, style, width, height, first_height, scope.room.figures, scope.medium)
+    roots = {figure.root for figure in figures}
+    return [
+        Drawing(
+            figure.root,
+            scope.text("tree.further" if figure.continued else "tree.subtree") if at else "",
+            Picture(f"tree-{at + 1}", figure.svg, figure.width, figure.height, figure.alt),
+            _caption(scope, figure, roots),
+            figure.areas,
+        )
+        for at, figure in enumerate(figures)
+    ]
+
+
+def _caption(scope: Scope, figure: Figure, roots: set[int]) -> Phrase:
+    root, sentences = Node(scope.record, figure.root), []
+    if root.parent:
+        rows, path = scope.count("rows", root.rows), path_text(scope, root)
+        sentences.append(scope.say("tree.hangs", parent=node_ref(root.parent.id), path=path, rows=rows))
+    if continued := [f"#{node}" for node in sorted(figure.folded) if node in roots]:
+        sentences.append(
+            scope.say("tree.continued", nodes=scope.words.listing(continued), count=len(continued))
+        )
+    if not (root.parent or figure.continued) and len(figure.folded) > len(continued):
+        sentences.append(scope.say("tree.folded", command=code("gaintree diagram --node N")))
+    return scope.sentences(sentences)

@@ -1,0 +1,90 @@
+"""The typed view that every template reads."""
+
+from dataclasses import dataclass
+
+from markupsafe import Markup
+
+from gaintree.reporting.notes import notes_html
+from gaintree.reporting.parts import Table
+from gaintree.reporting.scope import Scope
+from gaintree.reporting.sections.closing import closing
+from gaintree.reporting.sections.data import Data, data
+from gaintree.reporting.sections.evaluation import Quality, quality
+from gaintree.reporting.sections.method import method_facts
+from gaintree.reporting.sections.pruning import Pruning, pruning
+from gaintree.reporting.sections.rules import Rules, rules
+from gaintree.reporting.sections.splits import Splits, splits
+from gaintree.reporting.sections.summary import NODES_OF_A_FINDING, Summary, summary
+from gaintree.reporting.sections.tree import Drawing, Legend, legend
+
+CONTENTS_FROM_SPLITS = 9
+"""With fewer, a report is about five pages, and needs no contents."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Opening:
+    """All that comes before the tree's first figure, which is drawn to fit the room that is left."""
+
+    summary: Summary
+    notes: Markup | None
+    contents: list[str]
+    """The sections' ids; none if the report is short."""
+    legend: Legend
+
+
+@dataclass(frozen=True, kw_only=True)
+class Body:
+    drawings: list[Drawing]
+    splits: Splits | None
+    rules: Rules
+    pruning: Pruning | None
+    quality: Quality | None
+    data: Data
+    method: dict[str, object]
+    closing: Table
+
+    @property
+    def anchors(self) -> set[int]:
+        """The nodes that have a place in the report, and so can be linked to."""
+        tables = [self.rules.table, self.splits.ledger if self.splits else None]
+        in_rows = {row.node for table in tables if table for row in table.rows if row.node is not None}
+        return in_rows | {split.id for split in (self.splits.detailed if self.splits else [])}
+
+
+def opening(scope: Scope) -> Opening:
+    record, options = scope.record, scope.options
+    present = {
+        "tree": True,
+        "splits": record.split_count,
+        "rules": True,
+        "pruning": record.ledger and len(record.ledger.node),
+        "evaluation": scope.study and scope.study.evaluation,
+        "data": True,
+        "method": True,
+        "closing": True,
+    }
+    long = scope.medium == "html" or record.split_count >= CONTENTS_FROM_SPLITS
+    return Opening(
+        summary=summary(scope),
+        notes=notes_html(options.notes) if options.notes else None,
+        contents=[section for section, there in present.items() if there and long],
+        legend=legend(scope),
+    )
+
+
+def body(scope: Scope, drawings: list[Drawing], attachment: str | None = None) -> Body:
+    assert scope.study
+    wanted = {node for finding in scope.study.findings for node in finding.nodes[:NODES_OF_A_FINDING]}
+    wanted |= {drawing.root for drawing in drawings}
+    if scope.medium == "html":
+        wanted |= drawings[0].areas.keys()
+    return Body(
+        drawings=drawings,
+        splits=splits(scope, wanted),
+        rules=rules(scope, wanted),
+        pruning=pruning(scope),
+        quality=quality(scope),
+        data=data(scope),
+        method=method_facts(scope),
+        closing=closing(scope, attachment),
+    )
