@@ -24,7 +24,11 @@ class Rule:
 
 
 def rule_for(node: Node, words: Words) -> Rule:
-    conditions = [condition_text(condition) for condition in merge(node.path)]
+    return rule_from(node, [condition_text(condition) for condition in merge(node.path)], words)
+
+
+def rule_from(node: Node, conditions: list[str], words: Words) -> Rule:
+    """For a walk over the whole tree, which has the conditions at hand."""
     return Rule(
         node.id,
         conditions,

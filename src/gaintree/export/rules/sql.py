@@ -1,0 +1,199 @@
+"""A tree as one query that SQLite and DuckDB both run.
+
+A small tree is a nested CASE. Rows that it cannot decide, and all rows of a large tree, walk the tree as
+tables in a recursive query, which can divide a row and has no limit on depth.
+"""
+
+from collections.abc import Iterator
+from string import Template
+
+from gaintree.export.rules import inputs, outline
+from gaintree.export.rules.sql_cells import cleaned, double, identifier, text, texts, threshold, typed
+from gaintree.model.conditions import Condition
+from gaintree.model.record import Record
+from gaintree.model.schema import Column
+from gaintree.model.settings import TIE
+from gaintree.wording.words import Words
+
+QUERY = Template("""\
+$header
+
+WITH RECURSIVE
+numbered AS MATERIALIZED (SELECT ROW_NUMBER() OVER () AS $row, * FROM data),
+${missing}\
+typed AS (
+  SELECT $row,
+$typed
+  FROM numbered AS t
+),
+cells AS MATERIALIZED (
+  SELECT $row,
+$cells
+  FROM typed
+),
+
+${tree}\
+$walk_comment
+splits(node, attribute, threshold$moment) AS MATERIALIZED (VALUES
+$splits
+),
+branches(node, answer, child, share) AS (VALUES
+$branches
+),
+class_rows(node, class, weight) AS (VALUES
+$class_rows
+),
+classes(class, name) AS (VALUES
+$classes
+),
+moves AS MATERIALIZED (
+  SELECT node, answer, child, 1e0 AS share FROM branches
+  UNION ALL
+  SELECT DISTINCT node, '', child, share FROM branches WHERE share > 0
+),
+walk($row, node, weight, stuck) AS (
+  SELECT $row, 0, 1e0, FALSE FROM $start
+  UNION ALL
+  SELECT w.$row, COALESCE(m.child, w.node), w.weight * COALESCE(m.share, 1), m.child IS NULL
+  FROM walk AS w
+  CROSS JOIN splits AS s
+  CROSS JOIN cells AS c
+  LEFT JOIN moves AS m ON m.node = w.node AND m.answer = COALESCE(CASE s.attribute
+$answers
+  END, '')
+  WHERE s.node = w.node AND c.$row = w.$row AND NOT w.stuck
+),
+class_shares AS MATERIALIZED (
+  SELECT node, class, weight / SUM(weight) OVER (PARTITION BY node) AS share FROM class_rows
+),
+votes AS (
+  SELECT $row, class, SUM(weight * share) AS total,
+    MAX(SUM(weight * share)) OVER (PARTITION BY $row) AS highest
+  FROM walk CROSS JOIN class_shares AS s
+  WHERE s.node = walk.node AND (stuck OR walk.node NOT IN (SELECT node FROM splits))
+  GROUP BY $row, class
+),
+voted AS (
+  SELECT $row, MIN(class) AS class FROM votes WHERE total >= highest * (1 - $tie) GROUP BY $row
+)
+
+SELECT numbered.*, $answer AS $prediction
+FROM numbered
+${join}\
+LEFT JOIN voted ON voted.$row = numbered.$row
+LEFT JOIN classes ON classes.class = voted.class
+ORDER BY numbered.$row;
+""")
+
+TREE = Template("""\
+$comment
+decided AS MATERIALIZED (
+  SELECT $row,
+    CASE
+$tests
+    END AS class
+  FROM cells
+),
+
+""")
+
+
+def sql_rules(record: Record, words: Words) -> str:
+    columns, classes = inputs.tested_columns(record), record.schema.classes
+    row, prediction = _unused("tree_row", record), _unused("prediction", record)
+    purpose = words.text("rules.code.sql", row=row, prediction=prediction)
+    header = outline.header(record, words, "--", purpose, words.text("rules.code.cells"))
+    if not columns:
+        label = text(classes[record.nodes.prediction[0]])
+        return f"{header}\n\nSELECT ROW_NUMBER() OVER () AS {row}, *, {label} AS {prediction} FROM data;\n"
+    markers = inputs.common_markers(columns)
+    marker_rows = outline.filled([texts([marker]) for marker in sorted(markers)], "  ")
+    return QUERY.substitute(
+        _nested_parts(record, words, row) | _tables(record, columns),
+        header=header,
+        row=row,
+        prediction=prediction,
+        missing=f"missing(marker) AS (VALUES\n{marker_rows}\n),\n" if markers else "",
+        typed=",\n".join(f"    {typed(each)} AS {identifier(each.name)}" for each in columns),
+        cells=",\n".join(
+            f"    {cleaned(record, each, markers)} AS {identifier(each.name)}" for each in columns
+        ),
+        answers="\n".join(f"    WHEN {text(each.name)} THEN {_answer(each)}" for each in columns),
+        tie=TIE,
+    )
+
+
+def _unused(name: str, record: Record) -> str:
+    schema = record.schema
+    taken = {each.lower() for each in (*schema.names, *schema.positions, schema.target.name)}
+    while name in taken:
+        name += "_"
+    return name
+
+
+def _nested_parts(record: Record, words: Words, row: str) -> dict[str, str]:
+    walk = words.text("rules.code.walk")
+    if not outline.can_nest(record):
+        parts = {"tree": "", "start": "cells", "answer": "classes.name", "join": ""}
+        return parts | {"walk_comment": outline.comment("--", walk)}
+    comment = outline.comment("--", words.text("rules.code.tree"))
+    return {
+        "tree": TREE.substitute(comment=comment, row=row, tests="\n".join(_tests(record, words))),
+        "start": "decided WHERE class IS NULL",
+        "answer": "COALESCE(decided.class, classes.name)",
+        "join": f"JOIN decided ON decided.{row} = numbered.{row}\n",
+        "walk_comment": "\n".join(
+            outline.comment("--", each) for each in (words.text("rules.code.rest"), walk)
+        ),
+    }
+
+
+def _tests(record: Record, words: Words) -> Iterator[str]:
+    for event, node in outline.nested(record):
+        indent = "  " * (node.depth + 2)
+        if event == "leave":
+            yield f"{indent}END"
+        elif node.condition:
+            then = f"{text(node.prediction)}  -- {outline.leaf_note(node, words)}" if node.is_leaf else "CASE"
+            yield f"{indent}WHEN {_test(node.condition)} THEN {then}"
+
+
+def _test(condition: Condition) -> str:
+    cell, column = identifier(condition.column.name), condition.column
+    if condition.at_most is not None:
+        return f"{cell} <= {threshold(condition.at_most, column)}"
+    if condition.above is not None:
+        return f"{cell} > {threshold(condition.above, column)}"
+    categories = condition.categories
+    return f"{cell} = {text(categories[0])}" if len(categories) == 1 else f"{cell} IN {texts(categories)}"
+
+
+def _answer(column: Column) -> str:
+    cell = f"c.{identifier(column.name)}"
+    if not column.ordered:
+        return cell
+    bound = "s.threshold" if column.kind == "number" else "s.moment"
+    return f"CASE {cell} <= {bound} WHEN TRUE THEN '<=' WHEN FALSE THEN '>' END"
+
+
+def _tables(record: Record, columns: list[Column]) -> dict[str, str]:
+    dated = any(column.kind in ("date", "datetime") for column in columns)
+    splits, branches = [], []
+    for split in outline.splits(record):
+        column = split.column
+        bounds = [double(split.threshold) if column.kind == "number" else "NULL"]
+        if dated:
+            bounds.append(threshold(split.threshold, column) if column.kind.startswith("date") else "NULL")
+        splits.append(f"({split.node}, {text(column.name)}, {', '.join(bounds)})")
+        branches += [
+            f"({split.node}, {text(answer)}, {child}, {double(split.shares[child])})"
+            for answer, child in split.children.items()
+        ]
+    class_rows = [
+        f"({node}, {label}, {double(rows)})"
+        for node, counts in outline.class_rows(record).items()
+        for label, rows in counts.items()
+    ]
+    classes = [f"({label}, {text(name)})" for label, name in enumerate(record.schema.classes)]
+    tables = {"splits": splits, "branches": branches, "class_rows": class_rows, "classes": classes}
+    return {key: outline.filled(rows, "  ") for key, rows in tables.items()} | {"moment": ", moment" * dated}

@@ -1,0 +1,93 @@
+import io
+import re
+
+import polars as pl
+import pytest
+from rich.cells import cell_len
+from rich.console import Console
+from support import table, write
+
+import gaintree
+from gaintree.export.terminal import audit_view, diff_view, verification_view
+from gaintree.model.nodes import Node
+from gaintree.wording.numbers import fixed
+from gaintree.wording.words import Words
+
+EN = Words()
+
+
+def shown(view, width=80):
+    page = io.StringIO()
+    Console(file=page, width=width).print(view)
+    return page.getvalue()
+
+
+@pytest.mark.parametrize("lang", ["en", "zh"])
+@pytest.mark.parametrize("algorithm", ["id3", "c45", "cart"])
+@pytest.mark.parametrize("name", ["watermelon-2.0a", "credit-g"])
+def test_everything_fits_eighty_columns(name, algorithm, lang):
+    tree = gaintree.fit(table(name), algorithm=algorithm, folds=2, resamples=10)
+    record = tree.record
+    text = shown(audit_view(record, Words(lang), study=tree.study()))
+    alone = shown(audit_view(record, Words(lang), 0, record.schema.names[1]))
+    assert max(map(cell_len, (text + alone).splitlines())) <= 80
+    assert all(fixed(each.score) in alone for each in Node(record, 0).candidates)
+
+
+def test_chinese_columns_line_up():
+    text = shown(audit_view(gaintree.fit(table("play-tennis-zh")).record, Words("zh"), 0))
+    rows = [line for line in text.splitlines() if re.search("[▏-█]", line) or "█" in line or "▌" in line]
+    assert len(rows) == 4
+    assert len({cell_len(line[: re.search(r"\d\.\d{3}", line).end()]) for line in rows}) == 1
+
+
+def test_a_big_tree_shows_the_heaviest_splits_and_how_to_see_the_rest():
+    text = shown(audit_view(gaintree.fit(table("credit-g")).record, EN))
+    assert text.count("Node #") == 12
+    assert "12 of the 168 splits" in text and "--node N" in text
+
+
+def test_the_ledger_is_shown():
+    text = shown(audit_view(gaintree.fit(table("vote"), algorithm="c45").record, EN))
+    assert re.search(r"#0 +physician-fee-freeze +435 +6 .* kept", text)
+
+
+def test_users_text_is_neither_markup_nor_control():
+    values = ["08:15", "<30", "R&D", "a|b", "*x*", 'a"b', "a\\b", "<script>", "=1+1", "[red]x[/]", ":smile:"]
+    cells = [*values, "\x1b[2Jbell\x07", "a\u202eb\x9b"] * 2
+    first = gaintree.fit(pl.DataFrame({"[bold]n\x1b": cells, "[/y]": cells}))
+    second = gaintree.fit(pl.DataFrame({"[bold]n\x1b": cells, "[/y]": cells}), max_depth=0)
+    text = shown(audit_view(first.record, EN, 0), 120)
+    assert all(value in text for value in [*values, "[bold]n"])
+    text += shown(audit_view(first.record, EN, study=first.study())) + first.rules()
+    text += shown(diff_view(first.record, second.record, gaintree.diff(first, second), EN))
+    assert text.replace("\n", "").isprintable()
+
+
+def test_long_names_lose_no_digits():
+    frame = pl.DataFrame(
+        {"long name " * 8 + "x": [1.5, 1.5, None, 4.5, 4.5], "y": ["k" * 70] * 3 + ["m" * 70] * 2}
+    )
+    text = shown(audit_view(gaintree.fit(frame).record, EN, 0))
+    assert max(map(cell_len, text.splitlines())) <= 80
+    assert re.search(r"0\.800 .* 1\.522 +0\.526 +0\.000 +80%", text)
+
+
+def test_diff_shows_both_gain_tables_side_by_side():
+    first, second = (
+        gaintree.fit(table("play-tennis")),
+        gaintree.fit(table("play-tennis"), force="0=Wind", max_depth=1),
+    )
+    text = shown(
+        diff_view(first.record, second.record, gaintree.diff(first, second, table("play-tennis")), EN)
+    )
+    assert re.search(r"▸ +Outlook +0\.247.*▸ +Wind +0\.048", text)
+    assert "They class 5 of 14 rows differently (35.7%)." in text
+    assert "alike" in shown(diff_view(first.record, first.record, gaintree.diff(first, first), EN))
+
+
+def test_verify_names_the_node(tmp_path):
+    tree = gaintree.fit(path := write(tmp_path, "x,y / p,a / p,a / q,b / q,b"))
+    assert shown(verification_view(gaintree.verify(tree, path), EN)).startswith("Verified")
+    changed = write(tmp_path, "x,y / p,a / p,b / q,b / q,b", "changed.csv")
+    assert "at node 0, in counts" in shown(verification_view(gaintree.verify(tree, changed), EN))

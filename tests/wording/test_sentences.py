@@ -1,0 +1,174 @@
+from typing import get_args
+
+import polars as pl
+import pytest
+from support import table, write
+
+import gaintree
+from gaintree.model.nodes import Node
+from gaintree.model.study import Finding, FindingKind, Stability
+from gaintree.wording import verdicts
+from gaintree.wording.explanations import explanation_text
+from gaintree.wording.findings import finding_words
+from gaintree.wording.ledger import ledger_entries, ledger_intro
+from gaintree.wording.stability import stability_sentence
+from gaintree.wording.words import Words
+
+EN, ZH = Words("en"), Words("zh")
+TWINS = "a,b,y / p,p,x / p,p,x / q,q,z / q,q,z"
+
+
+def verdict(source, node=0, **options):
+    return str(verdicts.verdict(Node(gaintree.fit(source, **options).record, node), EN))
+
+
+@pytest.mark.parametrize(
+    ("options", "sentence"),
+    [
+        ({}, "Outlook wins with a gain of 0.247, 0.095 ahead of Humidity (0.152)."),
+        (
+            {"criterion": "gini"},
+            "Outlook wins with a fall in Gini of 0.116, 0.024 ahead of Humidity (0.092).",
+        ),
+        (
+            {"force": "0=Wind"},
+            "Wind was dictated by --force; its gain of 0.048 is 0.199 behind Outlook (0.247), which would have won.",
+        ),
+    ],
+)
+def test_who_won_and_by_how_much(options, sentence):
+    assert verdict(table("play-tennis"), **options) == sentence
+
+
+@pytest.mark.parametrize(
+    ("rows", "options", "part"),
+    [
+        (TWINS, {}, "a ties with b at a gain of 1.000, and wins as the earliest column."),
+        (
+            TWINS,
+            {"tie_order": "b"},
+            "b ties with a at a gain of 1.000, and wins by its place in --tie-order.",
+        ),
+        (TWINS, {"force": "0=b"}, "at no cost: it ties with a"),
+        (TWINS, {"ignore": "b"}, "a is the only candidate, with a gain of 1.000."),
+        ("a,b,y / p,p,x / p,q,z / q,p,z / q,q,x", {}, "it gains nothing by itself"),
+        ("a,y / 1.5,x / 2.5,z / 3.5,x", {}, "one higher threshold scores the same, and the lower is taken"),
+        ("a,y / p,x / p,z", {}, "No attribute has two different values"),
+    ],
+)
+def test_what_else_settles_a_split(tmp_path, rows, options, part):
+    assert part in verdict(write(tmp_path, rows), **options)
+
+
+def test_a_tiny_lead_gets_more_digits():
+    frame = pl.DataFrame(
+        {"a": list("pqpq"), "b": list("pqqp"), "w": [9000, 9000, 100, 99.9], "y": list("xzxz")}
+    )
+    frame = pl.concat(
+        [frame, pl.DataFrame({"a": list("qp"), "b": list("pq"), "w": [100, 99.8], "y": list("xz")})]
+    )
+    root = Node(gaintree.fit(frame, weight="w").record, 0)
+    lead = root.winner.score - root.runner_up.score
+    assert 0 < lead < 0.0005
+    assert float(str(verdicts.verdict(root, EN)).split(", ")[1].split()[0]) == pytest.approx(lead, rel=0.5)
+
+
+def test_c45_names_the_rule_that_barred_a_higher_score():
+    record = gaintree.fit(table("credit-g"), algorithm="c45").record
+    splits = [node for id in range(len(record)) if not (node := Node(record, id)).is_leaf]
+    beaten = [
+        node for node in splits if max(each.score for each in node.candidates) > node.winner.score + 1e-9
+    ]
+    assert beaten
+    for node in splits:
+        assert ("scores higher but is ruled out" in str(verdicts.verdict(node, EN))) == (node in beaten)
+
+
+@pytest.mark.parametrize("words", [EN, ZH], ids=["en", "zh"])
+@pytest.mark.parametrize(
+    "options",
+    [{"algorithm": "c45"}, {"algorithm": "cart"}, {"prune": "pre"}, {"max_depth": 2}, {"min_gain": 0.05}, {}],
+    ids=str,
+)
+def test_every_node_has_its_sentence(words, options):
+    record = gaintree.fit(table("vote"), **options).record
+    for node in (Node(record, id) for id in range(len(record))):
+        sentence = str(verdicts.verdict(node, words))
+        assert sentence.endswith((".", "。")) and "None" not in sentence
+        assert node.is_leaf or node.column.name in sentence
+        assert (verdicts.exclusions(node, words) is None) == (not node.excluded)
+    if record.ledger:
+        assert str(len(record.ledger.node)) in str(ledger_intro(record, words))
+        pruned = {entry.node for entry in ledger_entries(record, words) if entry.pruned}
+        assert pruned == {id for id in range(len(record)) if Node(record, id).stop.name == "PRUNED"}
+
+
+def test_exclusions_and_empty_branches():
+    node = Node(gaintree.fit(table("watermelon-2.0")).record, 5)
+    assert "根蒂 and 纹理 were used above (#0, #2)" in str(verdicts.exclusions(node, EN))
+    assert (
+        str(verdicts.empty_branches(node, ZH))
+        == "此处没有“色泽”取值为“浅白”的样本，空分支按本结点的类别判为“是”。"
+    )
+
+
+def explained(tree, row, **options):
+    return explanation_text(tree.record, tree.explain(row), EN, **options)
+
+
+def test_an_explanation_gives_the_path_the_weights_and_what_was_unseen():
+    tree = gaintree.fit(table("play-tennis"))
+    row = {"Outlook": "sunny", "Temperature": "hot", "Humidity": "high", "Wind": "weak"}
+    assert explained(tree, row, one_line=True) == "Outlook = sunny → Humidity = high → no (#6: 3 of 3 rows)"
+    assert "Outlook = foggy is unseen" in explained(tree, row | {"Outlook": "foggy"})
+    head, *paths = explained(tree, row | {"Outlook": None}).splitlines()
+    assert head == "Play = yes, with probability 64.3%. Missing values divide the row among 3 paths:"
+    assert (
+        paths[2]
+        == "  28.6% of the row: Outlook is missing, so 28.6% goes to overcast → yes (#1: 4 of 4 rows)"
+    )
+
+
+def test_an_explanation_gives_each_row_s_own_number(tmp_path):
+    tree = gaintree.fit(write(tmp_path, "x,y / 2,low / 4,low / 6,high / 8,high"))
+    assert [explained(tree, {"x": x}, one_line=True)[:15] for x in (5, 1.5)] == [
+        "x ≤ 5 (is 5) → ",
+        "x ≤ 5 (is 1.5) ",
+    ]
+
+
+def test_an_explanation_is_capped():
+    tree = gaintree.fit(table("vote"))
+    lines = explained(tree, dict.fromkeys(tree.record.schema.names)).splitlines()
+    assert len(lines) == 7 and lines[-1].endswith("64 lighter paths")
+
+
+@pytest.mark.parametrize("words", [EN, ZH], ids=["en", "zh"])
+@pytest.mark.parametrize("kind", get_args(FindingKind))
+def test_every_finding_has_words(kind, words):
+    fields = {
+        "attribute": "A",
+        "rival": "B",
+        "label": "C",
+        "share": 0.25,
+        "values": 30,
+        "count": 2,
+        "rows": 5.0,
+    }
+    heading, body = finding_words(Finding(kind=kind, nodes=(3,), fields=fields), words)
+    assert heading and any(each in str(body) for each in ("25%", "#3", "5"))
+
+
+@pytest.mark.parametrize(
+    ("own", "p_value", "part"),
+    [(0.1, 0.01, "beyond chance"), (0.1, 0.2, "among many"), (0.3, 0.4, "could be chance")],
+)
+def test_stability(own, p_value, part):
+    wins = {"Outlook": 0.6, "Humidity": 0.4}
+    stability = Stability(
+        resamples=100, wins=wins, sample_rows=None, chance_own=own, chance_best=0.3, p_value=p_value
+    )
+    sentence = str(stability_sentence(Node(gaintree.fit(table("play-tennis")).record, 0), stability, EN))
+    assert (
+        sentence.startswith("Outlook wins 60% of 100 resamples, against Humidity (40%).") and part in sentence
+    )
