@@ -72,8 +72,9 @@ def set_card(content: Content, kind: Kind, faces: Faces, across: bool) -> Card:
     tab_width = max((faces.tab.width(line) * 1.04 + 13 for line in tab), default=0)
     tab_height = len(tab) * TAB_LINE + 2 * TAB_PAD if tab else 0
     lines = _lines(content, kind, faces, across)
+    spare = 1.06 if across else 1.02  # text set flush left overflows to one side only, in a wider font
     least = 26 if kind in ("leaf", "empty") else 64
-    body_width = max(max(least, *(_width(line, faces) for line in lines)) * 1.02 + 2 * PAD_X, tab_width + 6)
+    body_width = max(max(least, *(_width(line, faces) for line in lines)) * spare + 2 * PAD_X, tab_width + 6)
     body_top = tab_height - TAB_OVERLAP if tab else 0
     body_height = sum(HEIGHTS[line.role] for line in lines) + 2 * PAD_Y + (TAB_OVERLAP - 2 if tab else 0)
     # Graphviz's versions round a half of anything but an even width differently.

@@ -19,6 +19,7 @@ from gaintree.wording.words import Words
 
 LISTED = 60
 """The characters of a tab that may go to a list of categories."""
+TOOLTIP_LINE = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,20 +85,24 @@ class Writer:
         scores, remark = (self._scores(node), self._tie(node)) if is_open else (mostly, self._folded(box))
         return replace(common, title=node.column.name, scores=scores, remark=remark, badge=badge)
 
-    def tooltip(self, box: Box) -> str:
+    def tooltip(self, box: Box) -> list[str]:
+        lines = self._particulars(box)
+        return [line if len(line) <= TOOLTIP_LINE else f"{line[:TOOLTIP_LINE]}…" for line in lines]
+
+    def _particulars(self, box: Box) -> list[str]:
         node = Node(self.record, box.ids[0])
         if box.kind == "empty":
-            return self.say("empty_tip", values=self._listed(list(box.values), 400), name=node.prediction)
+            return [self.say("empty_tip", values=self._listed(list(box.values), 300), name=node.prediction)]
         counts = self.record.nodes.counts[list(box.ids)].sum(axis=0)
         classes = self.record.schema.classes
         held = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
         tally = self._listed([f"{classes[label]} {weight(counts[label])}" for label in held], 200)
         if len(box.ids) > 1:
             branches = [f"#{each} {branch_text(condition_of(self.record, each))}" for each in box.ids]
-            return f"{self._listed(branches, 600)}\n{tally}"
+            return [self._listed(branches, 400), tally]
         heading = f"#{node.id} {condition_text(node.condition)}" if node.condition else "#0"
         reason = stop_reason(node, self.words) if node.is_leaf else verdict(node, self.words)
-        return f"{heading[:1000]}\n{tally}\n{str(reason)[:1000]}"
+        return [heading, tally, str(reason)]
 
     def _stub(self, box: Box, node: Node) -> Content:
         lit = box.values == (self.highlight.stranded(node.id),)

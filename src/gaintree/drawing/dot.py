@@ -62,9 +62,9 @@ def write_dot(picture: Picture) -> str:
     return str(graph.source)
 
 
-def _tooltip(text: str) -> str:
+def _tooltip(said: list[str]) -> str:
     """Graphviz takes escapes out of a tooltip twice."""
-    lines = (svg.escape(line).replace("\\", "\\" * 4) for line in text.splitlines())
+    lines = (svg.escape(line).replace("\\", "\\" * 4) for line in said)
     return str(graphviz.nohtml("&#10;".join(lines)))
 
 

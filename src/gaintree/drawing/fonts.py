@@ -26,8 +26,8 @@ def families(font: str | None = None) -> tuple[str, ...]:
 
 
 def font_stack(font: str | None = None) -> str:
-    """A value for CSS's font-family."""
-    return ", ".join([*(f"'{family}'" for family in families(font)), "sans-serif"])
+    """A value for CSS's font-family. After a blank, WeasyPrint takes a quote in SVG as part of the name."""
+    return ",".join([*(f"'{family}'" for family in families(font)), "sans-serif"])
 
 
 def require_fonts(text: str, font: str | None = None) -> None:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -42,12 +43,17 @@ class Face(NamedTuple):
 
     def _fill(self, text: str, aim: float, room: float) -> list[str]:
         lines = [""]
-        for word in PIECES.findall(text):
-            for piece in [word] if self.width(word.rstrip()) <= room else word:
-                if lines[-1] and _advance(piece[0]) and self.width(lines[-1] + piece.rstrip()) > aim:
-                    lines.append("")
-                lines[-1] += piece
+        for piece in self._pieces(text, room):
+            if lines[-1] and self.width(piece) and self.width(lines[-1] + piece.rstrip()) > aim:
+                lines.append("")
+            lines[-1] += piece
         return [line.strip() for line in lines if line.strip()] or [""]
+
+    def _pieces(self, text: str, room: float) -> Iterator[str]:
+        """The short items of a list stay whole; a word is cut only if it is wider than the room."""
+        for item in filter(None, re.split("(?<=, )|(?<=、)", text)):
+            for word in [item] if self.width(item) <= 0.75 * room else PIECES.findall(item):
+                yield from [word] if self.width(word.rstrip()) <= room else word
 
 
 def printable(text: str) -> str:

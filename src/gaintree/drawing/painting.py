@@ -103,6 +103,9 @@ class Painter:
         for line in card.lines:
             cell = Area(body.x + PAD_X, top, body.width - 2 * PAD_X, HEIGHTS[line.role])
             yield from self._line(line, cell, content)
+            if line.aside:
+                right, middle = cell.x + cell.width, top + cell.height / 2
+                yield Text(right, middle, line.aside, self.faces.detail, theme.muted, "end")
             top += cell.height
         yield from self._tab(card, area)
 
@@ -120,8 +123,6 @@ class Painter:
 
     def _line(self, line: Line, cell: Area, content: Content) -> Iterator[Mark]:
         theme, middle = self.theme, cell.y + cell.height / 2
-        if line.aside:
-            yield Text(cell.x + cell.width, middle, line.aside, self.faces.detail, theme.muted, "end")
         if line.role in ("bar", "sliver"):
             assert content.counts is not None
             width = cell.width - (self.faces.detail.width(line.aside) + 4 if line.aside else 0)

@@ -24,7 +24,7 @@ def write_svg(
     description: str,
     fonts: str,
     lang: str,
-    tooltip: Callable[[Box], str] | None,
+    tooltip: Callable[[Box], list[str]] | None,
     auto: bool,
     scale: float,
     fluid: bool,
@@ -78,9 +78,9 @@ def _identity(box: Box) -> str:
     return f'data-node="{box.ids[0]}"{shared}'
 
 
-def _group(group: Group, tooltip: Callable[[Box], str] | None) -> str:
+def _group(group: Group, tooltip: Callable[[Box], list[str]] | None) -> str:
     box = group.box
-    title = f"<title>{'&#10;'.join(map(escape, tooltip(box).splitlines()))}</title>" if tooltip else ""
+    title = f"<title>{'&#10;'.join(map(escape, tooltip(box)))}</title>" if tooltip else ""
     kind = {"empty": "stub", "rest": "node folded"}.get(box.kind, f"node {box.kind}")
     return f'<g class="{kind}" {_identity(box)}>{title}{"".join(map(_mark, group.marks))}</g>'
 
