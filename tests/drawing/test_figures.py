@@ -45,7 +45,7 @@ def test_each_subtree_hangs_from_an_earlier_figure(trees, name):
 def test_weasyprint_sets_the_figures_legibly_in_the_simplified_chinese_face(trees):
     from weasyprint import HTML
 
-    figures = [*figures_of(trees("play-tennis-zh"), lang="zh"), *figures_of(trees("parity"), limit=1)]
+    figures = [*figures_of(trees("play-tennis-zh"), lang="zh"), *figures_of(trees("vote"))]
     sources = (base64.b64encode(figure.svg.encode()).decode() for figure in figures)
     page = "".join(f'<p><img src="data:image/svg+xml;base64,{source}">' for source in sources)
     with pdfplumber.open(

@@ -14,7 +14,7 @@ PAD_X, PAD_Y = 7.0, 3.5
 TAB_LINE, TAB_PAD, TAB_OVERLAP, TAB_JUT = 10.5, 1.75, 4.0, 5.0
 STACK = 4.0
 """How far the cards behind a folded one stick out."""
-TEXT_ROOM, TAB_ROOM = 124.0, 112.0
+TEXT_ROOM, TAB_ROOM, NARROW_LEAF = 124.0, 112.0, 58.0
 ASIDE_GAP, SHORTEST_BAR = 9.0, 18.0
 
 Role = Literal["title", "detail", "remark", "badge", "row", "bar", "sliver"]
@@ -110,5 +110,7 @@ def _lines(content: Content, kind: Kind, faces: Faces, across: bool) -> list[Lin
         purity = [Line("sliver"), *wrapped("detail", content.scores)]
     if kind in STACKED:
         return [*title, *purity, *paired(footing, content.remark), *ending]
+    if not across and faces.detail.width(content.footing) > NARROW_LEAF:
+        footing = [Line("detail", part) for part in content.footing.split(" · ")]
     first = paired(title, content.footing)[0]
     return [first, *purity, *ending] if first.aside else [*title, *purity, *footing, *ending]

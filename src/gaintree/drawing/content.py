@@ -63,7 +63,7 @@ class Writer:
             self.amount("rows", counts.sum()),
             self.say("mostly", name=name, share=percent(share, 0)),
         )
-        which = f"#{node.id}" if len(box.ids) == 1 else self.amount("leaves", len(box.ids))
+        which = self.amount("leaves", len(box.ids)) if box.ids[2:] else " ".join(f"#{id}" for id in box.ids)
         reach = sum(self.highlight.reach.get(each, 0.0) for each in box.ids)
         common = Content(
             tab=self._tab(box),

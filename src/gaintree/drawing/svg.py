@@ -31,7 +31,8 @@ def write_svg(
 ) -> str:
     """`auto` follows the page into dark mode; `fluid` shrinks the picture to the page's column."""
     width, height = _number(scene.width * scale), _number(scene.height * scale)
-    style = "direction:ltr" + (";max-width:100%;height:auto" if fluid else "")
+    # Not `height:auto`, which makes WeasyPrint forget the picture's size.
+    style = "direction:ltr" + (";max-inline-size:100%;block-size:auto" if fluid else "")
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" class="gaintree-diagram{" gaintree-auto" * auto}" '
         f'width="{width}pt" height="{height}pt" viewBox="0 0 {_number(scene.width)} {_number(scene.height)}" '
