@@ -8,8 +8,9 @@ import click
 import gaintree
 from gaintree.cli.parameters import agreed_suffix, command, destination, output_option
 from gaintree.cli.results import deliver
-from gaintree.cli.status import STATUS, printable
+from gaintree.cli.status import STATUS
 from gaintree.errors import GaintreeError
+from gaintree.export.safety import safe
 from gaintree.project.outputs import KINDS, prepare, stem_of
 
 jobs_option = click.option(
@@ -116,7 +117,7 @@ def build(project: str, check: bool, everything: bool, jobs: int | None) -> int:
     STATUS.finish()
     for output, (reason, subject) in stale:
         why = words.text(f"build.{reason}", subject=subject)
-        click.echo(printable(words.text("build.stale", dataset=output.dataset, path=output.path, why=why)))
+        click.echo(safe(words.text("build.stale", dataset=output.dataset, path=output.path, why=why)))
     STATUS.say(words.text("build.remedy"))
     return 1
 

@@ -1,6 +1,5 @@
 """The commands under one name, and the exit status for each way that a run can end."""
 
-import os
 from typing import Any
 
 import click
@@ -73,7 +72,5 @@ def run(arguments: list[str]) -> int:
     except BrokenPipeError:
         return 141
     except Exception as error:
-        if os.environ.get("GAINTREE_DEBUG"):
-            raise
         STATUS.say(f"gaintree: {cause_of(error)}")
     return 2

@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from gaintree.cli.status import STATUS, printable
+from gaintree.cli.status import STATUS
+from gaintree.export.safety import safe
 from gaintree.files import write_output
 from gaintree.project.outputs import plain_text
 
@@ -38,7 +39,7 @@ def deliver(content: bytes | Iterable[bytes], path: Path | None) -> None:
     if sys.stdout.isatty():
         lines = b"".join(parts).decode("utf-8-sig").splitlines()
         STATUS.finish()
-        sys.stdout.writelines(f"{printable(line)}\n" for line in lines)
+        sys.stdout.writelines(f"{safe(line)}\n" for line in lines)
     else:
         sys.stdout.buffer.writelines(parts)
     sys.stdout.flush()

@@ -13,15 +13,11 @@ from pathlib import Path
 import click
 
 from gaintree import progress
+from gaintree.export.safety import safe
 
 PATIENCE = 1.5
 """Seconds before the line appears, so that quick runs show nothing."""
 ERASE = "\r\x1b[K"
-
-
-def printable(text: str) -> str:
-    """One line, with whatever would steer a terminal spelled out."""
-    return "".join(each if each.isprintable() or each == "\u3000" else repr(each)[1:-1] for each in text)
 
 
 class StatusLine(logging.Handler):
@@ -41,7 +37,7 @@ class StatusLine(logging.Handler):
     def say(self, message: str) -> None:
         with self._drawing:
             self._erase()
-            click.echo(printable(message), err=True)
+            click.echo(safe(message), err=True)
 
     def wrote(self, path: Path) -> None:
         self.say(f"→ {path}")
@@ -76,7 +72,7 @@ class StatusLine(logging.Handler):
             with self._drawing:
                 if self._finished.is_set():
                     return
-                line = f"{frame} {time.monotonic() - started:.0f} s  {printable(self.activity)}"
+                line = f"{frame} {time.monotonic() - started:.0f} s  {safe(self.activity)}"
                 # A line that wraps cannot be erased, and a Chinese character takes two columns.
                 room = shutil.get_terminal_size().columns // (1 if line.isascii() else 2) - 1
                 click.echo(ERASE + line[:room], err=True, nl=False)

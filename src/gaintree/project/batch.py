@@ -36,6 +36,7 @@ def report_all(
     paths = {table: folder / f"{name}{suffix}" for table, name in report_names(tables).items()}
     for path in (*paths.values(), folder / INDEX):
         check_destination(path, (suffix, ".html"), [*tables, *named] if path.exists() else [])
+    _spare_other_index(folder / INDEX)
 
     outcomes: dict[str, Outcome] = {}
     # The largest go first, so that no core is left with one at the end.
@@ -102,6 +103,14 @@ def report_names(tables: Sequence[Path]) -> dict[Path, str]:
         )
         taken.add(names[table].casefold())
     return names
+
+
+def _spare_other_index(index: Path) -> None:
+    """The user named the folder but not this file, which may be the home page of a site."""
+    if index.exists() and b'<meta name="generator" content="gaintree' not in index.read_bytes():
+        raise GaintreeError(
+            f"{index} was not made by gaintree and would be overwritten. Choose another folder."
+        )
 
 
 def _report(table: Path, path: Path, options: Mapping[str, Any]) -> Any:

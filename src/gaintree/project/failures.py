@@ -1,9 +1,14 @@
 """Any failure as one line."""
 
+import os
+import traceback
+
 from gaintree.errors import GaintreeError
 
 
 def cause_of(error: Exception) -> str:
+    if os.environ.get("GAINTREE_DEBUG"):
+        traceback.print_exception(error)
     if isinstance(error, GaintreeError):
         return str(error)
     if isinstance(error, MemoryError):

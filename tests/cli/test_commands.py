@@ -1,0 +1,152 @@
+import csv
+import io
+import json
+import shlex
+import subprocess
+from pathlib import Path
+
+import pytest
+from cli.running import COMMAND, gaintree, imported_by, succeed
+from support import ROOT, write
+
+from gaintree import __version__
+from gaintree.cli.program import COMMANDS
+
+LENSES = "data/lenses.csv"
+
+
+def rows_of(text):
+    return list(csv.DictReader(io.StringIO(text.removeprefix("\ufeff"))))
+
+
+def test_version():
+    assert succeed("--version").out == f"gaintree {__version__}\n"
+
+
+def test_help_loads_nothing_heavy():
+    loaded = imported_by("--help")
+    assert "click" in loaded
+    assert not loaded & {"numpy", "polars", "rich", "jinja2", "weasyprint", "numba"}
+
+
+def test_help_groups_the_options():
+    text = succeed("diagram", "--help").out
+    parts = ["Examples:", "The diagram:", "--depth", "Reading the table:", "--target", "Growing", "--prune"]
+    places = [text.rindex(part) for part in parts]
+    assert places == sorted(places)
+
+
+@pytest.mark.parametrize("command", COMMANDS, ids=lambda command: command.name)
+def test_examples_parse_and_every_flag_is_documented(command):
+    assert command.examples
+    for example in command.examples:
+        name, *arguments = shlex.split(example)
+        assert name == command.name
+        command.make_context(name, arguments)
+    manual = "".join((ROOT / "docs" / page).read_text("utf-8") for page in ("commands.md", "projects.md"))
+    flags = [parameter.opts for parameter in command.params if parameter.param_type_name == "option"]
+    assert [names for names in flags if not any(name in manual for name in names)] == []
+
+
+def test_report_is_a_pdf_named_after_the_table():
+    assert succeed("report", LENSES).out == ""
+    assert Path("lenses.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_one_report_into_a_folder():
+    succeed("report", LENSES, "-o", "out", "--format", "html", "--title", "Fitting lenses")
+    assert [path.name for path in Path("out").iterdir()] == ["lenses.html"]
+    assert "Fitting lenses" in Path("out/lenses.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("name", "mark"), [("t.svg", b"<svg"), ("t.dot", b"digraph"), ("t.PNG", b"PNG"), ("t.pdf", b"%PDF")]
+)
+def test_the_suffix_picks_the_diagrams_format(name, mark):
+    succeed("diagram", LENSES, "-o", name)
+    assert mark in Path(name).read_bytes()[:200]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "printing", "name"),
+    [
+        (["diagram", LENSES], ["-o", "-"], "t.svg"),
+        (["audit", LENSES], [], "t.txt"),
+        (["audit", LENSES], ["--json"], "t.json"),
+        (["audit", LENSES], ["--csv"], "t.csv"),
+        (["rules", LENSES], [], "t.txt"),
+        (["rules", LENSES], ["--as", "sql"], "t.sql"),
+        (["rules", LENSES], ["--as", "python"], "t.py"),
+    ],
+)
+def test_a_file_holds_what_would_be_printed(arguments, printing, name):
+    printed = succeed(*arguments, *printing).out
+    assert succeed(*arguments, "-o", name).out == ""
+    assert "tear" in printed
+    assert Path(name).read_bytes() == printed.encode()
+
+
+def test_results_and_notices_go_to_different_streams():
+    _, out, err = succeed("audit", "data/play-tennis.csv", "--json")
+    assert json.loads(out)["nodes"][0]["split"]["attribute"] == "Outlook"
+    assert "Day" in err
+
+
+def test_options_reach_the_tree():
+    options = ["--ignore", "Outlook", "--ignore", "Wind,Temperature", "--max-depth", "1"]
+    nodes = json.loads(succeed("audit", "data/play-tennis.csv", "--json", *options).out)["nodes"]
+    assert [candidate["attribute"] for candidate in nodes[0]["candidates"]] == ["Humidity"]
+    assert len(nodes) == 3
+
+
+def test_the_arithmetic_of_a_loser():
+    text = succeed("audit", LENSES, "--node", "0", "--attribute", "age").out
+    assert "log₂" in text
+    assert "0.039" in text
+
+
+def test_the_rows_behind_a_node():
+    rows = rows_of(succeed("audit", LENSES, "--node", "1", "--rows").out)
+    assert len(rows) == 12
+    assert len({row["tear rate"] for row in rows}) == 1
+
+
+def test_standard_input():
+    piped = subprocess.run([*COMMAND, "rules", "-"], input=Path(LENSES).read_bytes(), capture_output=True)
+    assert piped.stdout.decode() == succeed("rules", LENSES).out
+
+
+def test_fit_then_predict(folder):
+    succeed("fit", write(folder, "colour,act / red,keep / red,keep / red,keep / blue,drop / blue,drop"))
+    new = write(folder, "colour / blue / green", "new.csv")
+    rows = rows_of(succeed("predict", "table.model.json", new, "--explain").out)
+    assert [(row["colour"], row["prediction"]) for row in rows] == [("blue", "drop"), ("green", "keep")]
+    assert "green" in rows[1]["explanation"]
+
+
+def test_verify_names_the_node():
+    succeed("fit", LENSES, "-o", "m.json")
+    succeed("verify", "m.json", LENSES)
+    Path("changed.csv").write_text(Path(LENSES).read_text().replace("soft", "hard", 1))
+    status, out, _ = gaintree("verify", "m.json", "changed.csv")
+    assert status == 1
+    assert "node 0" in out
+    assert gaintree("verify", "m.json", "changed.csv", "-o", "v.json").status == 1
+    assert json.loads(Path("v.json").read_text())["mismatch"]["node"] == 0
+
+
+def test_verify_takes_the_validation_table():
+    succeed("fit", LENSES, "--prune", "reduced-error", "--validation", LENSES, "-o", "m.json")
+    assert gaintree("verify", "m.json", LENSES).status == 2
+    succeed("verify", "m.json", LENSES, "--validation", LENSES)
+
+
+def test_diff():
+    succeed("fit", LENSES, "-o", "m.json")
+    succeed("diff", "m.json", "m.json", LENSES)
+    succeed("diff", "m.json", LENSES)
+    status, out, _ = gaintree("diff", "m.json", LENSES, "--max-depth", "1")
+    assert status == 1
+    assert "astigmatic" in out
+    assert gaintree("diff", "m.json", LENSES, LENSES, "--max-depth", "1", "-o", "d.json").status == 1
+    assert json.loads(Path("d.json").read_text())["changed"] == 7
