@@ -1,0 +1,1 @@
+"""Trees inside documentation: a Python-Markdown extension and a Sphinx directive."""

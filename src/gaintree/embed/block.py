@@ -1,0 +1,92 @@
+"""What one block of a page asks for, checked, and with its files found inside the project."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from gaintree.errors import GaintreeError, suggestion
+from gaintree.model.options import DiagramOptions, GrowOptions, ReadOptions, reject_unknown
+from gaintree.project.fields import checked, fields_of, named_files, only
+
+FITTING = (ReadOptions, GrowOptions)
+SHOWN_WITH = {
+    "diagram": (*DiagramOptions.__struct_fields__, "caption"),
+    "gains": ("node", "lang"),
+    "rules": ("colors", "lang"),
+}
+KEYS = ("table", "model", "show", "caption", *fields_of(*FITTING, DiagramOptions))
+SWITCHES = {"": True, "yes": True, "no": False}
+
+
+@dataclass(frozen=True)
+class Block:
+    show: str
+    files: dict[str, Path]
+    """The table or model as "source", and other files by option."""
+    fitting: dict[str, Any]
+    look: dict[str, Any]
+    caption: str
+
+
+@dataclass(frozen=True)
+class Site:
+    """A documentation project, as one of its pages sees it."""
+
+    folders: Sequence[Path]
+    """Where a file is looked for, in order. The last is the project's own."""
+    allowed: Sequence[Path]
+    """Folders outside the project that may be read."""
+    allow_setting: str
+    defaults: Mapping[str, Any]
+
+    def find(self, name: str) -> Path:
+        bounds = [folder.resolve() for folder in (self.folders[-1], *self.allowed)]
+        try:
+            places = [folder / name for folder in self.folders]
+            inside = [path for path in places if any(map(path.resolve().is_relative_to, bounds))]
+            found = next((path for path in inside if path.is_file()), None)
+        except (OSError, RuntimeError, ValueError) as error:
+            raise GaintreeError(f"Cannot read {name!r}: {error}.") from error
+        if found:
+            return found
+        if not inside or any(path.is_file() for path in places):
+            raise GaintreeError(
+                f"{name} leads outside the documentation project. "
+                f"Move it into {bounds[0]}, or list its folder in {self.allow_setting}."
+            )
+        folders = " or ".join(dict.fromkeys(map(str, self.folders)))
+        raise GaintreeError(f"There is no file {name}. Give its path from {folders}.")
+
+
+def read_block(pairs: Iterable[tuple[str, Any]], site: Site) -> Block:
+    given = _named(pairs)
+    sources = [given.pop(key) for key in ("table", "model") if key in given]
+    if len(sources) != 1 or not sources[0] or not isinstance(sources[0], str):
+        raise GaintreeError("It must name one table or one saved model, as in: table: data/lenses.csv")
+    show = str(given.pop("show", "diagram"))
+    if show not in SHOWN_WITH:
+        raise GaintreeError(f"It cannot show {show!r}. {suggestion(show, SHOWN_WITH)}")
+    for key in given:
+        if key in SHOWN_WITH["diagram"] and key not in SHOWN_WITH[show]:
+            raise GaintreeError(f"{key!r} has no effect on {show}. Remove it.")
+    if not isinstance(caption := given.get("caption", ""), str):
+        raise GaintreeError("The caption must be text. Put it in quotes.")
+    reject_unknown(site.defaults, DiagramOptions)
+    look = checked(only({**site.defaults, **given}, SHOWN_WITH[show]), DiagramOptions)
+    fitting = checked(given, *FITTING)
+    names = {"source": sources[0], **named_files(fitting, *FITTING)}
+    return Block(show, {key: site.find(str(name)) for key, name in names.items()}, fitting, look, caption)
+
+
+def _named(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    given: dict[str, Any] = {}
+    for key, value in pairs:
+        name = key.replace("-", "_")
+        if name not in KEYS:
+            advice = suggestion(key, [each.replace("_", "-") for each in KEYS])
+            raise GaintreeError(f"There is no option {key!r}. {advice}")
+        if name in given:
+            raise GaintreeError(f"{key!r} is given twice. Give it once, with a list if it takes several.")
+        given[name] = SWITCHES.get(str(value).lower(), value) if name in ("full", "header") else value
+    return given

@@ -1,0 +1,123 @@
+"""The `gaintree` fenced block for Python-Markdown, MkDocs and Zensical.
+
+Each fence is first swapped for a token, and Markdown's own parser then decides where that stands. A token
+among the page's blocks is drawn; one that is left over, as in indented code or a comment, is put back.
+"""
+
+import re
+from html import escape
+from pathlib import Path
+from typing import Any
+from xml.etree.ElementTree import Element, SubElement
+
+from markdown import Markdown
+from markdown.blockprocessors import BlockProcessor
+from markdown.extensions import Extension
+from markdown.postprocessors import Postprocessor
+from markdown.preprocessors import Preprocessor
+
+from gaintree.embed.block import Site, read_block
+from gaintree.embed.fences import Fence, fences
+from gaintree.embed.hosts import host_of
+from gaintree.embed.store import Job, figure, style_sheet
+from gaintree.errors import GaintreeError, suggestion
+
+TOKEN = "gaintree7f3a9cfence{}x"
+ALONE = re.compile(rf"^ *{TOKEN.format('([0-9]+)')} *$", re.MULTILINE)
+LEFT_OVER = re.compile(rf"( *){TOKEN.format('([0-9]+)')}")
+
+
+class GaintreeExtension(Extension):
+    def __init__(self, **settings: Any) -> None:
+        self.config = {
+            "root": [
+                "",
+                "The project's folder. Default: that of the site's configuration, or the current one.",
+            ],
+            "allow": [[], "Folders outside the project that blocks may read."],
+            "cache": [".cache/gaintree", "Where trees are kept between builds; false for nowhere."],
+            "defaults": [{}, "Options of the diagram, such as theme or lang, for every block."],
+        }
+        for name in settings.keys() - self.config.keys():
+            raise GaintreeError(f"gaintree has no setting {name!r}. {suggestion(name, self.config)}")
+        super().__init__(**settings)
+
+    def extendMarkdown(self, md: Markdown) -> None:
+        page = Page(md, self.getConfigs())
+        # After snippets are included (32), and before SuperFences first looks (31.05).
+        md.preprocessors.register(Lift(page), "gaintree", 31.5)
+        # After every container has taken its margin off, and just before paragraphs (10).
+        md.parser.blockprocessors.register(Draw(page), "gaintree", 11)
+        md.postprocessors.register(PutBack(page), "gaintree", 25)
+
+
+class Page:
+    def __init__(self, md: Markdown, settings: dict[str, Any]) -> None:
+        self.md, self.settings = md, settings
+        self.fences: list[Fence] = []
+        self.styled = False
+
+    def html(self, number: int) -> str:
+        host, settings = host_of(self.md), self.settings
+        root = host.project / settings["root"]
+        allow = settings["allow"]
+        site = Site(
+            [host.page_folder or root, root],
+            [host.project / folder for folder in ([allow] if isinstance(allow, str | Path) else allow)],
+            "the extension's setting `allow`",
+            settings["defaults"],
+        )
+        try:
+            block = read_block(self.fences[number].options(), site)
+            host.require_watched(block.files.values())
+            cache = host.project / settings["cache"] if settings["cache"] else None
+            html = figure(Job(block, cache).html(), block.caption)
+        except GaintreeError as error:
+            place = f"{host.page}, " if host.page else ""
+            raise host.failure(f"{place}gaintree block {number + 1}: {error}") from None
+        if block.show == "diagram" or self.styled:
+            return html
+        self.styled = True
+        return style_sheet() + html
+
+
+class Lift(Preprocessor):
+    def __init__(self, page: Page) -> None:
+        self.page = page
+
+    def run(self, lines: list[str]) -> list[str]:
+        self.page.fences, self.page.styled = list(fences(lines, self.page.md.tab_length)), False
+        lines = list(lines)
+        for number, fence in reversed(list(enumerate(self.page.fences))):
+            lines[fence.start : fence.start + len(fence.lines)] = [fence.margin + TOKEN.format(number)]
+        return lines
+
+
+class Draw(BlockProcessor):
+    def __init__(self, page: Page) -> None:
+        super().__init__(page.md.parser)
+        self.page = page
+
+    def test(self, parent: Element, block: str) -> bool:
+        return bool(ALONE.search(block))
+
+    def run(self, parent: Element, blocks: list[str]) -> None:
+        before, number, after = ALONE.split(blocks.pop(0), maxsplit=1)
+        if before.strip():
+            self.parser.parseBlocks(parent, [before.rstrip()])
+        SubElement(parent, "p").text = self.page.md.htmlStash.store(self.page.html(int(number)))
+        if after.strip():
+            blocks.insert(0, after.lstrip())
+
+
+class PutBack(Postprocessor):
+    def __init__(self, page: Page) -> None:
+        self.page = page
+
+    def run(self, text: str) -> str:
+        return LEFT_OVER.sub(self._source, text) if self.page.fences else text
+
+    def _source(self, token: re.Match[str]) -> str:
+        return "\n".join(
+            token[1] + escape(line, quote=False) for line in self.page.fences[int(token[2])].lines
+        )

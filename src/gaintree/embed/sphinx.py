@@ -1,0 +1,149 @@
+"""The `gaintree` directive for Sphinx.
+
+The doctree is shared by all builders, so it holds the request; each builder's form is put in as it writes.
+"""
+
+import zlib
+from collections.abc import Callable
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+from docutils import nodes
+from docutils.parsers.rst import directives
+from sphinx.application import Sphinx
+from sphinx.environment import BuildEnvironment
+from sphinx.util import logging
+from sphinx.util.docutils import SphinxDirective
+from sphinx.util.typing import ExtensionMetadata
+
+from gaintree.embed.block import FITTING, KEYS, Block, Site, read_block
+from gaintree.embed.doctree import fragment_nodes
+from gaintree.embed.store import Job, style_sheet
+from gaintree.errors import GaintreeError
+from gaintree.files import write_output
+from gaintree.model.options import DiagramOptions
+from gaintree.project.fields import fields_of
+from gaintree.version import __version__
+
+LOGGER = logging.getLogger(__name__)
+
+
+class request(nodes.General, nodes.Element):
+    """Has a `block`, or the `fault` that kept it from having one."""
+
+
+class AnyOption(dict[str, Callable[[str], Any]]):
+    """Docutils would only warn of an unknown option, and drop the directive."""
+
+    def __missing__(self, name: str) -> Callable[[str], Any]:
+        return directives.unchanged
+
+
+class GaintreeDirective(SphinxDirective):
+    optional_arguments = 1
+    final_argument_whitespace = True
+    has_content = True
+    option_spec = AnyOption({key.replace("_", "-"): directives.unchanged for key in (*KEYS, "name")})
+
+    def run(self) -> list[nodes.Node]:
+        node = request()
+        self.set_source_info(node)
+        try:
+            node["block"] = block = self._block()
+            for path in block.files.values():
+                self.env.note_dependency(str(path))
+            node["html"] = _job(block, self.env).html()
+        except GaintreeError as error:
+            node["fault"] = str(error)
+            self.env.note_reread()
+        whole: nodes.Element = nodes.container("", node)
+        if caption := self.options.get("caption"):
+            words, messages = self.state.inline_text(caption, self.lineno)
+            whole = nodes.figure("", node, nodes.caption(caption, "", *words), *messages)
+        self.add_name(whole)
+        return [whole]
+
+    def _block(self) -> Block:
+        if self.content or not self.arguments:
+            raise GaintreeError(
+                "Write `.. gaintree:: TABLE`, then the options directly under it, as in `:max-depth: 3`."
+            )
+        fields = fields_of(*FITTING, DiagramOptions)
+        pairs: list[tuple[str, Any]] = [("table", self._path(self.arguments[0]))]
+        for key, value in self.options.items():
+            field = fields.get(key.replace("-", "_"))
+            if field and field.is_path:
+                pairs.append((key, self._path(value)))
+            elif key != "name":
+                pairs.append((key, value.splitlines() if field and field.default == () else value))
+        root = Path(self.env.srcdir)
+        site = Site(
+            [Path(self.env.doc2path(self.env.docname)).parent, root],
+            [Path(folder) for folder in self.config.gaintree_allow],
+            "gaintree_allow in conf.py",
+            self.config.gaintree_defaults,
+        )
+        return read_block(pairs, site)
+
+    def _path(self, name: str) -> str:
+        """As everywhere in Sphinx, a leading slash stands for the source folder."""
+        return str(Path(self.env.srcdir, name.lstrip("/"))) if name.startswith("/") else name
+
+
+def _job(block: Block, env: BuildEnvironment) -> Job:
+    return Job(block, Path(env.doctreedir, "gaintree"))
+
+
+def _anchor_allowed(app: Sphinx, config: Any) -> None:
+    folders = [config.gaintree_allow] if isinstance(config.gaintree_allow, str) else config.gaintree_allow
+    config.gaintree_allow = [str(Path(app.confdir, folder)) for folder in folders]
+
+
+def _fill_in(app: Sphinx, doctree: nodes.document, docname: str) -> None:
+    requests = list(doctree.findall(request))
+    tables = [node for node in requests if "fault" not in node and node["block"].show != "diagram"]
+    if tables and app.builder.format == "html":
+        tables[0]["html"] = style_sheet() + tables[0]["html"]
+    for node in requests:
+        try:
+            node.replace_self(_written(app, node))
+        except GaintreeError as error:
+            LOGGER.error("gaintree: %s", error, location=node)
+            app.statuscode = 1
+            node.replace_self(nodes.paragraph())
+
+
+def _written(app: Sphinx, node: request) -> list[nodes.Node]:
+    if "fault" in node:
+        raise GaintreeError(node["fault"])
+    format = app.builder.format
+    if format == "html":
+        return [nodes.raw("", node["html"], format="html")]
+    if node["block"].show != "diagram":
+        return fragment_nodes(node["html"], latex=format == "latex")
+    job = _job(node["block"], app.env)
+    if format != "latex":
+        return [nodes.paragraph(text=job.content("txt").decode())]
+    pdf = job.content("pdf")
+    name = write_output(Path(app.outdir, f"gaintree-{sha256(pdf).hexdigest()[:16]}.pdf"), pdf).name
+    image = nodes.image(uri=name, candidates={"*": name})
+    if not isinstance(node.parent, nodes.figure):
+        image["align"] = "center"
+    return [image]
+
+
+def setup(app: Sphinx) -> ExtensionMetadata:
+    app.add_config_value("gaintree_allow", [], "env", (list, tuple, str))
+    app.add_config_value("gaintree_defaults", {}, "env")
+    app.add_node(request)
+    app.add_directive("gaintree", GaintreeDirective)
+    app.connect("config-inited", _anchor_allowed)
+    app.connect("doctree-resolved", _fill_in)
+    return {
+        "version": __version__,
+        # Another version of gaintree has every page read again.
+        "env_version": zlib.crc32(__version__.encode()),
+        "parallel_read_safe": True,
+        "parallel_write_safe": True,
+    }
