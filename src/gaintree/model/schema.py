@@ -7,6 +7,12 @@ from msgspec import Struct
 Kind = Literal["category", "number", "date", "datetime"]
 """A date is held as days since 1970-01-01, and a datetime as seconds since then."""
 
+ALWAYS_MISSING = frozenset(
+    {"", "?", "？", "N/A", "n/a", "N/a", "NaN", "nan", "NAN", "NaT", "NULL", "null", "Null", "<NA>", "\\N"}
+    | {"#N/A", "#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "(null)", "(blank)"}
+)
+"""Text that means missing in every column but a verbatim one."""
+
 
 class Column(Struct, frozen=True, kw_only=True):
     name: str

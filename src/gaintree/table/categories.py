@@ -8,7 +8,7 @@ import numpy as np
 from gaintree.model.arrays import Floats, Ints
 from gaintree.model.dataset import MISSING, UNSEEN
 from gaintree.model.provenance import Notice
-from gaintree.model.schema import Column
+from gaintree.model.schema import ALWAYS_MISSING, Column
 from gaintree.table import limits, markers
 from gaintree.table.cells import Texts, code_type
 from gaintree.table.spelling import in_order, number_key, spelling_key
@@ -44,7 +44,7 @@ def _grouped(values: Iterable[str], key: Callable[[str], Hashable]) -> dict[Hash
 
 def missing_values(cells: Texts, missing: Collection[str], *, verbatim: bool) -> set[str]:
     """The values of a column of categories that mean missing."""
-    always = {""} if verbatim else markers.ALWAYS
+    always = {""} if verbatim else ALWAYS_MISSING
     return set(cells.values).intersection(always) | (
         markers.among(cells.values, missing) if missing else set()
     )

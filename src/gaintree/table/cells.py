@@ -81,6 +81,8 @@ class Numbers:
     """The cells as typed, where `values` does not tell."""
     markers: tuple[str, ...] = ()
     """The text that stood for missing."""
+    notation: str | None = None
+    """Set when they were text with decimal points."""
 
     def floats(self) -> Floats:
         return np.ascontiguousarray(self.values, dtype=np.float64)

@@ -27,9 +27,9 @@ _SPOKEN = {"tab": "\t", "\\t": "\t", "blanks": BLANKS, "space": BLANKS, "comma":
 
 def read_delimited(text: str, options: ReadOptions, schema: Schema | None) -> RawTable:
     text = text.rstrip("\x1a")
-    if "\r" in text:
-        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    declared = re.match(r'"?sep=(.)"?[,;\t]*(?=\n)', text)
+    if "\r" in text and text.count("\r") > text.count("\r\n"):
+        text = re.sub(r"\r+\n|\r", "\n", text)
+    declared = re.match(r'"?sep=(.)"?[,;\t]*(?=\r?\n)', text)
     text = text[declared.end() :] if declared else text
     separator = _given(options.separator) or (declared[1] if declared else _detect(text, schema))
     table = None
@@ -71,7 +71,7 @@ def split_rows(text: str, separator: str) -> Iterator[Row]:
         text, separator = re.sub(rf'("[^"\n]*")|{gap}', lambda match: match[1] or "\t", lines), "\t"
     elif '" ' in text:
         mark = re.escape(separator)
-        text = re.sub(rf'(?<![^{mark}\n]) *+("[^"]*+(?:""[^"]*+)*+") *(?![^{mark}\n])', r"\1", text)
+        text = re.sub(rf'(?<![^{mark}\n]) *+("[^"]*+(?:""[^"]*+)*+") *(?![^{mark}\r\n])', r"\1", text)
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
     line = 1
     try:
@@ -98,16 +98,25 @@ def _detect(text: str, schema: Schema | None) -> str:
     scores = {separator: _agreement(head, separator) for separator in _SEPARATORS if separator in head}
     best = max(scores, key=scores.__getitem__, default=",")
     score = scores.get(best, 0)
-    # Commas that stand only between digits may be decimal marks.
-    if score == 1 or (score >= 0.5 and (best != "," or re.search(r"\D,|,\D", head))):
+    if best == "," and _has_decimal_commas(head):
+        score = 0
+    if score >= 0.5:
         return best
     narrow, wide = _agreement(head, BLANKS), _agreement(head, WIDE_BLANKS)
-    if max(narrow, wide) <= max(score, 0.5):
+    if max(narrow, wide) <= 0.5:
         return best
     if narrow == wide:
-        cells = (cell for _, row in _sample(head, WIDE_BLANKS) for cell in row if " " in cell)
-        return BLANKS if any(all(map(is_number, cell.split())) for cell in cells) else WIDE_BLANKS
+        # Every row has as many words, so a single blank is within a cell only if it never moves.
+        rows = [row for _, row in _sample(head, WIDE_BLANKS) if row]
+        steady = len({tuple(cell.count(" ") for cell in row) for row in rows}) == 1
+        words = (word for row in rows for cell in row if " " in cell for word in cell.split())
+        return WIDE_BLANKS if steady and not any(map(is_number, words)) else BLANKS
     return BLANKS if narrow > wide else WIDE_BLANKS
+
+
+def _has_decimal_commas(head: str) -> bool:
+    """Whether every comma is within a number that stands between blanks."""
+    return all(is_number(word) and word[-1] != "," for word in head.split() if "," in word)
 
 
 def _sample(head: str, separator: str) -> list[Row]:

@@ -1,83 +1,92 @@
 """Whether the first row holds names, and what the columns are called when it does not."""
 
 from collections.abc import Callable, Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
 from gaintree.errors import GaintreeError
 from gaintree.model.options import ReadOptions
+from gaintree.model.provenance import Notice
 from gaintree.model.schema import Schema
 from gaintree.table.dates import is_date
 from gaintree.table.markers import is_marker
-from gaintree.table.numbers import is_number
+from gaintree.table.numbers import is_number, read_number
 from gaintree.table.spelling import name_key
 
 Rows = Sequence[Sequence[str]]
 _COLUMNS = 60
 """Enough to judge by."""
+_DECISIVE = 1000
+_TARGETS = {"class", "label", "target", "outcome", "result", "类别", "标签"}
 
 
-def has_header(first: Sequence[str], below: Rows, options: ReadOptions, schema: Schema | None) -> bool:
+class Votes(NamedTuple):
+    """How strongly the columns say that a row is names, and that it is data."""
+
+    header: int
+    data: int
+
+    @property
+    def plainly_header(self) -> bool:
+        return self.header >= _DECISIVE
+
+
+def has_header(
+    first: Sequence[str], below: Rows, options: ReadOptions, schema: Schema | None, notices: list[Notice]
+) -> bool:
     keys = {name_key(cell) for cell in first}
     if schema and {name_key(name) for name in schema.names} <= keys:
         return True
     if options.header is not None:
         return options.header
+    votes = vote(first, below)
+    plain = votes.plainly_header or (votes.header > 2 and not votes.data and len(below) >= 8)
     if given := given_names(options):
-        return 2 * len(keys.intersection(map(name_key, given))) > len(given) or _is_plainly_header(
-            first, below
-        )
+        return plain or 2 * len(keys.intersection(map(name_key, given))) > len(given)
     if schema:
-        if keys.intersection(map(name_key, schema.names)):
-            return True
-        return schema.header or _is_plainly_header(first, below)
-    for_header, for_data = _votes(first, below)
-    named = options.target is not None and name_key(options.target) in keys
-    return named or for_header >= for_data
-
-
-def looks_like_header(first: Sequence[str], below: Rows) -> bool:
-    for_header, for_data = _votes(first, below)
-    return for_header > for_data
-
-
-def _is_plainly_header(first: Sequence[str], below: Rows) -> bool:
-    for_header, for_data = _votes(first, below)
-    return for_header >= _COLUMNS or (for_header >= 2 and not for_data and len(below) >= 8)
+        return plain or schema.header or not keys.isdisjoint(map(name_key, schema.names))
+    if options.target is not None and name_key(options.target) in keys:
+        return True
+    if 0 < votes.data <= votes.header:
+        notices.append(Notice("header"))
+    return votes.header >= votes.data
 
 
 def _is_value(text: str) -> bool:
     return is_number(text) or is_date(text)
 
 
-def _votes(first: Sequence[str], below: Rows) -> tuple[int, int]:
-    """How many columns say that the first row is names, and how many that it is data.
-
-    Words above a column of numbers outweigh everything else.
-    """
-    rows = [row for row in below if len(row) >= len(first) or not first[-1].strip()]
+def vote(first: Sequence[str], below: Rows) -> Votes:
+    """A name is seldom a value of its own column, and a value is still more seldom alone of its kind."""
+    tops = [cell.strip() for cell in first]
+    if len(filled := list(filter(None, tops))) > 2 and filled == list(map(str, range(len(filled)))):
+        return Votes(_DECISIVE, 1)  # What pandas writes for an array.
+    rows = [row for row in below if len(row) >= len(first) or not tops[-1]]
     others = [row for row in rows if row != first]
-    if len(first) > 2 and len(others) >= 4 * (len(rows) - len(others)):
-        rows = others  # The copies may be the header of a file that was joined on.
-    counted = [cell.strip() for cell in first if cell.strip()]
-    if len(counted) > 2 and counted == [str(place) for place in range(len(counted))]:
-        return _COLUMNS, 0  # What pandas writes for an array.
-    for_header = for_data = 0
-    for place in {*range(min(len(first), _COLUMNS - 2)), len(first) - 1}:
-        top = name_key(first[place])
-        cells = [name_key(row[place]) for row in rows if place < len(row)]
+    # A few copies of the row may be the headers of files that were joined on.
+    copied = len(rows) > len(others) and not (
+        len(first) > 2 and rows[0] != first and len(others) >= 8 * (len(rows) - len(others))
+    )
+    numbers = [read_number(top)[0] for top in tops[:_COLUMNS] if is_number(top)]
+    rising = len(numbers) > 2 and all(a < b for a, b in pairwise(numbers))  # Years or wavelengths.
+    header, data = 0, int(rising)
+    last = len(tops) - 1
+    for place in {*range(min(last, _COLUMNS)), last}:
+        top = tops[place]
+        cells = [row[place].strip() for row in others if place < len(row)]
         known = [cell for cell in cells if not is_marker(cell)]
-        distinct = set(known)
-        if not top or not known:
+        numeric = bool(known) and all(map(_is_value, set(known)))
+        if not top or (rising and place < last and is_number(top)):
             continue
-        if top in cells:
-            for_data += 1
-        elif all(map(_is_value, distinct)):
-            if _is_value(top) or is_marker(top):
-                for_data += 1
-            else:
-                for_header += _COLUMNS
-        elif 2 * len(distinct) <= len(known):
-            for_header += 1
-    return for_header, for_data
+        if numeric and not (_is_value(top) or is_marker(top)):
+            header += _DECISIVE
+        elif numeric or copied or top in cells:
+            data += 3 if numeric and not top.isdigit() else 1
+        elif known and place == last and top.lower() in _TARGETS:
+            header += _DECISIVE
+        elif known and 2 * len(set(known)) <= len(known) and not is_marker(top):
+            header += 3 if place == last else 2
+    return Votes(header, data)
 
 
 def given_names(options: ReadOptions) -> list[str]:

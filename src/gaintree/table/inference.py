@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from gaintree.model.arrays import Floats, Ints
 from gaintree.model.options import ReadOptions
 from gaintree.model.provenance import Notice
-from gaintree.model.schema import Column, Kind
+from gaintree.model.schema import ALWAYS_MISSING, Column, Kind
 from gaintree.table import categories, kinds, markers, notation
 from gaintree.table.cells import DAY, Cells, Numbers, Texts, has_times
 from gaintree.table.notation import Parsed
@@ -35,11 +35,11 @@ class Inference:
         self.repeats = repeats
         """How many rows each row stands for."""
         self.notices: list[Notice] = []
-        self.markers_met: set[str] = set()
         self.ordered = {name: self._as_ordered(name) for name in cells}
         """None for a column that is by nature categories."""
         self.habits = notation.habits(self.ordered.values())
         self.signs = self._signs_of_missing()
+        self.markers_met = set(self.signs)
 
     def _as_ordered(self, name: str) -> Parsed | Numbers | None:
         cells = self.cells[name]
@@ -100,7 +100,9 @@ class Inference:
             return self._from_text(ordered)
         self.markers_met.update(ordered.markers)
         values = notation.typed_values(name, ordered, self.roles.missing, self.table)
-        return Column(name=name, kind=ordered.kind, missing=self.roles.missing), values
+        return Column(
+            name=name, kind=ordered.kind, missing=self.roles.missing, notation=ordered.notation
+        ), values
 
     def as_categories(self, name: str, cells: Texts | None = None) -> tuple[Column, Ints]:
         cells = cells or self.cells[name].texts()
@@ -146,7 +148,7 @@ class Inference:
         return column, values / DAY if kind == "date" else values
 
     def marker_notices(self) -> list[Notice]:
-        doubtful = self.markers_met - markers.ALWAYS - markers.among(self.markers_met, self.roles.missing)
+        doubtful = self.markers_met - ALWAYS_MISSING - markers.among(self.markers_met, self.roles.missing)
         return [
             Notice("missing_sign" if marker in self.signs else "missing_word", {"marker": marker})
             for marker in sorted(doubtful)

@@ -36,7 +36,7 @@ def arrange(
     if row_names and _lacks_index_name(first, below):
         first = ["", *first]
         notices.append(Notice("row_names"))
-    if header := has_header(first, below, options, schema):
+    if header := has_header(first, below, options, schema, notices):
         body = _without_repeats(body[1:], first, notices)
     heads = first if header else [""] * width
     body = _mind_blank_rows(body, rows, len(heads), notices, keep=schema is not None)

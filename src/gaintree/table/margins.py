@@ -1,13 +1,14 @@
 """Recognises what stands around a table: titles, totals, notes, comments and blank rows."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Sequence
 
 from gaintree.model.provenance import Notice
 from gaintree.model.schema import Schema
-from gaintree.table.header import looks_like_header
-from gaintree.table.numbers import is_number
+from gaintree.table.header import vote
+from gaintree.table.numbers import is_number, read_number
 
 Row = tuple[int, Sequence[str]]
 """A line number and its cells."""
@@ -62,12 +63,10 @@ def title_rows(rows: Sequence[Row], width: int, schema: Schema | None) -> int:
         if not (sparse or odd or texts[0].startswith("#")):
             break
         following, *rest = (cells for _, cells in rows[place + 1 :])
-        if (
-            len(_filled(following)) >= usual - 1
-            and len(_filled(following)) > 1
-            and looks_like_header(following, rest)
-        ):
-            return place + 1
+        if len(_filled(following)) >= max(2, usual - 1):
+            votes = vote(following, rest)
+            if votes.header > votes.data or (not votes.data and not schema and texts == [cells[0].strip()]):
+                return place + 1
     return start
 
 
@@ -97,9 +96,12 @@ def _is_totals(rows: Sequence[Row], place: int) -> bool:
     above = [row for _, row in rows[1:place] if len(row) == len(cells)]
     if any(row[column].strip() == words[0] for row in above):
         return False
-    # A complete row that ends in a class seen before is data, whatever it is called.
-    complete = len(_filled(cells)) == len(cells)
-    return not (complete and (column > 0 or any(row[-1] == cells[-1] for row in above)))
+    if len(_filled(cells)) < len(cells):
+        return True
+    # A complete row that ends in a class seen before is data, unless it adds up.
+    sums = (sum(read_number(row[place])[0] for row in above) for place in range(1, len(cells)))
+    adds_up = len(cells) > 2 and all(map(math.isclose, sums, (read_number(cell)[0] for cell in cells[1:])))
+    return column == 0 and (adds_up or all(row[-1] != cells[-1] for row in above))
 
 
 def _is_note(rows: Sequence[Row], place: int, width: int) -> bool:

@@ -3,12 +3,9 @@
 import re
 from collections.abc import Collection, Iterable
 
+from gaintree.model.schema import ALWAYS_MISSING
 from gaintree.table.spelling import number_key, tidy
 
-ALWAYS = frozenset(
-    {"", "?", "？", "N/A", "n/a", "N/a", "NaN", "nan", "NAN", "NaT", "NULL", "null", "Null", "<NA>", "\\N"}
-    | {"#N/A", "#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "(null)", "(blank)"}
-)
 SIGNS = frozenset({"NA", "na", "N.A.", "n.a.", "-", "--", "---", "–", "—", "——", ".", "..", "...", "…", "/"})
 """Missing among numbers or dates, and then throughout the table."""
 WORDS = frozenset({"none", "nil", "missing", "unknown", "n.d.", "无", "空", "缺失", "未知"})
@@ -19,7 +16,7 @@ _ANSWERS = {"yes", "no", "y", "n", "true", "false", "male", "female"}
 
 def is_marker(text: str) -> bool:
     """Whether the text means missing where a number or a date is expected."""
-    return text in ALWAYS or text in SIGNS or text.lower() in WORDS
+    return text in ALWAYS_MISSING or text in SIGNS or text.lower() in WORDS
 
 
 def listed(items: Iterable[str]) -> tuple[str, ...]:
@@ -37,5 +34,5 @@ def shows_na_is_missing(values: Collection[str]) -> bool:
     """NA may be a name beside EU or Europe, but not beside red, 青绿 or Yes."""
     if "NA" not in values:
         return False
-    others = [value for value in values if value != "NA" and value not in ALWAYS]
+    others = [value for value in values if value != "NA" and value not in ALWAYS_MISSING]
     return bool(others) and all(value.lower() in _ANSWERS or not re.match("[A-Z]", value) for value in others)

@@ -162,7 +162,9 @@ def _typed(column: Any) -> "pl.Series":
 
     library = _library(column)
     if library in ("polars", "pyarrow"):
-        return column if library == "polars" else pl.Series(column)
+        # polars would take a name such as "*" for a pattern.
+        series: pl.Series = column if library == "polars" else pl.Series(column)
+        return series.alias("cells")
     dtype = getattr(column, "dtype", None)
     if isinstance(dtype, np.dtype) and dtype.kind in "iufb" and not np.ma.is_masked(column):
         return pl.Series(np.asarray(column), nan_to_null=True)

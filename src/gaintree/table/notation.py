@@ -68,7 +68,8 @@ def parse(name: str, cells: Texts, missing: Collection[str], *, dated: bool = Fa
 
 def habits(columns: Iterable[object]) -> set[str]:
     """The notations that some column of the table is certainly in."""
-    return {column.proven for column in columns if isinstance(column, Parsed) and column.proven}
+    read = (column for column in columns if isinstance(column, Parsed | Numbers))
+    return {proven for each in read if (proven := each.proven if isinstance(each, Parsed) else each.notation)}
 
 
 def settle(

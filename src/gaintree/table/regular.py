@@ -11,10 +11,12 @@ from gaintree.table.series import from_polars
 
 def read_regular(text: str, separator: str, head: RawTable) -> RawTable | None:
     """`head` is the table of the first rows. None if the file needs reading row by row."""
-    if not head.lines or any(notice.code not in ("title", "no_header") for notice in head.provenance.notices):
+    if not head.lines or any(
+        notice.code not in ("title", "header", "no_header") for notice in head.provenance.notices
+    ):
         return None
     first, width = head.lines[0], len(head.names)
-    body = text.split("\n", first - 1)[-1].rstrip("\n").encode()
+    body = text.split("\n", first - 1)[-1].rstrip("\r\n").encode()
     quoted = b'"' in body
     if quoted and f'{separator} "'.encode() in body:
         return None

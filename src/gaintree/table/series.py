@@ -83,4 +83,6 @@ def _plain_numbers(column: pl.Series, sample: pl.Series) -> Numbers | None:
         return None
     if not (values[:_SAMPLE] % 1 > 0).any() and text.str.contains(r"^0\d+$").any():
         return None
-    return Numbers(values, spelled=lambda: _texts(column), markers=tuple(others))
+    return Numbers(
+        values, spelled=lambda: _texts(column), markers=tuple(others), notation="point" if pointed else None
+    )

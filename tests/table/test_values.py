@@ -1,0 +1,161 @@
+"""What a cell means."""
+
+from datetime import date
+
+import pytest
+
+from gaintree.errors import GaintreeError
+
+
+def days(*parts):
+    return (date(*parts) - date(1970, 1, 1)).days
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ("None", "Short", "Long"),
+        ("NA", "EU"),
+        ("007", "07", "7"),
+        ("AA", "Aa", "aa"),
+        ("AaBb", "AABB", "aabb"),
+        ("a", "A", "b"),
+        ("2", "3", "4", "5more"),
+        ("0", "1", "2", "0", "1", "3+"),
+        ("+", "-"),
+        ("08:15", "<30", "R&D", "=1+1"),
+        ("1.2.10", "1.3.11"),
+        ("12345678901234567890", "12345678901234567891"),
+    ],
+)
+def test_categories_stay_as_typed(column, cells):
+    assert column(*cells)["v"] == list(cells)
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (("1,234.5", "7"), [1234.5, 7]),
+        (("0,697", "1.234,5"), [0.697, 1234.5]),
+        (("1 234,5", "1\u202f000"), [1234.5, 1000]),
+        (("1'234.5", "12,34,567"), [1234.5, 1234567]),
+        (("12%", "7.5 %", "0"), [12, 7.5, 0]),
+        (("$1,200.00", "-$5", "($3)", "4"), [1200, -5, -3, 4]),
+        (("5,50 €", "3 €"), [5.5, 3]),
+        (("−3", "+4", "1e-3", ".5", "１２"), [-3, 4, 0.001, 0.5, 12]),
+        (("1.234", "2.345"), [1.234, 2.345]),
+        (("1.5", "?", "", "N/A", "#DIV/0!", "none", "-"), [1.5, *[None] * 6]),
+    ],
+)
+def test_numbers(column, cells, values):
+    assert column(*cells)["v"] == values
+
+
+def test_na_among_numbers_is_missing_throughout(read):
+    table = read("v,region,y / 3.5,NA,a / NA,EU,b / 4.1,EU,a")
+    assert table["v"] == [3.5, None, 4.1]
+    assert table["region"] == [None, "EU", "EU"]
+    assert table.notices["missing_sign"] == {"marker": "NA"}
+    assert table.provenance.missing_markers == ("NA",)
+    assert read("v,region,y / 3.5,NA,a / NA,EU,b", verbatim="region")["region"] == ["NA", "EU"]
+
+
+def test_other_markers_do_not_swallow_categories(read):
+    table = read("v,size,y / 3.5,none,+ / none,big,- / -,big,+")
+    assert table.values == {"v": [3.5, None, None], "size": ["none", "big", "big"], "y": ["+", "-", "+"]}
+
+
+def test_na_beside_ordinary_words_is_missing(column):
+    assert column("y", "n", "NA")["v"] == ["y", "n", None]
+
+
+def test_listed_markers(column, read):
+    assert column("-999.0", "3", missing="-999")["v"] == [None, 3]
+    assert column("refused", "red", missing="refused,x")["v"] == [None, "red"]
+    assert read({"v": [-999, 3], "y": ["a", "b"]}, missing=-999)["v"] == [None, 3]
+
+
+def test_spellings_merge_into_the_commonest(column):
+    table = column("yes", "Yes ", "YES", "No", "No", "no")
+    assert table["v"] == ["yes"] * 3 + ["No"] * 3
+    assert table.notices["merged"]["count"] == 3
+    assert column("café", "cafe\u0301", "\xa0café\u200b", "ｃａｆé", "café.")["v"] == ["café"] * 5
+    assert column("Y", "y", "n")["v"] == ["y", "y", "n"]
+    assert column("yes", "YES", verbatim="v")["v"] == ["yes", "YES"]
+
+
+def test_order_of_categories(column):
+    assert column("a10", "a2", "b").schema.attributes[0].categories == ("a2", "a10", "b")
+    assert column("10", "-1", "2", categorical="v").schema.attributes[0].categories == ("-1", "2", "10")
+
+
+def test_a_comma_that_could_be_either_mark(column):
+    assert column("0,697", "1,234", separator=";")["v"] == [0.697, 1.234]
+    assumed = column("1,234", "987")
+    assert assumed["v"] == [1234, 987]
+    assert "assumed_point" in assumed.notices
+    for cell, separator in (("1,234", "\t"), ("1.234", ";")):
+        with pytest.raises(GaintreeError, match=r"Line 2.*--decimal"):
+            column(cell, "5", separator=separator)
+    assert column("1.234", "5", separator=";", decimal="comma")["v"] == [1234, 5]
+
+
+def test_another_column_shows_the_notation(read):
+    assert read("a;b;y / 1.234;0,5;p / 5;1,5;q")["a"] == [1234, 5]
+    assert read("a,b,y / 01/02/2024,01/13/2024,p")["a"] == [days(2024, 1, 2)]
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "2024-03-15",
+        "2024/3/15",
+        "15/03/2024",
+        "3/15/24",
+        "15.03.2024",
+        "15-Mar-24",
+        "March 15, 2024",
+        "2024年3月15日",
+        "2024-03-15 00:00:00",
+    ],
+)
+def test_dates(column, cell):
+    table = column(cell, "")
+    assert (table.kinds["v"], table["v"]) == ("date", [days(2024, 3, 15), None])
+
+
+def test_times(column):
+    table = column("1970-01-02T01:00:30+01:00", "1970-01-01 12:30 AM", "1970-01-01 1:00 pm")
+    assert (table.kinds["v"], table["v"]) == ("datetime", [86_430, 1800, 46_800])
+
+
+def test_day_and_month_that_cannot_be_told_apart(column):
+    with pytest.raises(GaintreeError, match=r"Line 2.*01/02/2024.*--date-order"):
+        column("01/02/2024", "03/04/2024")
+    assert column("01/02/2024", date_order="mdy")["v"] == [days(2024, 1, 2)]
+    assert column("01/02/2024", "13/02/2024")["v"][0] == days(2024, 2, 1)
+
+
+@pytest.mark.parametrize(
+    ("cells", "message"),
+    [
+        ((*range(400), "4O"), "Line 402, column 'v': '4O' is not a number"),
+        (("3.5", "4.l", "4.1"), "Line 3.*'4.l'"),
+        (("1", "2", "1", "2", "l"), "Line 6"),
+        (("1.5", "2,5"), "Line 3"),
+        (("2024-01-31", "2024-02-31", "2024-03-31"), "Line 3.*not a date"),
+        (("13/01/2024", "01/13/2024"), "Line 3"),
+        (("5%", "6%", "0.07"), "Line 4.*not in %"),
+        (("$5", "$6", "€7"), "Line 4"),
+        (("1.5", "2.5", "inf"), "Line 4"),
+    ],
+)
+def test_a_slip_is_reported_with_its_line(column, cells, message):
+    with pytest.raises(GaintreeError, match=message):
+        column(*cells)
+
+
+def test_options_overrule_the_type(column):
+    assert column("007", "07", numeric="v")["v"] == [7, 7]
+    assert column("3.5", "4.l", "4.1", categorical="v")["v"] == ["3.5", "4.l", "4.1"]
+    assert column("1", "2", categorical="all")["v"] == ["1", "2"]
