@@ -7,18 +7,18 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 import numpy as np
 
 from gaintree.drawing.fonts import font_stack
+from gaintree.drawing.lettering import printable
 from gaintree.model.arrays import Floats
 from gaintree.model.nodes import Node
 from gaintree.model.schema import Kind
 from gaintree.model.study import Curve
-from gaintree.reporting.markup import printable
 from gaintree.reporting.parts import Picture, ems, shorten
 from gaintree.reporting.scope import Scope
 from gaintree.wording.numbers import exact, fixed, weight
 
 INKS = {"ink": "#1c2530", "muted": "#5b6776", "rule": "#c5ccd6", "bar": "#8e9bac", "accent": "#0b63a5"}
 INKS |= {"wrong": "#c2570c"}
-TYPE_SIZE = 7.2
+TYPE_SIZE = 7.4
 
 
 class Canvas:
@@ -68,7 +68,7 @@ def span_of(edges: Sequence[float], kind: Kind) -> tuple[str, str]:
     return rough(edges[0] + inset, kind), rough(edges[-1] - inset, kind)
 
 
-def threshold_chart(scope: Scope, node: Node, curve: Curve, width: float = 216) -> Picture:
+def threshold_chart(scope: Scope, node: Node, curve: Curve, width: float = 210) -> Picture:
     """The score of each threshold, over the node's rows stacked by class, with the cut marked."""
     assert node.threshold is not None
     canvas = Canvas(width, 92, scope.options.font)
@@ -77,7 +77,8 @@ def threshold_chart(scope: Scope, node: Node, curve: Curve, width: float = 216) 
 
     def across(values: Floats) -> Floats:
         # Halved, so that a range as wide as float64 allows does not overflow.
-        return 1 + (width - 2) * (values / 2 - edges[0] / 2) / (edges[-1] / 2 - edges[0] / 2)
+        low, high = float(edges[0]) / 2, float(edges[-1]) / 2
+        return 1 + (width - 2) * (values / 2 - low) / (high - low or 1)
 
     counts = np.array(curve.histogram.counts)
     heights = counts / counts.sum(axis=1).max() * (floor - middle - 4)
@@ -119,18 +120,21 @@ def _centred(canvas: Canvas, x: float, y: float, text: str, colour: str) -> tupl
 def sparkline(counts: Sequence[float], alt: str, apart: bool) -> Picture:
     """A column's distribution, small enough for a table's row. Categories stand apart; bins touch."""
     canvas = Canvas(64, 9)
-    step, gap = (8.0, 1.8) if apart else (64 / len(counts), 0.4)
+    step, gap = (8.0, 1.8) if apart else (min(64 / len(counts), 8), 0.4)
     heights = [max(9 * count / max(counts), 0.4) if count else 0 for count in counts]
     canvas.boxes([(at * step, 9 - height, step - gap, height) for at, height in enumerate(heights)], "bar")
     return replace(canvas.picture("", alt), heights=tuple(height / 9 for height in heights))
 
 
 def confusion_chart(scope: Scope, counts: Floats) -> Picture:
-    """A confusion matrix with too many classes for a table. Columns go by the rows' numbers."""
+    """A confusion matrix with too many classes for a table. Long names give way to numbers over the columns."""
     size = len(counts)
-    names = [f"{shorten(each.name, 15)}   {at}" for at, each in enumerate(scope.classes, 1)]
+    names = heads = [each.name for each in scope.classes]
+    if max(map(ems, names)) * TYPE_SIZE > 460 / size - 2:
+        heads = [str(at + 1) for at in range(size)]
+        names = [f"{shorten(name, 15)} [{head}]" for name, head in zip(names, heads, strict=True)]
     left, top, tall = max(map(ems, names)) * TYPE_SIZE + 4, 12.0, 10.5
-    wide = min((495 - left) / size, 34)
+    wide = min((494 - left) / size, 60)
     canvas = Canvas(left + wide * size, top + tall * size + 1, scope.options.font)
     canvas.boxes([(left, top + tall * at, wide * size, tall) for at in range(0, size, 2)], "rule", 0.16)
     cells = [(int(true), int(guess)) for true, guess in np.argwhere(counts)]
@@ -142,7 +146,7 @@ def confusion_chart(scope: Scope, counts: Floats) -> Picture:
         canvas.boxes(boxes, "accent" if right else "wrong", round(0.08 * level + 0.02 * (level > 1), 2))
     for at, name in enumerate(names):
         canvas.label(left - 4, top + tall * at + 7.7, name, "end", "ink")
-        canvas.label(left + wide * (at + 0.5), 8, str(at + 1), "middle")
+        canvas.label(left + wide * (at + 0.5), 8, heads[at], "middle")
     for true, guess in cells:
         text = weight(counts[true, guess], 0).replace(",", "")
         if len(text) * 0.57 * TYPE_SIZE <= wide:

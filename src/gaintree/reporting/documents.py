@@ -10,25 +10,21 @@ from gaintree.export.audit import audit_frame
 from gaintree.export.csv import csv_bytes
 from gaintree.reporting import view
 from gaintree.reporting.notes import style_sheet
+from gaintree.reporting.paging import paged_drawings
 from gaintree.reporting.pdf import client
 from gaintree.reporting.pdf.jobs import Attachment, Job
 from gaintree.reporting.rendering import Renderer
 from gaintree.reporting.routing import row_form
 from gaintree.reporting.scope import Scope
-from gaintree.reporting.sections.tree import drawings
+from gaintree.reporting.sections.tree import drawings, explorable
 
-PAGE_HEIGHTS = {"a4": 841.9, "letter": 792.0}
-# In points, as print.css sets them.
-TEXT_WIDTH, TOP_MARGIN, BOTTOM_MARGIN = 495.0, 54.0, 50.0
-CAPTION = 34.0
-SMALLEST_OVERVIEW = 190.0
 MOST_ATTACHED = 60_000
 """Candidates. Beyond this the report gives the command that exports them."""
 
 
 def html_report(scope: Scope) -> str:
     renderer = _renderer(scope)
-    body = view.body(scope, drawings(scope, 0, 0, 0))
+    body = view.body(scope, [explorable(scope)])
     renderer.anchors = body.anchors
     parts = {"opening": view.opening(scope), "body": body, "form": row_form(scope)}
     return renderer.render("report.html.j2", **parts, **_look(scope))
@@ -37,7 +33,7 @@ def html_report(scope: Scope) -> str:
 def markdown_report(scope: Scope, folder: str) -> tuple[str, dict[str, str]]:
     """The text, and the SVG files that it expects in `folder`, by name."""
     renderer = _renderer(scope)
-    body = view.body(scope, drawings(scope, 640, 760, 760))
+    body = view.body(scope, drawings(scope, 640, 760, 760, scope.room.figures))
     renderer.anchors = body.anchors
     text = renderer.render("report.md.j2", opening=view.opening(scope), body=body, folder=folder)
     pictures = [drawing.picture for drawing in body.drawings]
@@ -53,18 +49,12 @@ def pdf_report(scope: Scope) -> bytes:
     attachment = _attachment(scope)
 
     page_one = renderer.render("report.html.j2", opening=opening, body=None, **look)
-    bottom = PAGE_HEIGHTS[scope.options.paper] - BOTTOM_MARGIN
-    left = bottom - client.run(Job(page_one, css, locate="overview")).position - CAPTION
-    page = bottom - TOP_MARGIN
-    figures = drawings(
-        scope, TEXT_WIDTH, page / 2 - 2 * CAPTION, left if left >= SMALLEST_OVERVIEW else page * 0.75
-    )
-
+    figures = paged_drawings(scope, client.run(Job(page_one, css, locate="overview")).position)
     body = view.body(scope, figures, attachment and attachment.name)
     renderer.anchors = body.anchors
-    result = client.run(
-        Job(renderer.render("report.html.j2", opening=opening, body=body, **look), css, attachment)
-    )
+    html = renderer.render("report.html.j2", opening=opening, body=body, **look)
+    result = client.run(Job(html, css, attachment))
+
     require_fonts("".join(warning for warning in result.warnings if ".notdef" in warning))
     for warning in result.warnings:
         logging.getLogger("gaintree").warning(f"WeasyPrint: {warning}")

@@ -5,10 +5,8 @@ from collections.abc import Container
 
 from markupsafe import Markup, escape
 
+from gaintree.export.safety import safe
 from gaintree.wording.phrases import Phrase, Span, concat
-
-UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
-BREAKS = re.compile("[\t-\r\u2028\u2029]")
 
 # Entities, for the signs that some Markdown dialects do not let a backslash escape.
 MARKDOWN = {ord(sign): f"\\{sign}" for sign in "\\`*_[]#|{}"} | {
@@ -19,21 +17,17 @@ OPENS_BLOCK = re.compile(r"^(\d*)([-+](?= |$|-)|(?<=\d)[.)](?= |$))")
 OPENS_LINK = re.compile(r":(?=//|[a-z_]+:)|(?<=www)\.")
 
 
-def printable(text: str) -> str:
-    return UNPRINTABLE.sub("\ufffd", BREAKS.sub(" ", text))
-
-
 def as_html(value: object, anchors: Container[int] = ()) -> Markup:
     """A node is a link if it is among `anchors`."""
     if isinstance(value, Markup):
         return value
     if not isinstance(value, Phrase):
-        return escape(printable(str(value)))
+        return escape(safe(str(value)))
     return Markup("".join([_span_html(span, anchors) for span in value]))
 
 
 def _span_html(span: Span, anchors: Container[int]) -> str:
-    text = escape(printable(span.text))
+    text = escape(safe(span.text))
     if span.role == "name":
         return f"<b>{text}</b>"
     if span.role == "code":
@@ -51,7 +45,7 @@ def as_markdown(value: object, anchors: Container[int] = ()) -> Markup:
 
 
 def _span_markdown(span: Span, anchors: Container[int]) -> str:
-    text = OPENS_LINK.sub(lambda found: f"&#{ord(found[0])};", printable(span.text).translate(MARKDOWN))
+    text = OPENS_LINK.sub(lambda found: f"&#{ord(found[0])};", safe(span.text).translate(MARKDOWN))
     if span.role == "name":
         # Asterisks do not open or close beside punctuation, as in Chinese quotation marks.
         return f"**{text}**" if text[:1].isalnum() and text[-1:].isalnum() else f"<b>{text}</b>"

@@ -59,6 +59,6 @@ def _embedded(folder: Path, address: str) -> str | None:
     except (OSError, ValueError):
         pass
     logging.getLogger("gaintree").warning(
-        f"--notes: the picture {address!r} was left out. Put a PNG, JPEG, GIF or SVG file in the notes' folder."
+        f"--notes: the picture {address!r} was left out. Use a PNG, JPEG, GIF or SVG in the notes' folder."
     )
     return None

@@ -1,11 +1,12 @@
 """The pieces that every section is made of. Templates turn them into HTML or Markdown."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cache, cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal
-from unicodedata import east_asian_width
 
+from gaintree.drawing.lettering import Face
+from gaintree.wording.numbers import percent
 from gaintree.wording.phrases import Phrase
 
 Text = str | Phrase
@@ -15,6 +16,8 @@ PADDING = 1.0
 PAGE_EMS = 61.0
 """The width of the page, in a table's type size."""
 LEAST_TEXT = 11.0
+
+ems = Face(1.0, slack=1.05).width
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,15 @@ class Shaded:
 
 
 @dataclass(frozen=True)
+class Premise:
+    conditions: list[str]
+    joiner: str
+
+    def __str__(self) -> str:
+        return self.joiner.join(self.conditions)
+
+
+@dataclass(frozen=True)
 class Picture:
     name: str
     """Of its file, beside a Markdown report."""
@@ -51,7 +63,7 @@ class Picture:
     """A sparkline's bars, from 0 to 1, for a medium that sets it as text."""
 
 
-Cell = Text | Bar | ClassName | Shaded | Picture
+Cell = Text | Bar | ClassName | Shaded | Premise | Picture
 
 
 @dataclass(frozen=True)
@@ -61,7 +73,7 @@ class Heading:
     text: str
     kind: Literal["text", "label", "number", "graphic"] = "number"
     ems: float = 0.0
-    """A graphic's width, the most that a label gets, or the least that a number gets."""
+    """A graphic's width, the most that a label gets, or the least that the others get."""
 
 
 @dataclass(frozen=True)
@@ -94,7 +106,9 @@ class Table:
     def narrowest(self) -> float:
         """The ems under which a screen scrolls the table."""
         pairs = zip(self.headings, self.needs, strict=True)
-        return round(sum(min(need, LEAST_TEXT) if each.kind == "text" else need for each, need in pairs), 1)
+        return round(
+            sum(min(need, it.ems or LEAST_TEXT) if it.kind == "text" else need for it, need in pairs), 1
+        )
 
     @property
     def widths(self) -> list[str | None]:
@@ -106,13 +120,21 @@ class Table:
         pairs = zip(kinds, self.needs, strict=True)
         return [None if kind == "text" else f"{need * scales[kind]:.1f}em" for kind, need in pairs]
 
+    def spread(self) -> "Table":
+        """Across the whole page, bars take what the text does not need, so numbers stay near names."""
+        spare = min(PAGE_EMS - sum(self.needs) - 2, 20)
+        grown = [
+            replace(each, ems=each.ems + spare) if each.kind == "graphic" else each for each in self.headings
+        ]
+        return replace(self, headings=grown) if spare > 0 else self
+
     def _need(self, at: int) -> float:
         heading = self.headings[at]
         if heading.kind == "graphic":
             return heading.ems
         words = heading.text.split() if heading.kind == "number" else [heading.text]
         need = max(
-            min(max(map(ems, words), default=0.0) * 0.92, 9.0),
+            min(max(map(ems, words), default=0.0), 9.0),
             *(_cell_ems(row.cells[at]) for row in self.rows),
             1.0,
         )
@@ -128,18 +150,12 @@ def _cell_ems(cell: Cell) -> float:
     return ems(cell.text if isinstance(cell, Shaded) else str(cell))
 
 
-def ems(text: str) -> float:
-    """A generous estimate of a text's width."""
-    return sum(map(_character_ems, text))
-
-
-@cache
-def _character_ems(character: str) -> float:
-    if character in " .,:;'|!ijlI()-ftr":
-        return 0.38
-    if character in "%mwMW@—" or east_asian_width(character) in "WF":
-        return 1.0
-    return 0.72 if character.isupper() else 0.61
+def share_cell(share: float | None) -> str:
+    """A percentage whose point lines up with those above and below it."""
+    if share is None:
+        return "–"
+    text = percent(share)
+    return text if "." in text or text == "100%" else f"{text[:-1]}.0%"
 
 
 def shorten(text: str, room: float) -> str:

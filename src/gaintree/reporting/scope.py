@@ -43,8 +43,8 @@ class Room:
 
 ROOMS: dict[Medium, Room] = {
     "pdf": Room(
-        splits=10, workings=120, candidates=7, listed=30, branches=12, ledger=30,
-        rules=20, pruning=24, columns=40, classes=30, figures=4,
+        splits=12, workings=120, candidates=7, listed=30, branches=12, ledger=30,
+        rules=24, pruning=24, columns=40, classes=30, figures=3,
     ),
     "markdown": Room(
         splits=16, workings=200, candidates=10, listed=40, branches=20, ledger=50,
@@ -72,9 +72,9 @@ def check_full(record: Record, medium: Medium) -> None:
     lines = int((record.scores.standing[scored] < Standing.SINGLE_VALUE).sum()) + len(record) - 1
     if record.split_count > most_splits or lines > most_lines:
         raise GaintreeError(
-            f"--full prints at most {most_splits:,} splits with {most_lines:,} candidates and branches in this "
-            f"format, and the tree has {record.split_count:,} with {lines:,}. Leave --full out, prune the tree, "
-            "or export everything with `gaintree audit -o audit.csv`."
+            f"--full prints at most {most_splits:,} splits with {most_lines:,} candidates and branches "
+            f"in this format, and the tree has {record.split_count:,} with {lines:,}. Leave --full out, "
+            "prune the tree, or export everything with `gaintree audit -o audit.csv`."
         )
 
 

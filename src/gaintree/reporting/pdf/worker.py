@@ -1,4 +1,4 @@
-"""The second process. It loads WeasyPrint while the first reads the table, then serves jobs from its input."""
+"""The second process. It loads WeasyPrint while the first reads the table, then serves jobs."""
 
 import gc
 import io
@@ -69,7 +69,7 @@ class _Run(str):
 
 
 def _draw_svg_text_in_runs() -> None:
-    """WeasyPrint draws SVG text letter by letter, which is slow, reverses Hebrew and leaves Arabic unjoined."""
+    """WeasyPrint draws SVG text letter by letter, which is slow, reverses Hebrew and unjoins Arabic."""
     from weasyprint.svg import Node
 
     letters = Node.text.fget

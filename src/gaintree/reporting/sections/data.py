@@ -8,16 +8,18 @@ from gaintree.model.nodes import Node
 from gaintree.model.schema import Column
 from gaintree.model.study import Profile
 from gaintree.reporting.charts import span_of, sparkline
-from gaintree.reporting.parts import Bar, Cell, Heading, Row, Table, Text, ems, shorten
+from gaintree.reporting.parts import Bar, Cell, Heading, Row, Table, Text, ems, share_cell, shorten
 from gaintree.reporting.scope import Scope, kept
 from gaintree.wording.naming import quoted, some_names
 from gaintree.wording.notices import notice_phrase
-from gaintree.wording.numbers import fixed, percent, weight
+from gaintree.wording.numbers import fixed, weight
 from gaintree.wording.phrases import Phrase
 
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", " ": "blanks"}
 FORMATS = {"excel": "Excel", "parquet": "Parquet", "jsonl": "JSON Lines"}
-VALUES_EMS = 21
+LONGEST_NAME = 14
+VALUES_EMS = 28.5
+"""What the names, the missing counts and the commonest values share."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -85,15 +87,18 @@ def _columns(scope: Scope) -> Table:
     shown = order[: kept(len(order), scope.room.columns)].tolist()
     has_missing, top = any(profile.missing for profile in study.profiles), max(study.importance) or 1
 
+    longest = max(ems(attributes[at].name) for at in shown)
+    room = VALUES_EMS - min(longest, LONGEST_NAME) - 4.5 * has_missing
+
     def row(at: int) -> Row:
         column, profile, importance = attributes[at], study.profiles[at], study.importance[at]
         cells: list[Cell] = [column.name, scope.text(f"data.kind.{column.kind}"), weight(profile.distinct)]
         cells += [weight(profile.missing)] * has_missing
-        cells += _distribution(scope, column, profile)
-        return Row([*cells, percent(importance) if importance else "–", Bar(((importance / top, None),))])
+        cells += _distribution(scope, column, profile, room)
+        return Row([*cells, share_cell(importance or None), Bar(((importance / top, None),))])
 
     headings = [
-        Heading(scope.text("columns.attribute"), "label", 14),
+        Heading(scope.text("columns.attribute"), "label", LONGEST_NAME),
         Heading(scope.text("columns.kind"), "label"),
         *(Heading(scope.text(f"columns.{key}")) for key in ["distinct"] + ["missing"] * has_missing),
         Heading("", "graphic", 9.5),
@@ -106,7 +111,7 @@ def _columns(scope: Scope) -> Table:
     return Table("columns", headings, [row(at) for at in shown], notes)
 
 
-def _distribution(scope: Scope, column: Column, profile: Profile) -> list[Cell]:
+def _distribution(scope: Scope, column: Column, profile: Profile, room: float) -> list[Cell]:
     alt = scope.text("data.chart", attribute=column.name)
     if profile.histogram:
         low, high = span_of(profile.histogram.edges, column.kind)
@@ -114,8 +119,8 @@ def _distribution(scope: Scope, column: Column, profile: Profile) -> list[Cell]:
         return [sparkline([sum(each) for each in profile.histogram.counts], alt, apart=False), text]
     if not profile.commonest:
         return ["", ""]
-    items = [f"{shorten(value, 13)}\xa0({weight(count)})" for value, count in profile.commonest]
-    fitting = max(int(np.searchsorted(np.cumsum([ems(item) * 0.9 + 0.5 for item in items]), VALUES_EMS)), 1)
+    items = [f"{shorten(value, room - 5)}\xa0({weight(count)})" for value, count in profile.commonest]
+    fitting = max(int(np.searchsorted(np.cumsum([ems(item) + 0.4 for item in items]), room)), 1)
     text = scope.words.text("common.comma").join(items[:fitting]) + " …" * (fitting < profile.distinct)
     return [sparkline([count for _, count in profile.commonest], alt, apart=True), text]
 

@@ -8,11 +8,11 @@ from gaintree.model.arrays import Floats
 from gaintree.model.nodes import Node
 from gaintree.model.study import Accuracy, ClassScore, Evaluation
 from gaintree.reporting.charts import confusion_chart, shade
-from gaintree.reporting.parts import Bar, Cell, Heading, Picture, Row, Shaded, Table, Text
+from gaintree.reporting.parts import Bar, Cell, Heading, Picture, Row, Shaded, Table, Text, share_cell
 from gaintree.reporting.scope import Scope, kept
 from gaintree.reporting.sections.gains import commonest_classes
 from gaintree.reporting.sections.summary import FINDINGS_ON_PAGE_ONE, Callout, callout
-from gaintree.wording.numbers import percent, weight
+from gaintree.wording.numbers import weight
 from gaintree.wording.phrases import Phrase
 
 MATRIX_AS_TABLE = 6
@@ -64,9 +64,9 @@ def quality(scope: Scope) -> Quality | None:
 def _accuracy(scope: Scope, evaluation: Evaluation) -> Table:
     def row(key: str, leaves: int, score: Accuracy | float) -> Row:
         value = score.value if isinstance(score, Accuracy) else score
-        span = f"{percent(score.low)} – {percent(score.high)}" if isinstance(score, Accuracy) else ""
+        span = f"{share_cell(score.low)} – {share_cell(score.high)}" if isinstance(score, Accuracy) else ""
         label = scope.text(f"evaluation.who.{key}", label=Node(scope.record, 0).prediction)
-        cells = [label, weight(leaves), percent(value), Bar(((value, None),)), span]
+        cells: list[Cell] = [label, weight(leaves), share_cell(value), Bar(((value, None),)), span]
         return Row(cells, "chosen" if key == "own" else "quiet" if key == "training" else "")
 
     rows = [row("own", scope.record.leaf_count, evaluation.accuracy)]
@@ -78,23 +78,20 @@ def _accuracy(scope: Scope, evaluation: Evaluation) -> Table:
     rows.append(row("training", scope.record.leaf_count, evaluation.training_accuracy))
     headings = [
         Heading("", "text"),
-        Heading(scope.text("columns.leaves")),
-        Heading(scope.text("columns.accuracy")),
-        Heading("", "graphic", 16),
+        Heading(scope.text("columns.leaves"), ems=5),
+        Heading(scope.text("columns.accuracy"), ems=7),
+        Heading("", "graphic", 20),
         Heading(scope.text("columns.interval")),
     ]
     return Table("accuracy", headings, rows)
 
 
 def _scores(score: ClassScore) -> list[str]:
-    return [
-        weight(score.rows),
-        *("–" if each is None else percent(each) for each in (score.precision, score.recall)),
-    ]
+    return [weight(score.rows), share_cell(score.precision), share_cell(score.recall)]
 
 
 def _score_headings(scope: Scope) -> list[Heading]:
-    return [Heading(scope.text(f"columns.{key}")) for key in ("rows", "precision", "recall")]
+    return [Heading(scope.text(f"columns.{key}"), ems=5.5) for key in ("rows", "precision", "recall")]
 
 
 def _matrix(scope: Scope, scores: tuple[ClassScore, ...], counts: Floats) -> Table:
@@ -108,7 +105,7 @@ def _matrix(scope: Scope, scores: tuple[ClassScore, ...], counts: Floats) -> Tab
     ]
     guesses = [Heading(label.name, ems=min(6.5, 30 / len(counts))) for label in scope.classes]
     return Table(
-        "matrix", [Heading(scope.text("columns.true"), "text"), *guesses, *_score_headings(scope)], rows
+        "matrix", [Heading(scope.text("columns.true"), "label", 16), *guesses, *_score_headings(scope)], rows
     )
 
 

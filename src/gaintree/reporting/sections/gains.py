@@ -9,7 +9,7 @@ from gaintree.model.candidates import Candidate
 from gaintree.model.nodes import Node
 from gaintree.model.record import Standing
 from gaintree.model.study import Stability
-from gaintree.reporting.parts import Bar, Cell, Heading, Row, Table, Text, shorten
+from gaintree.reporting.parts import Bar, Cell, Heading, Row, Table, Text, ems, shorten
 from gaintree.reporting.scope import Scope, kept
 from gaintree.wording.arithmetic import working
 from gaintree.wording.conditions import branch_text
@@ -29,6 +29,8 @@ MEASURES: dict[str, Callable[[Candidate], float]] = {
     "gini_fall": lambda each: each.score,
 }
 CLASS_COLUMNS = 4
+FEW_BRANCHES = 4
+FEW_ATTRIBUTES, SHORT_NAME = 10, 8
 LONGEST_LABEL = 90
 """In ems. A group of categories can run to thousands."""
 
@@ -36,6 +38,7 @@ LONGEST_LABEL = 90
 def gain_table(scope: Scope, node: Node, stability: Stability | None = None) -> Table:
     """The best candidates in rows, and the others in a line underneath."""
     ranked = node.ranked
+    stability = stability if len(ranked) > 1 else None
     shown = ranked[: kept(len(ranked), scope.room.candidates)]
     measures, places = _measures(scope, shown), score_places(node)
     has_missing = any(each.known < 1 for each in shown)
@@ -73,7 +76,12 @@ def _measures(scope: Scope, candidates: list[Candidate]) -> list[str]:
         return ["gini_index", "gini_fall"]
     if criterion == "gain-ratio":
         return ["gain", *["penalty"] * penalised, "split_info", "gain_ratio"]
-    return ["gain", "penalty", "net_gain"] if penalised else ["entropy_after", "gain"]
+    if penalised:
+        return ["gain", "penalty", "net_gain"]
+    # The textbook's middle step, where there is room for it and the gain is simply the difference.
+    names, known = scope.record.schema.names, all(each.known == 1 for each in candidates)
+    has_room = known and len(names) <= FEW_ATTRIBUTES and max(map(ems, names)) <= SHORT_NAME
+    return ["entropy_after"] * has_room + ["gain"]
 
 
 def class_bar(scope: Scope, counts: Floats, whole: float) -> Bar:
@@ -85,11 +93,10 @@ def class_bar(scope: Scope, counts: Floats, whole: float) -> Bar:
     return Bar((*segments, *([(rest, None)] if rest else [])))
 
 
-def commonest_classes(scope: Scope, counts: Floats, most: int = 3) -> str:
+def commonest_classes(scope: Scope, counts: Floats, most: int) -> str:
     order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
-    items = [f"{scope.classes[at].name}\xa0{weight(counts[at])}" for at in order[:most]]
-    items += [scope.text("more", count=len(order) - most)] if len(order) > most else []
-    return str(scope.words.listing(items, "comma"))
+    items = [f"{scope.classes[at].name}\xa0({weight(counts[at])})" for at in order[:most]]
+    return str(scope.words.listing(items, "comma")) + "\xa0…" * (len(order) > most)
 
 
 def branch_table(scope: Scope, node: Node) -> Table:
@@ -99,6 +106,7 @@ def branch_table(scope: Scope, node: Node) -> Table:
     shown = np.sort(ids[np.argsort(-rows, kind="stable")[: kept(len(ids), scope.room.branches)]])
     present = np.flatnonzero(node.counts)
     by_class = len(present) <= CLASS_COLUMNS
+    named = 3 if max(ems(scope.classes[at].name) for at in present) <= SHORT_NAME else 2
     measure = "gini" if scope.record.settings.criterion == "gini" else "entropy"
 
     def row(child: Node) -> Row:
@@ -109,7 +117,7 @@ def branch_table(scope: Scope, node: Node) -> Table:
                 shorten(branch_text(child.condition), LONGEST_LABEL),
                 weight(child.rows),
                 class_bar(scope, child.counts, child.rows or 1),
-                *(counts or [commonest_classes(scope, child.counts)]),
+                *(counts or [commonest_classes(scope, child.counts, named)]),
                 fixed(getattr(child, measure)),
                 node_ref(child.id),
             ]
@@ -119,7 +127,7 @@ def branch_table(scope: Scope, node: Node) -> Table:
     headings = [
         Heading(scope.text("columns.branch"), "text"),
         Heading(scope.text("columns.rows")),
-        Heading("", "graphic", 4.2),
+        Heading("", "graphic", 4),
         *(classes or [Heading(scope.text("columns.classes"), "label", 30)]),
         Heading(scope.text(f"columns.{measure}")),
         Heading(scope.text("columns.node")),
@@ -132,14 +140,13 @@ def branch_table(scope: Scope, node: Node) -> Table:
 
 
 def working_table(scope: Scope, candidate: Candidate) -> Table:
+    lines = working(candidate, scope.words, every_branch=scope.options.full)
+    if len(candidate.branches) > FEW_BRANCHES and not scope.options.full:
+        # These lead to no score, and would double the length.
+        lines = [line for line in lines if line.kind != "missing_weight"]
     rows = [
-        Row(
-            [
-                line.label,
-                concat("= ", line.expression, " =\xa0" if line.expression else "", name(line.result)),
-            ]
-        )
-        for line in working(candidate, scope.words, every_branch=scope.options.full)
+        Row([line.label, concat(f"= {line.expression} = " if line.expression else "= ", name(line.result))])
+        for line in lines
     ]
     return Table("working", [Heading("", "label", 19), Heading("", "text")], rows)
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from gaintree.model.nodes import Node
 from gaintree.model.record import Stop
-from gaintree.reporting.parts import Heading, Row, Table, Text, shorten
+from gaintree.reporting.parts import Heading, Premise, Row, Table, Text, share_cell, shorten
 from gaintree.reporting.scope import Scope, kept
 from gaintree.reporting.sections.gains import LONGEST_LABEL
 from gaintree.wording.numbers import percent, weight
@@ -44,7 +44,7 @@ def rules(scope: Scope, wanted: Iterable[int] = ()) -> Rules:
     )
     headings = [
         Heading(scope.text("columns.leaf"), "label"),
-        Heading(scope.text("columns.premise"), "text"),
+        Heading(scope.text("columns.premise"), "text", 24),
         Heading(record.schema.target.name, "label", 14),
         *(Heading(scope.text(f"columns.{key}")) for key in ("rows", "support", "confidence")),
     ]
@@ -55,9 +55,10 @@ def rules(scope: Scope, wanted: Iterable[int] = ()) -> Rules:
 
 def _row(scope: Scope, leaf: Node) -> Row:
     rule = rule_for(leaf, scope.words)
-    premise = scope.words.text("rules.and").join(shorten(each, LONGEST_LABEL) for each in rule.conditions)
-    numbers = weight(rule.rows), percent(rule.support), percent(rule.confidence)
-    return Row([f"#{leaf.id}", premise or rule.premise, scope.classes[leaf.label], *numbers], node=leaf.id)
+    conditions = [shorten(each, LONGEST_LABEL) for each in rule.conditions] or [rule.premise]
+    premise = Premise(conditions, scope.words.text("rules.and"))
+    numbers = weight(rule.rows), share_cell(rule.support), share_cell(rule.confidence)
+    return Row([f"#{leaf.id}", premise, scope.classes[leaf.label], *numbers], node=leaf.id)
 
 
 def _stops(scope: Scope, leaves: list[Node]) -> list[Text]:

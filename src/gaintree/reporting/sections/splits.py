@@ -17,18 +17,22 @@ from gaintree.reporting.sections import gains
 from gaintree.wording.conditions import branch_text, condition_text
 from gaintree.wording.naming import candidate_name
 from gaintree.wording.numbers import fixed, weight
-from gaintree.wording.phrases import Phrase, concat, node_ref
-from gaintree.wording.stability import stability_sentence
+from gaintree.wording.phrases import Phrase, code, concat, node_ref
+from gaintree.wording.stability import chance_sentence
 from gaintree.wording.verdicts import empty_branches, exclusions, measure_name, score_places, verdict
 
 LINE_EMS = 60.0
 """What two tables side by side share."""
+PERCENT_PER_EM = 96.5 / LINE_EMS
+WRAPPED_EMS = 4.0
+"""What a long branch may lose to a second line."""
 CHART_EMS = 27.0
 TALLEST_PAIR = 14
 """In rows. Tables side by side cannot break across pages."""
 TEXTBOOK_ROWS, TEXTBOOK_COLUMNS = 40, 12
 FEWEST_SPLITS = 3
 MOST_DICTATED = 12
+MANY_CLASSES = 12
 
 
 @dataclass(frozen=True)
@@ -81,16 +85,24 @@ def splits(scope: Scope, wanted: Iterable[int]) -> Splits | None:
         intro.append(scope.say("splits.heaviest", count=len(detailed), all=weight(record.split_count)))
     if scope.study and any(each.stability for each in scope.study.splits.values()):
         intro.append(scope.say("splits.wins"))
+    if _works_root_only(scope):
+        intro.append(scope.say("splits.many_classes", command=code("gaintree audit --node N")))
     left_out = record.split_count - len(detailed) - len(brief)
     return Splits(scope.sentences(intro), views, _ledger(scope, brief, left_out) if brief else None)
 
 
 def _affordable(scope: Scope, ids: list[int]) -> list[int]:
-    """Fewer splits are printed where every candidate is worked out."""
-    if scope.options.working == "all" or scope.medium == "html":
-        each = [min(len(Node(scope.record, id).candidates), scope.room.listed) for id in ids]
-        return ids[: max(int(np.searchsorted(np.cumsum(each), scope.room.workings, "right")), FEWEST_SPLITS)]
-    return ids
+    """Fewer splits are printed where every candidate is worked out, and fewer still with many classes."""
+    if scope.options.working != "all" and scope.medium != "html":
+        return ids
+    length = np.clip(len(scope.classes) / 6, 1, 5)
+    each = [min(len(Node(scope.record, id).candidates), scope.room.listed) * length for id in ids]
+    return ids[: max(int(np.searchsorted(np.cumsum(each), scope.room.workings, "right")), FEWEST_SPLITS)]
+
+
+def _works_root_only(scope: Scope) -> bool:
+    brief = scope.medium != "html" and scope.options.working == "winner" and not scope.options.full
+    return brief and len(scope.classes) > MANY_CLASSES and scope.record.split_count > scope.room.splits
 
 
 def path_text(scope: Scope, node: Node) -> Phrase:
@@ -104,50 +116,59 @@ def _split(scope: Scope, node: Node) -> Split:
     words, options = scope.words, scope.options
     studied = (scope.study and scope.study.splits.get(node.id)) or SplitStudy()
     candidates, branches = gains.gain_table(scope, node, studied.stability), gains.branch_table(scope, node)
-    chart = studied.curve and threshold_chart(scope, node, studied.curve)
+    chart = threshold_chart(scope, node, studied.curve) if studied.curve else None
     left, branches_beside = _arrangement(candidates, branches, chart)
     remarks = [
+        chance_sentence(node, studied.stability, words) if studied.stability else None,
         empty_branches(node, words),
         exclusions(node, words),
-        studied.stability and stability_sentence(node, studied.stability, words),
     ]
-    printed = {"none": 0, "winner": 1, "all": scope.room.listed}[options.working]
-    worked = scope.room.listed if scope.medium == "html" and printed else printed
-    workings = [
-        Working(str(candidate_name(each)), gains.working_table(scope, each)) for each in node.ranked[:worked]
-    ]
-    rows = scope.count("rows", node.rows)
+    workings, folded_workings = _workings(scope, node)
     return Split(
         id=node.id,
         attribute=node.column.name,
         dictated=node.dictated and not scope.record.origin,
-        place=scope.say(
-            "splits.place", rows=rows, path=path_text(scope, node), parent=node_ref(node.parent.id)
-        )
-        if node.parent
-        else scope.say("splits.root", rows=rows),
+        place=_place(scope, node),
         verdict=verdict(node, words),
         rows=gains.rows_table(scope, node) if options.working == "all" and _is_textbook(scope) else None,
-        gains=candidates,
-        branches=branches,
+        gains=candidates if left else candidates.spread(),
+        branches=branches if branches_beside else branches.spread(),
         chart=chart,
         left=left,
         branches_beside=branches_beside,
         remarks=scope.sentences(remarks),
-        workings=workings[:printed],
-        folded_workings=workings[printed:],
+        workings=workings,
+        folded_workings=folded_workings,
     )
 
 
+def _place(scope: Scope, node: Node) -> Phrase:
+    rows = scope.count("rows", node.rows)
+    if not node.parent:
+        return scope.say("splits.root", rows=rows)
+    return scope.say("splits.place", rows=rows, path=path_text(scope, node), parent=node_ref(node.parent.id))
+
+
+def _workings(scope: Scope, node: Node) -> tuple[list[Working], list[Working]]:
+    """Those that are printed, and those that unfold."""
+    if scope.options.working == "none" or (node.id and _works_root_only(scope)):
+        return [], []
+    printed = scope.room.listed if scope.options.working == "all" else 1
+    candidates = node.ranked[: scope.room.listed if scope.medium == "html" else printed]
+    workings = [Working(str(candidate_name(each)), gains.working_table(scope, each)) for each in candidates]
+    return workings[:printed], workings[printed:]
+
+
 def _arrangement(candidates: Table, branches: Table, chart: Picture | None) -> tuple[float | None, bool]:
-    """Side by side where both fit without wrapping; failing that, the chart alone beside the candidates."""
+    """Side by side where both fit; failing that, the chart alone beside the candidates."""
     if max(len(candidates.rows), len(branches.rows)) > TALLEST_PAIR:
         return None, False
-    left = sum(candidates.needs)
-    for right, together in ((max(sum(branches.needs), CHART_EMS * bool(chart)), True), (CHART_EMS, False)):
-        if (spare := LINE_EMS - left - right) >= 0 and (together or chart):
-            ems = min(max(left, LINE_EMS / 2), left + spare) if together else left + spare
-            return round(96.5 * ems / LINE_EMS, 1), together
+    left, right = sum(candidates.needs), max(sum(branches.needs), CHART_EMS * bool(chart))
+    least = max(branches.narrowest, CHART_EMS * bool(chart), right - WRAPPED_EMS)
+    if left + least <= LINE_EMS:
+        return round(max(left, min(LINE_EMS / 2, LINE_EMS - right)) * PERCENT_PER_EM, 1), True
+    if chart and left + CHART_EMS <= LINE_EMS + WRAPPED_EMS:
+        return round(min(max(left, LINE_EMS / 2), LINE_EMS - CHART_EMS) * PERCENT_PER_EM, 1), False
     return None, False
 
 

@@ -46,12 +46,16 @@ def legend(scope: Scope) -> Legend:
     )
 
 
-def drawings(scope: Scope, width: float, height: float, first_height: float) -> list[Drawing]:
-    record, style = scope.record, scope.options
-    if scope.medium == "html":
-        figures = [page_picture(record, style, MOST_BOXES)]
-    else:
-        figures = report_figures(record, style, width, height, first_height, scope.room.figures, scope.medium)
+def explorable(scope: Scope) -> Drawing:
+    return _captioned(scope, [page_picture(scope.record, scope.options, MOST_BOXES)])[0]
+
+
+def drawings(scope: Scope, width: float, height: float, first_height: float, most: int) -> list[Drawing]:
+    figures = report_figures(scope.record, scope.options, width, height, first_height, most, scope.medium)
+    return _captioned(scope, figures)
+
+
+def _captioned(scope: Scope, figures: list[Figure]) -> list[Drawing]:
     roots = {figure.root for figure in figures}
     return [
         Drawing(
