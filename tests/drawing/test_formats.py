@@ -40,6 +40,14 @@ def test_values_stay_literal_in_a_pdf(trees, engine):
     ] == []
 
 
+def test_a_pdf_has_hebrew_from_right_to_left_and_simplified_chinese(trees, engine):
+    with pdfplumber.open(io.BytesIO(gaintree.diagram(trees("scripts")).render("pdf"))) as pdf:
+        letters = sorted(pdf.chars, key=lambda letter: -letter["x0"])
+    assert "".join(letter["text"] for letter in letters if "א" <= letter["text"] <= "ת") == "שלוםעולם"
+    [face] = {letter["fontname"] for letter in letters if letter["text"] == "中"}
+    assert "SC" in face.upper()
+
+
 @pytest.mark.parametrize("format", ["svg", "png", "pdf"])
 def test_control_characters_and_endless_values_draw(format, engine):
     values = ["bell\x07", "two\nlines", "x" * 9_000, "长" * 9_000, "\\" * 3_000, "'" * 3_000]

@@ -71,7 +71,7 @@ def set_card(content: Content, kind: Kind, faces: Faces, across: bool) -> Card:
     tab = faces.tab.wrap(content.tab, TAB_ROOM + 14 * across) if content.tab else []
     tab_width = max((faces.tab.width(line) * 1.04 + 13 for line in tab), default=0)
     tab_height = len(tab) * TAB_LINE + 2 * TAB_PAD if tab else 0
-    lines = _lines(content, kind, faces, across)
+    lines = _lines(content, kind, faces, across, tab_width)
     spare = 1.06 if across else 1.02  # text set flush left overflows to one side only, in a wider font
     least = 26 if kind in ("leaf", "empty") else 64
     body_width = max(max(least, *(_width(line, faces) for line in lines)) * spare + 2 * PAD_X, tab_width + 6)
@@ -88,7 +88,7 @@ def _width(line: Line, faces: Faces) -> float:
     return main + (ASIDE_GAP + faces.detail.width(line.aside) if line.aside else 0)
 
 
-def _lines(content: Content, kind: Kind, faces: Faces, across: bool) -> list[Line]:
+def _lines(content: Content, kind: Kind, faces: Faces, across: bool, tab_width: float) -> list[Line]:
     def wrapped(role: Role, text: str, most: int = 3) -> list[Line]:
         return [Line(role, line) for line in faces.of(role).wrap(text, TEXT_ROOM, most)] if text else []
 
@@ -110,7 +110,8 @@ def _lines(content: Content, kind: Kind, faces: Faces, across: bool) -> list[Lin
         purity = [Line("sliver"), *wrapped("detail", content.scores)]
     if kind in STACKED:
         return [*title, *purity, *paired(footing, content.remark), *ending]
-    if not across and faces.detail.width(content.footing) > NARROW_LEAF:
+    room = max(NARROW_LEAF, tab_width - 4, *(_width(line, faces) + 6 for line in [*title, *ending]))
+    if not across and faces.detail.width(content.footing) > room:
         footing = [Line("detail", part) for part in content.footing.split(" · ")]
     first = paired(title, content.footing)[0]
     return [first, *purity, *ending] if first.aside else [*title, *purity, *footing, *ending]

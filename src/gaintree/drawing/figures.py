@@ -43,7 +43,8 @@ def report_figures(
         request = Request(root, room[0], room[1], branches=branches)
         plans[request] = planner.drafts(request)
         for root, branches in _left_out(record, plans[request][-1]):
-            rows = round(float(record.nodes.counts[list(branches or [root])].sum()), 9)
+            # The rest of a wide split is worth a figure only as much as its heaviest branch is.
+            rows = round(float(record.nodes.counts[list(branches or [root])].sum(axis=1).max()), 9)
             heapq.heappush(waiting, (-rows, (root, branches)))
     figures, wanted = [], {WHOLE}
     for request, layout in zip(plans, settle(plans), strict=True):
