@@ -33,6 +33,8 @@ posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and devices
         ("report data -o all.pdf", "folder"),
         (f"report {LENSES} -", "Standard input"),
         (f"predict {LENSES} {LENSES}", "model"),
+        (f"predict - {LENSES}", "Only a table"),
+        ("report data --notes absent.md", "absent.md"),
         ("predict m.json", "TABLE"),
         ("build", "gaintree.toml"),
         ("build absent.toml", "absent.toml"),
@@ -121,6 +123,12 @@ def test_a_closed_pipe_is_silent(arguments):
     done = subprocess.run([*COMMAND, *arguments], stdout=writer, stderr=subprocess.PIPE)
     os.close(writer)
     assert (done.returncode, done.stderr) == (141, b"")
+
+
+@posix
+def test_no_standard_streams():
+    subprocess.run(["sh", "-c", '"$@" <&- >&- 2>&-', "sh", *COMMAND, "diagram", LENSES], check=True)
+    assert "tear" in Path("lenses.svg").read_text("utf-8")
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")

@@ -2,6 +2,7 @@ import os
 import shutil
 import signal
 import subprocess
+import sys
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -30,7 +31,7 @@ def test_every_public_table_and_a_broken_one(tmp_path):
     assert "broken.csv: " in err
     assert names_in(out) == sorted(f"{stem}.html" for stem in [*good, "index"])
     index = (out / "index.html").read_text("utf-8")
-    assert [stem for stem in good if f'href="{stem}.html"' not in index] == []
+    assert [stem for stem in good if f'href="./{stem}.html"' not in index] == []
     assert "odor" in index
     assert "broken" in index
 
@@ -44,7 +45,7 @@ def test_named_tables_with_one_missing(tmp_path):
     assert any("play-tennis.csv" in line and "Day" in line for line in err.splitlines())
     assert names_in(out) == ["a #1 <b>.pdf", "index.html", "play-tennis.pdf"]
     index = (out / "index.html").read_text("utf-8")
-    assert 'href="a%20%231%20%3Cb%3E.pdf"' in index
+    assert 'href="./a%20%231%20%3Cb%3E.pdf"' in index
     assert "#1 &lt;b&gt;" in index
 
 
@@ -85,6 +86,13 @@ def test_only_our_own_index_is_replaced(tmp_path):
     (tmp_path / "index.html").write_text("My home page")
     assert "index.html" in refusal(*arguments)
     assert (tmp_path / "index.html").read_text() == "My home page"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere a file's name is always text")
+def test_a_name_in_another_encoding(tmp_path):
+    shutil.copy(DATA / "lenses.csv", tmp_path / os.fsdecode("测.csv".encode("gbk")))
+    succeed("report", tmp_path, "-o", tmp_path, "--format", "html")
+    assert "%B2%E2.html" in (tmp_path / "index.html").read_text("utf-8")
 
 
 def test_an_empty_folder(tmp_path):

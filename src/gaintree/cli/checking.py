@@ -7,7 +7,7 @@ import msgspec
 
 from gaintree.cli.parameters import agreed_suffix, command, destination, output_option
 from gaintree.cli.results import deliver, show
-from gaintree.cli.using import SETTLED_BY_MODEL
+from gaintree.cli.using import SETTLED_BY_MODEL, load
 from gaintree.errors import GaintreeError
 from gaintree.model.options import GrowOptions, LanguageOptions
 from gaintree.project.fields import only
@@ -67,11 +67,11 @@ def verify(model: str, table: str, output: str | None, options: dict[str, Any]) 
     Every count and score is computed again. Exits 1, naming the first node that differs, if any does.
     """
     path = destination(output, (".txt", ".json"), model, table)
-    from gaintree.api import checks, fitting
+    from gaintree.api import checks
     from gaintree.export.terminal import verification_view
     from gaintree.wording.words import Words
 
-    tree = fitting.load(model, options.pop("lang", None))
+    tree = load(model, options)
     verification = checks.verify(tree, table, **options)
     if agreed_suffix(path, None, ".txt") == ".json":
         deliver(_json(verification), path)

@@ -4,12 +4,21 @@ from typing import Any
 
 import click
 
+import gaintree
 from gaintree.cli.parameters import agreed_suffix, command, destination, output_option
 from gaintree.cli.results import deliver
+from gaintree.errors import GaintreeError
 from gaintree.model.options import LanguageOptions, ReadOptions
 from gaintree.project.outputs import KINDS, RULE_FORMS
 
 SETTLED_BY_MODEL = ("target", "ignore", "keep", "categorical", "numeric", "verbatim", "weight", "class_order")
+
+
+def load(model: str, options: dict[str, Any]) -> "gaintree.Tree":
+    """Takes the language out of `options`, which leaves those that say how to read the table."""
+    if model == "-":
+        raise GaintreeError("Only a table can come from standard input. Name the model's file.")
+    return gaintree.load(model, options.pop("lang", None))
 
 
 @command(
@@ -28,10 +37,9 @@ def predict(model: str, table: str, output: str | None, explain: bool, options: 
     Each row comes back with its prediction and a probability for each class. Columns are matched by name.
     """
     path = destination(output, (".csv",), model, table)
-    from gaintree.api.fitting import load
     from gaintree.export.csv import csv_bytes
 
-    tree = load(model, options.pop("lang", None))
+    tree = load(model, options)
     deliver(csv_bytes(tree.predictions(table, explain=explain, **options)), path)
 
 

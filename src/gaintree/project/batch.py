@@ -1,5 +1,6 @@
 """Several tables in; a report for each and an index out."""
 
+import os
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
@@ -32,6 +33,8 @@ def report_all(
 ) -> bool:
     """Returns whether every table gave a report."""
     named = list(named_files(options, *KINDS["report"].groups).values())
+    if absent := [path for path in named if not path.exists()]:
+        raise GaintreeError(f"There is no {absent[0]}. Check the path.")
     tables = find_tables(sources, named)
     paths = {table: folder / f"{name}{suffix}" for table, name in report_names(tables).items()}
     for path in (*paths.values(), folder / INDEX):
@@ -131,5 +134,6 @@ def _write_index(
         if outcome.failure:
             entries.append(Entry(name=path.stem, reason=outcome.failure))
         else:
-            entries.append(Entry(name=path.stem, link=quote(path.name), summary=outcome.value))
-    write_output(index, index_html(entries, options.get("lang", "en")).encode())
+            entries.append(Entry(name=path.stem, link=quote(os.fsencode(path.name)), summary=outcome.value))
+    # A file's name need not be valid text, as when a Chinese archive is unpacked on Linux.
+    write_output(index, index_html(entries, options.get("lang", "en")).encode(errors="replace"))

@@ -8,6 +8,10 @@ from typing import NoReturn
 
 
 def dedicate_process() -> None:
+    # A service or pythonw.exe may start a program without its standard streams.
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_RDWR), mode))
     # NumPy would start a thread per core for matrix products, which trees do not need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports and page layout make many objects and little garbage.
