@@ -64,7 +64,7 @@ def sample(request, tmp_path_factory):
     """A table with every kind of column, and its model."""
     random, folder = np.random.default_rng(1), tmp_path_factory.mktemp("sample")
     columns = {
-        "c": list("pqr") + [""],
+        "c": ["p", "q", "r", ""],
         "n": ["1.5", "2.5", "7", ""],
         "d": ["2020-01-01", "2021-03-04"],
         "y": list("ab"),

@@ -14,9 +14,8 @@ from support import table, write
 
 import gaintree
 from gaintree.errors import GaintreeError
-from gaintree.export.rules import inputs, outline
+from gaintree.export.rules import outline
 from gaintree.export.rules.sql_cells import identifier
-from gaintree.table import markers
 
 ALGORITHMS = ["id3", "c45", "cart"]
 NASTY = [
@@ -217,8 +216,18 @@ def test_code_in_chinese():
     assert_agree(gaintree.fit(table("play-tennis-zh"), lang="zh"), table("play-tennis-zh"))
 
 
-def test_the_missing_markers_are_the_reader_s():
-    assert inputs.ALWAYS_MISSING == markers.ALWAYS
+@pytest.mark.parametrize("name", ["c", "s", "t", "node", "marker", "missing", "prediction"])
+def test_a_column_named_like_a_part_of_the_query(either_form, tmp_path, name):
+    path = write(tmp_path, f"{name},w,y / 0,p,a / 1,p,b / 0,q,b / 1,q,b / 1,p,b / ,p,a / 0,,a / 0,p,a")
+    assert_agree(gaintree.fit(path), path)
+
+
+def test_a_time_of_day_under_a_date_threshold():
+    tree = gaintree.fit(pl.DataFrame({"on": [date(2020, 1, day) for day in (1, 1, 5, 5)], "y": list("aabb")}))
+    assert assert_agree(tree, pl.DataFrame({"on": [datetime(2020, 1, 3, hour) for hour in (0, 10)]})) == [
+        "a",
+        "b",
+    ]
 
 
 def test_text_merges_conditions_and_gives_support_and_confidence(tmp_path):

@@ -36,7 +36,7 @@ def test_everything_fits_eighty_columns(name, algorithm, lang):
 
 def test_chinese_columns_line_up():
     text = shown(audit_view(gaintree.fit(table("play-tennis-zh")).record, Words("zh"), 0))
-    rows = [line for line in text.splitlines() if re.search("[▏-█]", line) or "█" in line or "▌" in line]
+    rows = [line for line in text.splitlines() if re.search("[█-▏]", line)]
     assert len(rows) == 4
     assert len({cell_len(line[: re.search(r"\d\.\d{3}", line).end()]) for line in rows}) == 1
 
@@ -48,7 +48,7 @@ def test_a_big_tree_shows_the_heaviest_splits_and_how_to_see_the_rest():
 
 
 def test_the_ledger_is_shown():
-    text = shown(audit_view(gaintree.fit(table("vote"), algorithm="c45").record, EN))
+    text = shown(audit_view(gaintree.fit(table("vote"), algorithm="c45").record, EN), 110)
     assert re.search(r"#0 +physician-fee-freeze +435 +6 .* kept", text)
 
 
@@ -70,7 +70,7 @@ def test_long_names_lose_no_digits():
     )
     text = shown(audit_view(gaintree.fit(frame).record, EN, 0))
     assert max(map(cell_len, text.splitlines())) <= 80
-    assert re.search(r"0\.800 .* 1\.522 +0\.526 +0\.000 +80%", text)
+    assert re.search(r"0\.800 +1\.522 +0\.526 +0\.000 +80%", text)
 
 
 def test_diff_shows_both_gain_tables_side_by_side():

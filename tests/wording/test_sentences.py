@@ -32,7 +32,8 @@ def verdict(source, node=0, **options):
         ),
         (
             {"force": "0=Wind"},
-            "Wind was dictated by --force; its gain of 0.048 is 0.199 behind Outlook (0.247), which would have won.",
+            "Wind was dictated by --force; its gain of 0.048 is 0.199 behind Outlook (0.247), "
+            "which would have won.",
         ),
     ],
 )
@@ -62,10 +63,10 @@ def test_what_else_settles_a_split(tmp_path, rows, options, part):
 
 def test_a_tiny_lead_gets_more_digits():
     frame = pl.DataFrame(
-        {"a": list("pqpq"), "b": list("pqqp"), "w": [9000, 9000, 100, 99.9], "y": list("xzxz")}
+        {"a": list("pqpq"), "b": list("pqqp"), "w": [9000.0, 9000.0, 100.0, 99.9], "y": list("xzxz")}
     )
     frame = pl.concat(
-        [frame, pl.DataFrame({"a": list("qp"), "b": list("pq"), "w": [100, 99.8], "y": list("xz")})]
+        [frame, pl.DataFrame({"a": list("qp"), "b": list("pq"), "w": [100.0, 99.8], "y": list("xz")})]
     )
     root = Node(gaintree.fit(frame, weight="w").record, 0)
     lead = root.winner.score - root.runner_up.score
@@ -161,7 +162,7 @@ def test_every_finding_has_words(kind, words):
 
 @pytest.mark.parametrize(
     ("own", "p_value", "part"),
-    [(0.1, 0.01, "beyond chance"), (0.1, 0.2, "among many"), (0.3, 0.4, "could be chance")],
+    [(0.1, 0.01, "beyond chance"), (0.1, 0.2, "best of many"), (0.3, 0.4, "could be chance")],
 )
 def test_stability(own, p_value, part):
     wins = {"Outlook": 0.6, "Humidity": 0.4}

@@ -9,6 +9,7 @@ import numpy as np
 from msgspec import Struct
 
 from gaintree.export.codec import members
+from gaintree.export.pausing import collector_paused
 from gaintree.export.sheet import CandidateSheet, spellings
 from gaintree.model import measures
 from gaintree.model.arrays import Floats, Ints
@@ -67,11 +68,12 @@ def document(record: Record, ids: Ints, only: int | None) -> Iterator[bytes]:
     yield from (b' "%b": %b,\n' % (key.encode(), _line(value)) for key, value in heading.items())
     yield b' "pruning": %b,\n "nodes": [\n  ' % _ledger(record, ids)
     used_at = _used_at(record)
+    # Blanks make a small audit easier to read, and a large one only longer.
+    encode = _line if len(ids) <= BATCH else msgspec.json.encode
     for start in range(0, len(ids), BATCH):
-        nodes = _nodes(record, ids[start : start + BATCH], only, used_at)
-        # Blanks make a small audit easier to read, and a large one only longer.
-        encode = _line if len(ids) <= BATCH else msgspec.json.encode
-        yield b",\n  " * (start > 0) + b",\n  ".join(map(encode, nodes))
+        with collector_paused():
+            lines = b",\n  ".join(map(encode, _nodes(record, ids[start : start + BATCH], only, used_at)))
+        yield b",\n  " * (start > 0) + lines
     yield b"\n ]\n}\n"
 
 

@@ -49,6 +49,9 @@ def encode(value: Any, margin: bytes = b"\n") -> Iterator[bytes]:
             before = b","
         yield margin + b"}"
     else:
+        if isinstance(value, msgspec.Struct):
+            # A float field that holds 2 is written 2.0, as it would be after loading.
+            value = msgspec.convert(msgspec.to_builtins(value, enc_hook=_plain), type(value))
         text = msgspec.json.encode(value, enc_hook=_plain)
         yield msgspec.json.format(text, indent=len(INDENT)).replace(b"\n", margin)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from gaintree.errors import GaintreeError
+from gaintree.export.pausing import collector_paused
 from gaintree.version import __version__
 
 if TYPE_CHECKING:
@@ -29,6 +30,7 @@ def is_model(head: bytes) -> bool:
     return re.match(pattern, head.removeprefix(BOM)[:1024], re.DOTALL) is not None
 
 
+@collector_paused()
 def dump_model(saved: SavedModel) -> bytes:
     from gaintree.export.codec import encode, members
 
@@ -37,6 +39,7 @@ def dump_model(saved: SavedModel) -> bytes:
     return b"".join([*encode(heading | parts), b"\n"])
 
 
+@collector_paused()
 def load_model(content: bytes, name: str) -> SavedModel:
     """Returns nothing that could send a loop outside its arrays. Scores are left for `verify`."""
     from gaintree.export.codec import Damage, decode_members, split_object

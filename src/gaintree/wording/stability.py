@@ -12,9 +12,10 @@ SIGNIFICANCE = 0.05
 
 
 def stability_sentence(node: Node, stability: Stability, words: Words) -> Phrase:
-    return concat(
-        _resampling(node, stability, words), words.text("stability.space"), _chance(node, stability, words)
-    )
+    chance = chance_sentence(node, stability, words)
+    if len(node.candidates) == 1:
+        return chance
+    return concat(_resampling(node, stability, words), words.text("stability.space"), chance)
 
 
 def _resampling(node: Node, stability: Stability, words: Words) -> Phrase:
@@ -39,17 +40,16 @@ def _resampling(node: Node, stability: Stability, words: Words) -> Phrase:
     )
 
 
-def _chance(node: Node, stability: Stability, words: Words) -> Phrase:
+def chance_sentence(node: Node, stability: Stability, words: Words) -> Phrase:
     gain = node.winner.gain
     if stability.p_value <= SIGNIFICANCE:
         key = "beyond_chance"
     else:
         key = "best_of_many" if gain > stability.chance_own + TIE else "within_chance"
-    bar = stability.chance_own if key == "within_chance" else stability.chance_best
     places = 3 if gain >= 0.001 or not gain else 6
     return words.phrase(
         f"stability.{key}",
         gain=fixed(gain, places),
-        bar=fixed(bar, places),
+        bar=fixed(stability.chance_own, places),
         p=fixed(stability.p_value, 2 if stability.p_value >= 0.095 else 3),
     )

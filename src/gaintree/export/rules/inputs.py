@@ -4,12 +4,8 @@ import re
 from collections import Counter
 
 from gaintree.model.record import Record
-from gaintree.model.schema import Column
+from gaintree.model.schema import ALWAYS_MISSING, Column
 
-ALWAYS_MISSING = frozenset(
-    {"", "?", "？", "N/A", "n/a", "N/a", "NaN", "nan", "NAN", "NaT", "NULL", "null", "Null", "<NA>", "\\N"}
-    | {"#N/A", "#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "(null)", "(blank)"}
-)
 TRUTHS = {"true": "true", "t": "true", "yes": "true", "false": "false", "f": "false", "no": "false"}
 NUMBER = re.compile(r"[+-]?(\d{1,15}(\.\d{0,15})?|\.\d{1,15})", re.ASCII)
 

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from gaintree.export.safety import safe
+from gaintree.model.conditions import Condition
 from gaintree.model.nodes import Node
 from gaintree.model.record import Record
 from gaintree.model.schema import Column
@@ -76,6 +77,12 @@ def nested(record: Record) -> Iterator[tuple[Literal["enter", "leave"], Node]]:
         if event == "enter" and not node.is_leaf:
             waiting.append(("leave", node))
             waiting += [("enter", child) for child in reversed(node.children)]
+
+
+def comparison(condition: Condition) -> tuple[str, float] | None:
+    """The sign and threshold of a branch of an ordered column."""
+    bounds = ("<=", condition.at_most), (">", condition.above)
+    return next(((sign, bound) for sign, bound in bounds if bound is not None), None)
 
 
 def leaf_note(node: Node, words: Words) -> str:

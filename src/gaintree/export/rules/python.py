@@ -170,8 +170,8 @@ def _reading(record: Record, column: Column, common: set[str]) -> str:
         if spellings:
             arguments.append(_mapping({_text(key): _text(value) for key, value in spellings.items()}))
     elif column.kind == "number":
-        if own := inputs.own_markers(column):
-            arguments.append(f"missing={_set(own)}")
+        if listed := inputs.own_markers(column):
+            arguments.append(f"missing={_set(listed)}")
         if column.notation:
             arguments.append('decimal=","' if column.notation == "comma" else 'decimal="."')
         if column.unit:
@@ -187,10 +187,9 @@ def _threshold(value: float, column: Column) -> str:
 
 def _test(condition: Condition) -> str:
     cell, column = f"row[{_text(condition.column.name)}]", condition.column
-    if condition.at_most is not None:
-        return f"{cell} <= {_threshold(condition.at_most, column)}"
-    if condition.above is not None:
-        return f"{cell} > {_threshold(condition.above, column)}"
+    if comparison := outline.comparison(condition):
+        sign, bound = comparison
+        return f"{cell} {sign} {_threshold(bound, column)}"
     categories = condition.categories
     return f"{cell} == {_text(categories[0])}" if len(categories) == 1 else f"{cell} in {_set(categories)}"
 

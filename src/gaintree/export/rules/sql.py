@@ -52,7 +52,7 @@ moves AS MATERIALIZED (
   SELECT DISTINCT node, '', child, share FROM branches WHERE share > 0
 ),
 walk($row, node, weight, stuck) AS (
-  SELECT $row, 0, 1e0, FALSE FROM $start
+  SELECT $row, 0, 1e0, 1 = 0 FROM $start
   UNION ALL
   SELECT w.$row, COALESCE(m.child, w.node), w.weight * COALESCE(m.share, 1), m.child IS NULL
   FROM walk AS w
@@ -160,10 +160,9 @@ def _tests(record: Record, words: Words) -> Iterator[str]:
 
 def _test(condition: Condition) -> str:
     cell, column = identifier(condition.column.name), condition.column
-    if condition.at_most is not None:
-        return f"{cell} <= {threshold(condition.at_most, column)}"
-    if condition.above is not None:
-        return f"{cell} > {threshold(condition.above, column)}"
+    if comparison := outline.comparison(condition):
+        sign, bound = comparison
+        return f"{cell} {sign} {threshold(bound, column)}"
     categories = condition.categories
     return f"{cell} = {text(categories[0])}" if len(categories) == 1 else f"{cell} IN {texts(categories)}"
 
@@ -173,7 +172,7 @@ def _answer(column: Column) -> str:
     if not column.ordered:
         return cell
     bound = "s.threshold" if column.kind == "number" else "s.moment"
-    return f"CASE {cell} <= {bound} WHEN TRUE THEN '<=' WHEN FALSE THEN '>' END"
+    return f"CASE WHEN {cell} <= {bound} THEN '<='\n      WHEN {cell} > {bound} THEN '>' END"
 
 
 def _tables(record: Record, columns: list[Column]) -> dict[str, str]:

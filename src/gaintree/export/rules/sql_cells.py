@@ -108,7 +108,8 @@ def _moment(cell: str, column: Column) -> str:
 
 def _whole_moment(cell: str, column: Column, date: str, time_at: int) -> str:
     if column.kind == "date":
-        return date
+        # Nothing is left of midnight; any later time sorts after the bare date.
+        return f"{date} || RTRIM(SUBSTR({cell}, {time_at + 1}), '0:.Z')"
     time = f"RTRIM(SUBSTR({cell}, {time_at + 1}), 'Z')"
     padded = f"{time} || SUBSTR('{BLANK_MOMENT[11:]}', LENGTH({time}) + 1)"
     return f"{date} || ' ' || SUBSTR({padded}, 1, 15)"

@@ -19,7 +19,8 @@ Path = dict[str, tuple[Condition, str]]
 
 
 def text_rules(record: Record, words: Words) -> str:
-    notes = ("support", "unseen", "missing") if record.split_count else ("support",)
+    missing = "missing_one_way" if record.origin else "missing"
+    notes = ("support", "unseen", missing) if record.split_count else ("support",)
     lines = [*_rules(record, words), "", *(words.text(f"rules.notes.{note}") for note in notes)]
     return "".join(f"{safe(line)}\n" for line in lines)
 

@@ -6,7 +6,7 @@ from rich.console import Group, RenderableType
 
 from gaintree.export.sheet import selection
 from gaintree.export.terminal import splits
-from gaintree.export.terminal.parts import QUIET, class_counts, heading, paragraphs, path_text, styled, table
+from gaintree.export.terminal.parts import QUIET, Grid, class_counts, heading, paragraphs, path_text, styled
 from gaintree.model.nodes import Node
 from gaintree.model.record import Record
 from gaintree.model.shape import heaviest_splits
@@ -156,7 +156,7 @@ class _Audit:
         if not ledger or not (entries := ledger_entries(self.record, words, MOST_DECISIONS, node)):
             return
         keys = "node", "attribute", "rows", "leaves", "as_leaf", "as_subtree", "decision"
-        grid = table([words.text(f"ledger.columns.{key}") for key in keys], "btnnnnt")
+        grid = Grid([words.text(f"ledger.columns.{key}") for key in keys], "btnnnnt", spare=[3, 2])
         for entry in entries:
             cells = (node_ref(entry.node), *(getattr(entry, key) for key in keys[1:]))
             grid.add_row(*map(styled, cells), style="bold" if entry.pruned else "")

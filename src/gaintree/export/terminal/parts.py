@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 from rich import box
-from rich.console import Group, RenderableType
+from rich.console import Console, ConsoleOptions, Group, JustifyMethod, RenderableType, RenderResult
 from rich.rule import Rule
 from rich.table import Table
 from rich.text import Text
@@ -37,20 +37,34 @@ def paragraphs(parts: Iterable[RenderableType | None]) -> Group:
     return Group(*[piece for part in parts if part is not None for piece in (Text(), part)][1:])
 
 
-def table(headers: Sequence[str], layout: str) -> Table:
-    """In `layout`, "t" is a column of text that may wrap, "n" one of numbers, and "b" one of signs."""
-    grid = Table(
-        box=UNDERLINED_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0), border_style=QUIET
-    )
-    for header, kind in zip(headers, layout, strict=True):
-        grid.add_column(
-            styled(header),
-            justify="right" if kind == "n" else "left",
-            no_wrap=kind != "t",
-            overflow="fold",
-            header_style=QUIET,
-        )
-    return grid
+class Grid:
+    """A table that gives up its `spare` columns, in that order, before it breaks a name across lines.
+
+    In `layout`, "t" is a column of text that may wrap, "n" one of numbers, and "b" one of signs.
+    """
+
+    def __init__(self, headers: Sequence[str], layout: str, spare: Sequence[int] = ()) -> None:
+        self.headers, self.layout, self.spare = [styled(header) for header in headers], layout, spare
+        self.rows: list[tuple[Sequence[Text], str]] = []
+
+    def add_row(self, *cells: Text, style: str = "") -> None:
+        self.rows.append((cells, style))
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        columns = zip(self.headers, *(cells for cells, _ in self.rows), strict=True)
+        widths = {place: max(cell.cell_len for cell in cells) + 2 for place, cells in enumerate(columns)}
+        for place in self.spare:
+            if sum(widths.values()) - 2 > options.max_width:
+                del widths[place]
+        table = Table(box=UNDERLINED_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
+        table.border_style = table.header_style = QUIET
+        for place in widths:
+            kind = self.layout[place]
+            justify: JustifyMethod = "right" if kind == "n" else "left"
+            table.add_column(self.headers[place], justify=justify, no_wrap=kind != "t", overflow="fold")
+        for cells, style in self.rows:
+            table.add_row(*(cells[place] for place in widths), style=style)
+        yield table
 
 
 def class_counts(counts: Floats, classes: Sequence[str], words: Words, every: bool = False) -> str:

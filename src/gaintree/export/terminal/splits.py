@@ -6,7 +6,7 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from gaintree.export.terminal.parts import ACCENT, QUIET, class_counts, styled, table
+from gaintree.export.terminal.parts import ACCENT, QUIET, Grid, class_counts, styled
 from gaintree.model.candidates import Candidate
 from gaintree.model.nodes import Node
 from gaintree.model.record import Standing
@@ -19,6 +19,7 @@ from gaintree.wording.verdicts import disqualification, measure_name, score_plac
 from gaintree.wording.words import Words
 
 BAR = 8
+SHORT_NAME = 20
 EIGHTHS = " ▏▎▍▌▋▊▉"
 FOOTNOTES = "*†‡§¶"
 BESIDE_SCORE = {
@@ -35,9 +36,8 @@ def gain_table(node: Node, words: Words, limit: int | None = None, brief: bool =
     fields = [field for field in fields if _worth_showing(field, shown)]
     measure = measure_name(node.record.settings, words)
     headers = ["", words.text("audit.columns.attribute"), measure[:1].upper() + measure[1:], ""]
-    grid = table(
-        [*headers, *(words.text(f"audit.columns.{each}") for each in fields)], "btnb" + "n" * len(fields)
-    )
+    headers += [words.text(f"audit.columns.{each}") for each in fields]
+    grid = Grid(headers, "btnb" + "n" * len(fields), spare=[3])
     best, places = max(each.score for each in shown), score_places(node)
     tied = {each.attribute for each in node.tied_with}
     notes: dict[str, str] = {}
@@ -77,8 +77,8 @@ def _bar(share: float) -> str:
 def branch_table(node: Node, words: Words, limit: int | None = None) -> RenderableType:
     """The children of a split; with a limit, the heaviest."""
     impurity = impurity_of(node)
-    keys = "node", "rows", "classes", impurity, "then"
-    grid = table([node.column.name, *(words.text(f"audit.columns.{key}") for key in keys)], "tbntnt")
+    keys = "branch", "node", "rows", "classes", impurity, "then"
+    grid = Grid([words.text(f"audit.columns.{key}") for key in keys], "tbntnt", spare=[2])
     children = node.children
     if limit and len(children) > limit + 2:
         children = sorted(sorted(children, key=lambda each: -each.rows)[:limit], key=lambda each: each.id)
@@ -102,15 +102,18 @@ def impurity_of(node: Node) -> str:
 
 def _outcome(child: Node, words: Words) -> Text:
     if not child.is_leaf:
-        return styled(words.text("audit.splits_on", attribute=child.column.name))
+        name = child.column.name
+        return styled(
+            words.text("audit.splits_on" if len(name) <= SHORT_NAME else "audit.splits", attribute=name)
+        )
     stop = words.text(f"audit.stop.{child.stop.name.lower()}")
     return styled(f"→ {child.prediction}", "bold") + styled(stop, f"not bold {QUIET}")
 
 
-def candidate_table(candidate: Candidate, words: Words) -> Table:
+def candidate_table(candidate: Candidate, words: Words) -> Grid:
     """The branches that a candidate would have, over the rows whose value is known."""
     headers = (words.text(f"audit.columns.{key}") for key in ("known_rows", "classes", "entropy", "gini"))
-    grid = table([candidate.name, *headers], "tntnn")
+    grid = Grid([candidate.name, *headers], "tntnn")
     for branch in candidate.branches:
         counts = class_counts(branch.counts, candidate.record.schema.classes, words, every=True)
         cells = (
