@@ -223,6 +223,7 @@ def test_long_columns_with_rare_values(read):
     cells[70_001], cells[70_003] = "rare", None
     frame = pd.DataFrame({"a": pd.Series(cells, dtype=object), "y": "u"})
     assert read(frame)["a"] == read(pl.DataFrame({"a": cells, "y": ["u"] * len(cells)}))["a"] == cells
+    assert read(saved("to_parquet")(frame))["a"] == cells
 
 
 @pytest.mark.parametrize(

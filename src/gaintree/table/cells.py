@@ -18,6 +18,10 @@ from gaintree.table.spelling import tidy
 DAY = 86_400
 
 
+class OddCell(GaintreeError):
+    """A value that no table can hold. Whoever knows the column completes the message."""
+
+
 def code_type(count: int) -> np.dtype[Any]:
     """The narrowest signed type that holds `count` codes."""
     return np.min_scalar_type(-max(count, 1))
@@ -129,7 +133,7 @@ def text_of(value: Any) -> str:
     if isinstance(value, bytes):
         return value.decode(errors="backslashreplace")
     if isinstance(value, list | tuple | dict | set | np.ndarray | complex):
-        raise GaintreeError(f"a cell holds {reprlib.repr(value)}, which is neither a real number nor text")
+        raise OddCell(f"a cell holds {reprlib.repr(value)}, which is neither a real number nor text")
     return str(value)
 
 

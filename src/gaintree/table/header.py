@@ -47,7 +47,7 @@ def has_header(
         return plain or schema.header or not keys.isdisjoint(map(name_key, schema.names))
     if options.target is not None and name_key(options.target) in keys:
         return True
-    if 0 < votes.data <= votes.header:
+    if len(first) / 4 <= votes.data <= votes.header:
         notices.append(Notice("header"))
     return votes.header >= votes.data
 

@@ -13,7 +13,7 @@ from gaintree.errors import GaintreeError
 from gaintree.model.arrays import Ints
 from gaintree.model.provenance import Notice, Provenance
 from gaintree.table import limits
-from gaintree.table.cells import Cells, from_objects, from_strings, text_of
+from gaintree.table.cells import Cells, OddCell, from_objects, from_strings, text_of
 from gaintree.table.spelling import tidy
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ class RawTable:
         def column(name: str) -> tuple[str, Cells]:
             try:
                 return name, self.load(places[name])
-            except GaintreeError as error:
+            except OddCell as error:
                 raise GaintreeError(f"In column {name!r} {error}. Leave it out with --ignore.") from None
 
         if self.height < LONG:

@@ -1,8 +1,6 @@
 """Opens any source as a raw table. A file's contents decide its format, whatever it is called."""
 
 import hashlib
-import io
-import json
 import os
 import re
 import zlib
@@ -54,7 +52,9 @@ def _from_bytes(data: bytes, name: str, options: ReadOptions, schema: Schema | N
     if options.sheet is not None and schema is None:
         raise GaintreeError(f"{name} is not a workbook, so it has no sheets. Leave out --sheet.")
     if data.startswith(b"PAR1") and b"\0" in data:
-        return _from_parquet(data, name, options, schema)
+        from gaintree.table.parquet import read_parquet
+
+        return read_parquet(data, name, options, schema)
     for start, kind in _OTHER_FILES.items():
         if data.startswith(start):
             raise GaintreeError(f"{name} is {kind}, not a table. Give a CSV file or a workbook.")
@@ -95,20 +95,3 @@ def _unzipped(data: bytes, name: str) -> bytes:
         return gzip.decompress(data)
     except (OSError, EOFError, zlib.error):
         raise GaintreeError(f"{name} is a damaged or incomplete gzip file. Fetch or pack it again.") from None
-
-
-def _from_parquet(data: bytes, name: str, options: ReadOptions, schema: Schema | None) -> RawTable:
-    import polars as pl
-
-    from gaintree.table.memory import from_memory
-
-    try:
-        frame = pl.read_parquet(io.BytesIO(data))
-        pandas = json.loads(pl.read_parquet_metadata(io.BytesIO(data)).get("pandas", "{}"))
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError, ValueError):
-        raise GaintreeError(f"{name} is a damaged or incomplete Parquet file. Save it again.") from None
-    # pandas saves its index after the columns, where it would be taken for the target.
-    index = pandas.get("index_columns", [])
-    columns = sorted(frame, key=lambda column: column.name not in index)
-    kept = {column.name: column for column in columns if not column.name.startswith("__index_level_")}
-    return from_memory(kept, options, schema).noting(format="parquet")

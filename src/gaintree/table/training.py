@@ -51,7 +51,9 @@ def training_set(table: RawTable, options: ReadOptions) -> Dataset:
     if not attributes:
         raise _no_attributes(target, identifiers)
 
-    notices = [Notice("target", {"column": target}, surprising=False)] * (options.target is None)
+    notices = [Notice("target", {"column": target}, surprising=len(classes.categories) == 1)] * (
+        options.target is None
+    )
     notices += [Notice(each.reason, {"column": each.column}, each.reason != "ignored") for each in set_aside]
     return Dataset(
         schema=Schema(
