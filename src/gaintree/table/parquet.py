@@ -30,7 +30,7 @@ def read_parquet(data: bytes, name: str, options: ReadOptions, schema: Schema | 
         names = column_names(names_without_header(len(names), options, schema, default_name))
 
     # Each read parses the list of columns again, which only a long table makes up for.
-    whole = cache(frame.collect) if height < LONG else None
+    whole = cache(lambda: frame.collect()) if height < LONG else None
 
     def typed(place: int) -> pl.Series:
         with _undamaged(name):
