@@ -73,6 +73,13 @@ def test_chance_allows_for_choosing_the_best_of_many():
     assert all(root.stability.chance_own <= root.stability.chance_best for root in roots)
 
 
+def test_the_p_value_agrees_with_the_recorded_gain_where_rows_are_divided():
+    tree = gaintree.fit(table("vote"), folds=0)
+    for id, split in tree.study().splits.items():
+        if tree.node(id).winner.gain > split.stability.chance_best + 1e-9:
+            assert split.stability.p_value <= 0.05
+
+
 def test_a_clear_winner_is_stable():
     stability = gaintree.fit(table("vote"), folds=0, max_depth=1).study().splits[0].stability
     assert stability.wins == {"physician-fee-freeze": 1}

@@ -128,4 +128,4 @@ def test_the_rows_routed_to_a_node_add_up_to_its_counts():
     ],
 )
 def test_thresholds_are_short_and_keep_their_neighbours_apart(low, high, threshold):
-    assert threshold_between(np.array([low]), np.array([high]), "number").tolist() == [threshold]
+    assert threshold_between(np.array([low]), np.array([high])).tolist() == [threshold]

@@ -44,7 +44,7 @@ def curve(training: Training, node: Node, rows: Ints, weights: Floats) -> Curve 
     if len(values) < 2:
         return None
     cuts = np.unique(np.linspace(0, len(values) - 2, CURVE_POINTS).round().astype(np.int64))
-    thresholds = threshold_between(values[cuts], values[cuts + 1], node.column.kind)
+    thresholds = threshold_between(values[cuts], values[cuts + 1], node.column.kind != "number")
     if values[0] <= node.threshold < values[-1]:
         others = cuts != values.searchsorted(node.threshold, "right") - 1
         thresholds = np.union1d(thresholds[others], [node.threshold])

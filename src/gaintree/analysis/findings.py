@@ -52,7 +52,8 @@ class Review:
     def _high_splits(self) -> Iterator[Node]:
         """The splits near the root that much of the table passes through."""
         nodes = self.record.nodes
-        top = np.flatnonzero((nodes.depth <= HIGH_DEPTH) & (nodes.attribute >= 0))
+        deepest = HIGH_DEPTH if self._plain_noise is None else 0
+        top = np.flatnonzero((nodes.depth <= deepest) & (nodes.attribute >= 0))
         for id in top[nodes.counts[top].sum(axis=1) >= HIGH_SHARE * nodes.counts[0].sum()].tolist():
             yield Node(self.record, id)
 
@@ -140,7 +141,7 @@ class Review:
 
     def _unstable(self) -> Iterator[Finding]:
         for node in self._high_splits():
-            if node.id not in self.stability or node.dictated or node.depth > 1 or _only_noise_left(node):
+            if node.id not in self.stability or node.dictated or node.depth > 1:
                 continue
             wins = dict(self.stability[node.id].wins)
             share = wins.pop(node.column.name, 0.0)
@@ -197,8 +198,3 @@ class Review:
         if len(thin) and len(thin) >= 0.1 * self.record.split_count and self._plain_noise is None:
             where = tuple(thin[:NAMED_NODES].tolist())
             yield Finding(kind="few_rows", nodes=where, fields={"count": len(thin), "rows": FEW_ROWS})
-
-
-def _only_noise_left(node: Node) -> bool:
-    """Under a split that has all but settled the class, nothing much depends on the next choice."""
-    return node.id > 0 and node.counts.max() >= 0.9 * node.rows

@@ -42,32 +42,30 @@ class Resampler:
         """Also the gain that each attribute gets by chance, on average."""
         random = np.random.default_rng([self.settings.seed, node.id])
         order = self.place[rows].argsort()
-        rows, weights = rows[order].astype(np.int32), weights[order]
-        whole = max(2, round(weights.sum() / self.unit))
-        count = min(whole, MOST_ROWS)
-        # Evenly spaced draws turn weighted rows into plain ones; plain rows come out as they are.
-        reach = weights.cumsum()
-        sample = rows[reach.searchsorted((np.arange(count) + 0.5) * reach[-1] / count)]
+        sample, sample_weights, is_whole = self._single_rows(rows[order].astype(np.int32), weights[order])
+        count, labels = len(sample), self.training.labels[sample]
 
         def bootstrap(times: int) -> Frontier:
             draws = random.integers(count, size=(times, count)) + count * np.arange(times)[:, None]
             copies = np.bincount(draws.ravel(), minlength=times * count)
             drawn = np.flatnonzero(copies)
-            chosen = sample[drawn % count]
-            start = starts(np.bincount(drawn // count, minlength=times))
-            return Frontier(start, chosen, self.training.labels[chosen], copies[drawn] * self.unit)
+            resample, chosen = np.divmod(drawn, count)
+            start = starts(np.bincount(resample, minlength=times))
+            return Frontier(start, sample[chosen], labels[chosen], copies[drawn] * sample_weights[chosen])
 
         def plain(chosen: Ints) -> Frontier:
-            labels = np.tile(self.training.labels[sample], len(chosen))
-            return Frontier(
-                np.arange(len(chosen) + 1) * count, chosen.ravel(), labels, np.full(chosen.size, self.unit)
-            )
+            """The sample's classes and weights, with the attributes of the rows in each line of `chosen`."""
+            times = len(chosen)
+            start = np.arange(times + 1) * count
+            return Frontier(start, chosen.ravel(), np.tile(labels, times), np.tile(sample_weights, times))
 
         def shuffled(times: int) -> Frontier:
             return plain(random.permuted(np.tile(sample, (times, 1)), axis=1))
 
         wins = (
-            np.sum([self._wins(sheet, count) for sheet in self._sheets(bootstrap, count)], axis=0)
+            np.sum(
+                [self._wins(sheet, sample_weights.sum()) for sheet in self._sheets(bootstrap, count)], axis=0
+            )
             / self.resamples
         )
         sheets = list(self._sheets(shuffled, count))
@@ -78,20 +76,29 @@ class Resampler:
         stability = Stability(
             resamples=self.resamples,
             wins={names[at]: float(wins[at]) for at in np.argsort(-wins, kind="stable") if wins[at]},
-            sample_rows=count if count < whole else None,
+            sample_rows=None if is_whole else count,
             chance_own=float(np.quantile(by_chance[:, node.attribute], 0.95, method="higher")),
             chance_best=float(np.quantile(best, 0.95, method="higher")),
             p_value=float(1 + (best >= real - TIE).sum()) / (1 + self.resamples),
         )
         return stability, by_chance.mean(axis=0)
 
+    def _single_rows(self, rows: Ints, weights: Floats) -> tuple[Ints, Floats, bool]:
+        """A row that counts for several becomes several. If that makes too many, evenly spaced ones."""
+        copies = np.maximum(np.rint(weights / self.unit), 1)
+        if copies.sum() <= MOST_ROWS:
+            return rows.repeat(copies.astype(int)), (weights / copies).repeat(copies.astype(int)), True
+        reach = copies.cumsum()
+        chosen = reach.searchsorted((np.arange(MOST_ROWS) + 0.5) * reach[-1] / MOST_ROWS)
+        return rows[chosen], (weights / copies)[chosen], False
+
     def _sheets(self, draw: Callable[[int], Frontier], count: int) -> Iterator[Sheet]:
         step = max(1, ENTRIES_AT_ONCE // count)
         for done in range(0, self.resamples, step):
             yield self.scorer.score(draw(min(step, self.resamples - done))).sheet
 
-    def _wins(self, sheet: Sheet, count: int) -> Floats:
-        rows = np.full(len(sheet.gain), count * self.unit)
+    def _wins(self, sheet: Sheet, weight: float) -> Floats:
+        rows = np.full(len(sheet.gain), weight)
         leading = choice.judge(sheet, rows, self.many_valued, self.settings)
         wins: Floats = (leading / np.maximum(leading.sum(axis=1, keepdims=True), 1)).sum(axis=0)
         return wins

@@ -1,17 +1,15 @@
 """The levels that the grower wrote down go in; one record comes out."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from gaintree.learn import engine
-from gaintree.learn.loops.structs import CellList, Sheet, Tests
+from gaintree.learn.book import Book, new_book
+from gaintree.learn.loops.structs import Sheet, Tests
 from gaintree.learn.ragged import starts
-from gaintree.learn.scorer import SHEET_TYPES, Scored, empty_cells
 from gaintree.learn.script import Script
-from gaintree.learn.thresholds import threshold_between
 from gaintree.learn.training import LARGE, Training
 from gaintree.model import measures
 from gaintree.model.arrays import Floats, Ints
@@ -38,11 +36,12 @@ class Decided(NamedTuple):
     next_id: int
     neighbours: Ints
     """[node, 2]: the ranks on either side of a winning cut."""
-    scored: Scored | None
     obeyed: dict[int, Script]
 
 
-def assemble(training: Training, settings: Settings, born: list[Born], levels: list[Decided]) -> Record:
+def assemble(
+    training: Training, settings: Settings, born: list[Born], levels: list[Decided], book: Book | None
+) -> Record:
     parent, branch, share, counts, stop = map(np.concatenate, zip(*born, strict=True))
     ids = _joined([level.ids for level in levels])
 
@@ -53,8 +52,7 @@ def assemble(training: Training, settings: Settings, born: list[Born], levels: l
 
     stop[ids] = _joined([level.stop for level in levels])
     attribute = spread([level.tests.attribute for level in levels], -1)
-    scored = [level.scored for level in levels if level.scored]
-    scores, cells = _scores(training, scored)
+    scores, cells = _scores(training, book or new_book(len(training.ranks)))
     pieces = np.array_split(counts, 1 + counts.size // 200_000)
     nodes = Nodes(
         parent=parent,
@@ -70,7 +68,7 @@ def assemble(training: Training, settings: Settings, born: list[Born], levels: l
         * (attribute >= 0),
         child_count=spread([level.tests.child_count for level in levels], 0),
         stop=stop,
-        scored=spread([np.arange(len(ids))], -1) if scored else np.full(len(parent), -1),
+        scored=spread([np.arange(len(ids))], -1) if book else np.full(len(parent), -1),
         dictated=np.zeros(len(parent), bool),
     )
     for level in levels:
@@ -78,7 +76,7 @@ def assemble(training: Training, settings: Settings, born: list[Born], levels: l
             nodes.dictated[node] = True
             if script.threshold is not None:
                 nodes.threshold[node] = script.threshold
-                if scored:
+                if book:
                     scores.threshold[nodes.scored[node], script.attribute] = script.threshold
     routes = Routes(
         start=starts(spread([np.diff(level.tests.route_start) for level in levels], 0)),
@@ -101,35 +99,28 @@ def _joined(parts: Sequence[Ints]) -> Ints:
     return np.concatenate(parts) if parts else np.empty(0, np.int64)
 
 
-def _thresholds(training: Training, at: int, low: Ints, high: Ints) -> Floats:
-    values = training.values[at]
-    return threshold_between(values[low], values[high], training.dataset.schema.attributes[at].kind)
-
-
 def _winning_thresholds(training: Training, attribute: Ints, neighbours: Ints) -> Floats:
     threshold = np.full(len(attribute), np.nan)
     cut = np.flatnonzero(np.append(training.codes.ordered, False)[attribute])
-    for at in np.unique(attribute[cut]):
-        nodes = cut[attribute[cut] == at]
-        threshold[nodes] = _thresholds(training, at, *neighbours[nodes].T)
+    if len(cut):
+        threshold[cut] = training.thresholds(attribute[cut], *neighbours[cut].T)
     return threshold
 
 
-def _scores(training: Training, levels: list[Scored]) -> tuple[Scores, Cells]:
-    offset = 0
-    for level in levels:
-        level.sheet.cell_start[:] += offset
-        offset += len(level.cells.key)
-    nothing = (*(np.empty((0, len(training.ranks)), dtype) for dtype in SHEET_TYPES), *empty_cells(0))
-    fields = zip(nothing, *((*level.sheet, *level.cells) for level in levels), strict=True)
-    joined: list[NDArray[Any]] = engine.each(np.concatenate, fields, large=offset > LARGE)
-    sheet, cells = Sheet(*joined[: len(SHEET_TYPES)]), CellList(*joined[len(SHEET_TYPES) :])
+def _scores(training: Training, book: Book) -> tuple[Scores, Cells]:
+    sheet = Sheet(*book.sheet.filled())
     threshold = np.zeros(sheet.gain.shape)
+    step = max(1, LARGE // 4 // max(1, threshold.shape[1]))
 
-    def fill(at: int) -> None:
-        nodes = np.flatnonzero(sheet.standing[:, at] < Standing.SINGLE_VALUE)
-        threshold[nodes, at] = _thresholds(training, at, sheet.low[nodes, at], sheet.high[nodes, at])
+    def fill(first: int) -> None:
+        rows = slice(first, first + step)
+        cut = (sheet.standing[rows] < Standing.SINGLE_VALUE.value) & training.codes.ordered
+        threshold[rows][cut] = training.thresholds(
+            cut.nonzero()[1], sheet.low[rows][cut], sheet.high[rows][cut]
+        )
 
-    engine.each(fill, np.flatnonzero(training.codes.ordered).tolist(), large=offset > 10 * LARGE)
+    if training.codes.ordered.any():
+        engine.each(fill, range(0, len(threshold), step), large=True)
     written = {name: field for name, field in sheet._asdict().items() if name not in ("low", "high")}
-    return Scores(threshold=threshold, **written), Cells(**cells._asdict())
+    key, label, weight = book.cells.filled()
+    return Scores(threshold=threshold, **written), Cells(key=key, label=label.view(np.int16), weight=weight)

@@ -86,11 +86,11 @@ def _version() -> str:
 
 def _is_cached() -> bool:
     """Looks where Numba would, without the cost of importing it."""
-    user_cache = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "numba")  # noqa: PTH111
-    folders = [
-        Path(loops.__file__).parent / "__pycache__",
-        *Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache).glob("loops_*"),
-    ]
+    if chosen := os.environ.get("NUMBA_CACHE_DIR"):
+        folders = list(Path(chosen).glob("loops_*"))
+    else:
+        user_cache = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"))  # noqa: PTH111
+        folders = [Path(loops.__file__).parent / "__pycache__", *user_cache.glob("numba/loops_*")]
     return any(any(folder.glob(f"scoring.score_block_{_version()}*.nbc")) for folder in folders)
 
 

@@ -8,17 +8,20 @@ import numpy as np
 from gaintree.errors import GaintreeError
 from gaintree.learn import choice, engine
 from gaintree.learn.assembly import Born, Decided, assemble
+from gaintree.learn.book import Book, new_book
 from gaintree.learn.loops.routing import count_children, fill_children
 from gaintree.learn.loops.structs import Frontier, Tests
 from gaintree.learn.ragged import ranges, starts
 from gaintree.learn.scorer import Scored, Scorer, batches
 from gaintree.learn.script import Script
-from gaintree.learn.training import Training
+from gaintree.learn.training import LARGE, Training
 from gaintree.model.arrays import Flags, Floats, Ints
 from gaintree.model.record import Record, Standing, Stop
 from gaintree.model.settings import Settings
 
 MOST_FRAGMENTS = 100_000_000
+ROWS_A_SPLIT = 4
+"""Only a guess, for reserving room."""
 
 
 def grow(
@@ -30,9 +33,10 @@ def grow(
     audit: bool = True,
 ) -> Record:
     """Grow on the rows that weigh something. Without `audit`, as for a fold, no scores are kept."""
+    book = new_book(len(training.ranks), len(weights) // ROWS_A_SPLIT + 64) if audit else None
     grower = Grower(training, settings, weights, script)
-    levels = [level if audit else level._replace(scored=None) for level in grower.levels()]
-    return assemble(training, settings, grower.born, levels)
+    levels = list(grower.levels(book))
+    return assemble(training, settings, grower.born, levels, book)
 
 
 class Grower:
@@ -51,13 +55,13 @@ class Grower:
         self.many_valued = choice.many_valued(training.dataset.schema, counts.sum())
         self._add_nodes(np.array([-1]), np.array([0]), np.ones(1), counts, {0: script} if script else {})
 
-    def levels(self) -> Iterator[Decided]:
+    def levels(self, book: Book | None) -> Iterator[Decided]:
         engine.expect(self.training.seconds_to_grow())
         began = time.perf_counter()
         while len(self.open):
             ahead = self.training.seconds_to_score(len(self.frontier.row), len(self.open))
             engine.expect(ahead, spent=time.perf_counter() - began)
-            decided = self._decide()
+            decided = self._decide(book)
             yield decided
             if not decided.tests.child_count.any():
                 break
@@ -81,9 +85,9 @@ class Grower:
         self.count += len(stop)
         return is_open
 
-    def _decide(self) -> Decided:
+    def _decide(self, book: Book | None) -> Decided:
         orders = {node: script for node, script in self.scripts.items() if script.attribute is not None}
-        scored = self.scorer.score(self.frontier, self._fixed_cuts(orders))
+        scored = self.scorer.score(self.frontier, self._fixed_cuts(orders), book)
         leading = choice.judge(scored.sheet, self.rows, self.many_valued, self.settings)
         winner, stop = choice.choose(scored.sheet, leading, self.ranking, self.settings)
         obeyed = {}
@@ -102,7 +106,7 @@ class Grower:
                 scored.sheet.low[at, winner[at]],
                 scored.sheet.high[at, winner[at]],
             )
-        return Decided(self.open, stop, self._tests(winner, scored), self.count, neighbours, scored, obeyed)
+        return Decided(self.open, stop, self._tests(winner, scored), self.count, neighbours, obeyed)
 
     def _fixed_cuts(self, orders: dict[int, Script]) -> tuple[Ints, Ints]:
         attribute, rank = np.full((2, len(self.open)), -1)
@@ -143,7 +147,8 @@ class Grower:
         """Send the rows down to the next level."""
         frontier, codes = self.frontier, self.training.codes
         children = int(tests.child_count.sum())
-        parts, large = batches(frontier), self.scorer.is_large(frontier)
+        large = len(frontier.row) > LARGE
+        parts = batches(frontier) if large else [(0, len(self.open))]
         missing_to = np.full(len(self.open), -1)
         for node, script in self.scripts.items():
             missing_to[node] = script.missing_to

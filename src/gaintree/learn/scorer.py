@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gaintree.learn import engine
+from gaintree.learn.book import CELL_TYPES, Book, new_book
 from gaintree.learn.loops.gathering import pack_keys
 from gaintree.learn.loops.scoring import score_block
 from gaintree.learn.loops.structs import Block, CellList, Frontier, Rules, Scratch, Sheet
@@ -15,7 +16,9 @@ from gaintree.model.arrays import Ints
 from gaintree.model.settings import Settings
 
 BATCH_BITS = 15
-SHEET_TYPES = Sheet("i1", "f8", "f8", "f8", "f8", "f8", "i4", "i4", "i8", "i4", "i4", "i4")
+SMALL_BATCH = 1024
+ENTRIES_A_NODE = 50
+"""A node costs about as much to score as this many entries."""
 NO_KEYS = np.empty((0, 0), np.int64)
 
 
@@ -27,34 +30,37 @@ class Scored(NamedTuple):
 def batches(frontier: Frontier) -> list[tuple[int, int]]:
     """Runs of nodes with under 2 ** BATCH_BITS entries between them, or a single larger node."""
     start, nodes = frontier.start, len(frontier.start) - 1
-    half = 1 << (BATCH_BITS - 1)
-    if start[-1] <= half:
+    if start[-1] <= min(SMALL_BATCH, 1 << BATCH_BITS):
         return [(0, nodes)]
+    half = min(1 << (BATCH_BITS - 1), int(start[-1]) // (2 * engine.CORES) + 1)
     crossing = np.flatnonzero(np.diff(start // half))
     large = crossing[start[crossing + 1] - start[crossing] >= half]
     return list(pairwise(sorted({0, nodes, *(crossing + 1).tolist(), *large.tolist()})))
 
 
 def empty_cells(count: int) -> CellList:
-    return CellList(np.empty(count, np.int32), np.empty(count, np.int16), np.empty(count))
+    return CellList(*(np.empty(count, dtype) for dtype in CELL_TYPES))
 
 
 class Scorer:
-    def __init__(self, training: Training, settings: Settings, *, threads: bool = True) -> None:
-        self.training, self.settings, self.threads = training, settings, threads
+    def __init__(self, training: Training, settings: Settings) -> None:
+        self.training, self.settings = training, settings
         self._space = threading.local()
         size = training.codes.size
         self._most_cells = np.where(training.codes.ordered, 2, size) * training.classes
         self._most_categories = int(size[~training.codes.ordered].max(initial=0)) if settings.subsets else 0
 
     def is_large(self, frontier: Frontier) -> bool:
-        return self.threads and len(frontier.row) * len(self._most_cells) > LARGE
+        return (len(frontier.row) + ENTRIES_A_NODE * len(frontier.start)) * len(self._most_cells) > LARGE
 
-    def score(self, frontier: Frontier, fixed: tuple[Ints, Ints] | None = None) -> Scored:
+    def score(
+        self, frontier: Frontier, fixed: tuple[Ints, Ints] | None = None, book: Book | None = None
+    ) -> Scored:
         """`fixed` holds, per node, an attribute whose cut is dictated (or −1) and the rank to cut after."""
         training, settings = self.training, self.settings
         nodes = len(frontier.start) - 1
-        sheet = Sheet(*(np.zeros((nodes, len(self._most_cells)), dtype) for dtype in SHEET_TYPES))
+        book = book or new_book(len(self._most_cells))
+        sheet = Sheet(*book.sheet.extend(nodes))
         free = np.full(nodes, -1)
         rules = Rules(
             settings.criterion == "gini",
@@ -68,14 +74,12 @@ class Scorer:
         parts = engine.each(
             lambda task: self._score_task(frontier, *task, rules, sheet), tasks, large=self.is_large(frontier)
         )
-        if len(parts) < 2:
-            return Scored(sheet, parts[0] if parts else empty_cells(0))
-        offset = 0
         for (batch, block), part in zip(tasks, parts, strict=True):
             columns = slice(None) if len(training.blocks) == 1 else block.attributes
-            sheet.cell_start[slice(*batch), columns] += offset
-            offset += len(part.key)
-        return Scored(sheet, CellList(*map(np.concatenate, zip(*parts, strict=True))))
+            sheet.cell_start[slice(*batch), columns] += book.cells.count
+            for place, field in zip(book.cells.extend(len(part.key)), part, strict=True):
+                place[:] = field
+        return Scored(sheet, CellList(*book.cells.filled()))
 
     def _score_task(
         self, frontier: Frontier, batch: tuple[int, int], block: Block, rules: Rules, sheet: Sheet
@@ -108,9 +112,9 @@ class Scorer:
             classes, categories = self.training.classes, self._most_categories + 1
             tally = max((block.offsets[-1] for block in self.training.blocks if not block.wide), default=0)
             scratch = self._space.scratch = Scratch(
-                empty_cells(entries),
-                *(np.empty(count, np.int16) for count in (entries, classes)),
-                *(np.empty(count) for count in (tally * classes, classes, classes, 2 * classes)),
+                empty_cells(entries + 1),
+                *(np.empty(count, np.uint16) for count in (entries, classes)),
+                *(np.empty(count) for count in (tally * classes, classes, classes, classes, 2 * classes)),
                 *(np.zeros(categories, dtype) for dtype in ("i8", "i8", "f8", "i8")),
             )
         return scratch

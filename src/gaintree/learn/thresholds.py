@@ -2,22 +2,21 @@
 
 import numpy as np
 
-from gaintree.model.arrays import Floats
-from gaintree.model.schema import Kind
+from gaintree.model.arrays import Flags, Floats
 
 DIGITS = 6
 EXACT_POWERS = 10.0 ** np.arange(23)
 
 
-def threshold_between(low: Floats, high: Floats, kind: Kind) -> Floats:
-    """The midpoint, to six significant digits or as many more as keep it strictly between the neighbours."""
+def threshold_between(low: Floats, high: Floats, is_date: Flags | bool = False) -> Floats:
+    """The midpoint, to six significant digits or as many more as keep it strictly between the neighbours.
+
+    Between dates it is a whole day, and between times a whole second.
+    """
     middle = low / 2 + high / 2
     middle = np.where((low <= middle) & (middle < high), middle, low)
-    if kind != "number":
-        whole = np.floor(middle)
-        return np.where(whole >= low, whole, low)
-    result: Floats = middle + 0.0
-    left = np.flatnonzero(middle)
+    result: Floats = np.where(is_date, np.maximum(np.floor(middle), low), middle) + 0.0
+    left = np.flatnonzero((middle != 0) & np.logical_not(is_date))
     for digits in range(DIGITS, 16):
         if not len(left):
             break

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from gaintree.learn import engine
 from gaintree.learn.loops.structs import Block, Codes, Frontier
+from gaintree.learn.thresholds import threshold_between
 from gaintree.model.arrays import Floats, Ints
 from gaintree.model.dataset import Dataset
 from gaintree.model.measures import xlog2x_array
@@ -34,7 +35,12 @@ class Training:
         ordered = np.array([column.ordered for column in dataset.schema.attributes], dtype=bool)
         engine.expect(len(dataset) * len(ordered) * 1e-5 if len(dataset) * len(ordered) > 1_000_000 else 0)
         large = len(dataset) * len(ordered) > LARGE
-        ranked = engine.each(_rank, dataset.columns, large=large)
+        self._value_row = ordered.cumsum() - 1
+        self._value_table = np.empty((ordered.sum(), len(dataset)))
+        self._is_date = np.array(
+            [column.kind != "number" for column in dataset.schema.attributes], dtype=bool
+        )
+        ranked = engine.each(self._rank, range(len(ordered)), large=large)
         self.ranks = [ranks for ranks, _, _ in ranked]
         self.values = [values for _, values, _ in ranked]
         self.has_missing = any(missing for _, _, missing in ranked)
@@ -45,6 +51,27 @@ class Training:
         narrow, wide = self._by_row(~is_wide, np.uint8, large), self._by_row(is_wide, np.int32, large)
         self.codes = Codes(narrow, wide, is_wide, slot, size, ordered)
         self.blocks = [block for wide in (True, False) for block in _blocks(self.codes, wide)]
+
+    def _rank(self, at: int) -> tuple[Ints, NDArray[Any], bool]:
+        """Codes from 0 with missing last, the value of each code, and whether any is missing."""
+        column = self.dataset.columns[at]
+        if column.dtype.kind == "f":
+            distinct, ranks = np.unique(column, return_inverse=True)
+            missing = bool(np.isnan(distinct[-1]))
+            values = self._value_table[self._value_row[at], : len(distinct) - missing]
+            values[:] = distinct[: len(values)]
+            return ranks.astype(np.min_scalar_type(-len(distinct))), values, missing
+        size = int(column.max()) + 1
+        if missing := bool(column.min() < 0):
+            column = np.where(column < 0, np.min_scalar_type(-size - 1).type(size), column)
+        return column, np.arange(size), missing
+
+    def thresholds(self, attributes: Ints, low: Ints, high: Ints) -> Floats:
+        """For cuts between the ranks `low` and `high` of ordered attributes."""
+        rows = self._value_row[attributes]
+        return threshold_between(
+            self._value_table[rows, low], self._value_table[rows, high], self._is_date[attributes]
+        )
 
     def _by_row(self, chosen: NDArray[np.bool_], dtype: Any, large: bool) -> NDArray[Any]:
         """Deep in the tree rows are visited at random, so a row's codes lie side by side."""
@@ -108,18 +135,6 @@ class Training:
         """A guess before the fact: a shallow tree on categories, and a deeper one on numbers."""
         rows = len(self.labels)
         return self.seconds_to_score(rows * (log2(rows) if self.codes.ordered.any() else 2), 0)
-
-
-def _rank(column: NDArray[Any]) -> tuple[Ints, NDArray[Any], bool]:
-    """Codes from 0 with missing last, the value of each code, and whether any is missing."""
-    if column.dtype.kind == "f":
-        values, ranks = np.unique(column, return_inverse=True)
-        missing = bool(np.isnan(values[-1]))
-        return ranks.astype(np.min_scalar_type(-len(values))), values[: len(values) - missing], missing
-    size = int(column.max()) + 1
-    if missing := bool(column.min() < 0):
-        column = np.where(column < 0, np.min_scalar_type(-size - 1).type(size), column)
-    return column, np.arange(size), missing
 
 
 def _blocks(codes: Codes, wide: bool) -> list[Block]:

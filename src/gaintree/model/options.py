@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
@@ -144,7 +145,7 @@ def reject_unknown(given: Iterable[str], *groups: type[Struct]) -> None:
 def pick(group: type[Group], given: Mapping[str, Any]) -> Group:
     """Check and convert the options in `given` that belong to `group`. None stands for the default."""
     values = {}
-    for field in msgspec.structs.fields(group):
+    for field in _fields(group):
         if (value := given.get(field.name)) is None:
             continue
         try:
@@ -153,6 +154,11 @@ def pick(group: type[Group], given: Mapping[str, Any]) -> Group:
             flag = field.name.replace("_", "-")
             raise GaintreeError(f"--{flag} cannot be {value!r}. {_expectation(field.type, error)}") from None
     return group(**values)
+
+
+@cache
+def _fields(group: type[Struct]) -> tuple[msgspec.structs.FieldInfo, ...]:
+    return msgspec.structs.fields(group)
 
 
 def _plain(value: Any, several: bool) -> Any:

@@ -8,17 +8,30 @@ import numpy as np
 from gaintree.learn.loops.structs import Array, Block, Codes, Frontier, Scratch
 
 RANK_BITS = 31
+AHEAD = 128
 
 
 def number_classes(frontier: Frontier, first: int, last: int, scratch: Scratch) -> int:
-    classes, previous = 0, -1
-    labels, local = frontier.label, scratch.local
-    for entry in range(first, last):
-        if labels[entry] != previous:
-            previous = scratch.classes[classes] = labels[entry]
-            classes += 1
-        local[entry - first] = classes - 1
+    """Also sums each class's weight."""
+    labels, weights, local = frontier.label, frontier.weight, scratch.local
+    classes, entry = 0, first
+    while entry < last:
+        label, total = labels[entry], 0.0
+        while entry < last and labels[entry] == label:
+            local[entry - first] = classes
+            total += weights[entry]
+            entry += 1
+        scratch.classes[classes], scratch.node_total[classes] = label, total
+        classes += 1
     return classes
+
+
+def fetch_ahead(frontier: Frontier, entry: int, matrix: Array, block: Block) -> int:
+    """Touch the next rows' codes in one tight loop, so that their cache misses overlap."""
+    touched, last_slot = 0, block.first_slot + len(block.attributes) - 1
+    for ahead in range(entry, min(entry + AHEAD, len(frontier.row))):
+        touched ^= matrix[frontier.row[ahead], block.first_slot] ^ matrix[frontier.row[ahead], last_slot]
+    return touched
 
 
 def tally(
@@ -41,6 +54,8 @@ def compiled_tally(
     for place in range(offsets[slots] * classes):
         sums[place] = 0.0
     for entry in range(first, last):
+        if entry % AHEAD == 0:
+            scratch.order[0] = fetch_ahead(frontier, entry, codes.narrow, block)
         values = codes.narrow[frontier.row[entry], block.first_slot :]
         label, weight = scratch.local[entry - first], frontier.weight[entry]
         for slot in range(slots):
@@ -53,26 +68,32 @@ def cells_from_tally(scratch: Scratch, offset: int, values: int, classes: int) -
     cells, place = 0, offset * classes
     for value in range(values):
         for label in range(classes):
-            if sums[place] > 0:
-                key[cells], labels[cells], weight[cells] = value, label, sums[place]
-                cells += 1
+            # Written whether or not it is kept: a branch here could not be predicted.
+            key[cells], labels[cells], weight[cells] = value, label, sums[place]
+            cells += sums[place] > 0
             place += 1
     return cells
 
 
 def pack_keys(
     frontier: Frontier, nodes: tuple[int, int], codes: Codes, block: Block, entry_bits: int, keys: Array
-) -> None:
-    """keys[slot, entry] = node, code and the entry's place in its node, from the high bits to the low."""
-    base = frontier.start[nodes[0]]
+) -> int:
+    """keys[slot, entry] = node, code and the entry's place in its node, from the high bits to the low.
+
+    The result means nothing; it keeps the compiler from dropping `fetch_ahead`.
+    """
+    base, touched = frontier.start[nodes[0]], 0
     for node in range(nodes[0], nodes[1]):
         first = frontier.start[node]
         prefix = (node - nodes[0]) << (RANK_BITS + entry_bits)
         for entry in range(first, frontier.start[node + 1]):
+            if entry % AHEAD == 0:
+                touched ^= fetch_ahead(frontier, entry, codes.wide, block)
             row = frontier.row[entry]
             for slot in range(len(block.attributes)):
                 code = codes.wide[row, block.first_slot + slot]
                 keys[slot, entry - base] = prefix | (code << entry_bits) | (entry - first)
+    return touched
 
 
 def cells_from_keys(

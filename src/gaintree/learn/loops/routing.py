@@ -50,7 +50,10 @@ def count_children(
         first_child = tests.first_child[node]
         missing = 0
         for entry in range(frontier.start[node], frontier.start[node + 1]):
-            code = codes.wide[rows[entry], slot] if wide else codes.narrow[rows[entry], slot]
+            # A loop of its own, so that the cache misses overlap.
+            way[entry] = codes.wide[rows[entry], slot] if wide else codes.narrow[rows[entry], slot]
+        for entry in range(frontier.start[node], frontier.start[node + 1]):
+            code = way[entry]
             if code == absent:
                 way[entry] = EVERY_CHILD
                 missing += 1

@@ -48,7 +48,7 @@ def score_block(
                 sheet.standing[node, at] = SINGLE_VALUE if cells else ALL_MISSING
                 continue
 
-            known = total_classes(scratch, cells, classes)
+            known = total_classes(scratch, cells, classes, missing > 0)
             if codes.ordered[at]:
                 cells = split_at_threshold(scratch, cells, classes, known, rules, sheet, node, at)
             elif rules.subsets:
@@ -65,15 +65,17 @@ def score_block(
     return written
 
 
-def total_classes(scratch: Scratch, cells: int, classes: int) -> float:
+def total_classes(scratch: Scratch, cells: int, classes: int, any_missing: bool) -> float:
     _, labels, weight = scratch.cells
     total = scratch.total
+    for label in range(classes):
+        total[label] = 0.0 if any_missing else scratch.node_total[label]
+    if any_missing:
+        for cell in range(cells):
+            total[labels[cell]] += weight[cell]
     known = 0.0
     for label in range(classes):
-        total[label] = 0.0
-    for cell in range(cells):
-        total[labels[cell]] += weight[cell]
-        known += weight[cell]
+        known += total[label]
     return known
 
 
@@ -119,9 +121,17 @@ def merge_sides(scratch: Scratch, cells: int, classes: int, cut: int) -> int:
     sums = scratch.term
     for place in range(2 * classes):
         sums[place] = 0.0
-    for cell in range(cells):
-        side = key[cell] & 1 if cut < 0 else int(cell >= cut)
-        sums[side * classes + labels[cell]] += weight[cell]
+    if cut < 0:
+        for cell in range(cells):
+            sums[(key[cell] & 1) * classes + labels[cell]] += weight[cell]
+    else:
+        # Cuts are often lopsided: add up the short side, and the long one is what is left.
+        short = classes if 2 * cut > cells else 0
+        for cell in range(cut if short else 0, cells if short else cut):
+            sums[short + labels[cell]] += weight[cell]
+        for label in range(classes):
+            rest = scratch.total[label] - sums[short + label]
+            sums[classes - short + label] = rest if rest > scratch.total[label] * 1e-14 else 0.0
     cells = 0
     for side in range(2):
         for label in range(classes):

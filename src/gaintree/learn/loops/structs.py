@@ -77,7 +77,8 @@ class Scratch(NamedTuple):
     local: Array  # per entry: its class's number here
     classes: Array  # per class here: its code
     tally: Array
-    total: Array  # per class here
+    node_total: Array  # per class here
+    total: Array  # the same over known values
     left: Array
     term: Array
     first_cell: Array  # per category here

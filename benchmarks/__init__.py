@@ -1,0 +1,1 @@
+"""Times gaintree and its peers side by side. Run `python -m benchmarks --help`."""

@@ -1,0 +1,55 @@
+"""The tables that are timed, as pandas frames whose last column is the class."""
+
+import os
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+ROOT = Path(__file__).parent.parent
+PUBLIC = Path(os.environ.get("GAINTREE_TABLES", ROOT.parent / "shared" / "data" / "clean"))
+ATTRIBUTES = 20
+NOISE = 0.05
+
+
+def path_of(name):
+    """None for a public table that has not been downloaded."""
+    return next(
+        (path for folder in (ROOT / "data", PUBLIC) if (path := folder / f"{name}.csv").exists()), None
+    )
+
+
+def frame(name, seed=0):
+    """A file's stem, or a made-up table such as "categorical:1000000"."""
+    kind, _, rows = name.partition(":")
+    if not rows:
+        return pd.read_csv(path_of(name), keep_default_na=False, na_values=["", "?"])
+    return {"categorical": categorical, "numeric": numeric, "gappy": gappy}[kind](
+        int(rows), np.random.default_rng(seed)
+    )
+
+
+def categorical(rows, chance):
+    """Two to six values a column; five of the columns decide the class."""
+    codes = [chance.integers(2 + at % 5, size=rows, dtype=np.int8) for at in range(ATTRIBUTES)]
+    classes = ((codes[0] + codes[1] > 1) * 1 + (codes[2] * codes[3] > 2) + (codes[4] > 3)) % 3
+    words = pd.array(["red", "green", "blue", "amber", "white", "violet"], dtype="str")
+    return _labelled({f"c{at}": words.take(column) for at, column in enumerate(codes)}, classes, chance)
+
+
+def numeric(rows, chance):
+    x = chance.normal(size=(ATTRIBUTES, rows))
+    classes = np.digitize(x[0] + x[1] * x[2] + np.abs(x[3]) - x[4] / 2, [0.2, 1.4])
+    return _labelled({f"x{at}": column for at, column in enumerate(x)}, classes, chance)
+
+
+def gappy(rows, chance):
+    """Half of each of the others, with a tenth of the cells missing."""
+    table = categorical(rows, chance)
+    table = pd.concat([numeric(rows, chance).iloc[:, :10], table.iloc[:, :10]], axis=1).assign(y=table["y"])
+    return table.mask((chance.random(table.shape) < 0.1) & (table.columns != "y"))
+
+
+def _labelled(columns, classes, chance):
+    noisy = np.where(chance.random(len(classes)) < NOISE, chance.integers(3, size=len(classes)), classes)
+    return pd.DataFrame(columns | {"y": pd.array(["low", "mid", "high"], dtype="str").take(noisy)})

@@ -1,0 +1,42 @@
+"""Where scores are written down. Levels are scored straight into it, because copying a large record is slow."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gaintree.learn.loops.structs import CellList, Sheet
+
+SHEET_TYPES = Sheet("i1", "f8", "f8", "f8", "f8", "f8", "i4", "i4", "i8", "i4", "i4", "i4")
+CELL_TYPES = CellList("i4", "u2", "f8")
+
+
+class Columns:
+    """Arrays that grow together. Room that is never written to takes no memory."""
+
+    def __init__(self, dtypes: tuple[str, ...], room: int, *width: int) -> None:
+        self._arrays = [np.zeros((room, *width), dtype) for dtype in dtypes]
+        self.count = 0
+
+    def extend(self, count: int) -> list[NDArray[Any]]:
+        """The next `count` items, all zero."""
+        first, self.count = self.count, self.count + count
+        for place, old in enumerate(self._arrays):
+            if self.count > len(old):
+                self._arrays[place] = np.zeros((max(self.count, 3 * first), *old.shape[1:]), old.dtype)
+                self._arrays[place][:first] = old[:first]
+        return [array[first : self.count] for array in self._arrays]
+
+    def filled(self) -> list[NDArray[Any]]:
+        return [array[: self.count] for array in self._arrays]
+
+
+class Book(NamedTuple):
+    sheet: Columns
+    cells: Columns
+
+
+def new_book(attributes: int, expected_nodes: int = 0) -> Book:
+    return Book(
+        Columns(SHEET_TYPES, expected_nodes, attributes), Columns(CELL_TYPES, expected_nodes * attributes * 4)
+    )
