@@ -104,6 +104,8 @@ def test_a_block_stays_inside_its_container(project, fences, before, margin, aft
         f"~~~~ gaintree\n{LENSES}\n~~~~",
         f"``` {{ .gaintree }}\n{LENSES}\n```",
         f"```gaintree\r\n{LENSES}\r\n```\r\n",
+        f"{block(LENSES)}\n---",
+        f"# Title\n{block(LENSES)}\n## Next",
         f"- ```gaintree\n  {LENSES}\n  ```",
         f"```python\nx\n```\n{block(LENSES)}\n```inline``` code",
     ],
@@ -174,6 +176,14 @@ def test_a_fault_names_the_block_and_the_cause(project, text, cause):
 def test_a_misspelt_setting_is_refused():
     with pytest.raises(GaintreeError, match="Did you mean 'allow'"):
         convert("", alow=[".."])
+    with pytest.raises(GaintreeError, match="defaults"):
+        convert("", defaults="dark")
+
+
+def test_a_folder_chosen_as_the_cache_keeps_its_own_files(project):
+    (project / ".gitignore").write_text("site/")
+    convert(block(LENSES), cache=".")
+    assert (project / ".gitignore").read_text() == "site/"
 
 
 @pytest.mark.parametrize("key", ["table", "model", "validation", "labels"])
@@ -198,7 +208,7 @@ def test_paths_stay_inside_the_project(project, key, way):
 
 def test_the_configuration_may_allow_a_folder(project):
     write(project.parent, "a,b / x,p / x,p / y,q")
-    assert "<svg" in convert(block("table: ../table.csv"), allow=[".."])
+    assert "<svg" in convert(block("table: ../table.csv"), allow=[project.parent])
 
 
 def test_only_a_changed_table_is_fitted_again(project, fits):

@@ -3,7 +3,6 @@
 import re
 import subprocess
 import sys
-from importlib.util import find_spec
 
 import pytest
 from support import write
@@ -96,7 +95,6 @@ def test_mkdocs_fails_naming_the_page(site):
     assert "Traceback" not in result.stderr
 
 
-@pytest.mark.skipif(not find_spec("zensical"), reason="Zensical is not installed")
 def test_zensical_never_keeps_a_stale_tree(site):
     refused = run("zensical", "build")
     assert refused.returncode != 0

@@ -6,10 +6,10 @@ among the page's blocks is drawn; one that is left over, as in indented code or 
 
 import re
 from html import escape
-from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement
 
+import msgspec
 from markdown import Markdown
 from markdown.blockprocessors import BlockProcessor
 from markdown.extensions import Extension
@@ -22,28 +22,34 @@ from gaintree.embed.hosts import host_of
 from gaintree.embed.store import Job, figure, style_sheet
 from gaintree.errors import GaintreeError, suggestion
 
+CACHE = ".cache/gaintree"
 TOKEN = "gaintree7f3a9cfence{}x"
 ALONE = re.compile(rf"^ *{TOKEN.format('([0-9]+)')} *$", re.MULTILINE)
+UNDERLINE = re.compile(r"\s*[-=]+\s*")
 LEFT_OVER = re.compile(rf"( *){TOKEN.format('([0-9]+)')}")
+
+
+class Settings(msgspec.Struct):
+    root: str = ""
+    """The project's folder, from that of the site's configuration or else the current one."""
+    allow: list[str] | str = []
+    cache: str | bool | None = True
+    defaults: dict[str, Any] = {}
 
 
 class GaintreeExtension(Extension):
     def __init__(self, **settings: Any) -> None:
-        self.config = {
-            "root": [
-                "",
-                "The project's folder. Default: that of the site's configuration, or the current one.",
-            ],
-            "allow": [[], "Folders outside the project that blocks may read."],
-            "cache": [".cache/gaintree", "Where trees are kept between builds; false for nowhere."],
-            "defaults": [{}, "Options of the diagram, such as theme or lang, for every block."],
-        }
-        for name in settings.keys() - self.config.keys():
-            raise GaintreeError(f"gaintree has no setting {name!r}. {suggestion(name, self.config)}")
-        super().__init__(**settings)
+        super().__init__()
+        known = Settings.__struct_fields__
+        for name in settings.keys() - known:
+            raise GaintreeError(f"gaintree has no setting {name!r}. {suggestion(name, known)}")
+        try:
+            self.settings = msgspec.convert(msgspec.to_builtins(settings, enc_hook=str), Settings)
+        except msgspec.ValidationError as error:
+            raise GaintreeError(f"A setting of gaintree is wrong: {error}.") from None
 
     def extendMarkdown(self, md: Markdown) -> None:
-        page = Page(md, self.getConfigs())
+        page = Page(md, self.settings)
         # After snippets are included (32), and before SuperFences first looks (31.05).
         md.preprocessors.register(Lift(page), "gaintree", 31.5)
         # After every container has taken its margin off, and just before paragraphs (10).
@@ -52,26 +58,26 @@ class GaintreeExtension(Extension):
 
 
 class Page:
-    def __init__(self, md: Markdown, settings: dict[str, Any]) -> None:
+    def __init__(self, md: Markdown, settings: Settings) -> None:
         self.md, self.settings = md, settings
         self.fences: list[Fence] = []
         self.styled = False
 
     def html(self, number: int) -> str:
         host, settings = host_of(self.md), self.settings
-        root = host.project / settings["root"]
-        allow = settings["allow"]
+        root = host.project / settings.root
+        allow = settings.allow
         site = Site(
             [host.page_folder or root, root],
-            [host.project / folder for folder in ([allow] if isinstance(allow, str | Path) else allow)],
+            [host.project / folder for folder in ([allow] if isinstance(allow, str) else allow)],
             "the extension's setting `allow`",
-            settings["defaults"],
+            settings.defaults,
         )
+        cache = CACHE if settings.cache is True else settings.cache
         try:
             block = read_block(self.fences[number].options(), site)
             host.require_watched(block.files.values())
-            cache = host.project / settings["cache"] if settings["cache"] else None
-            html = figure(Job(block, cache).html(), block.caption)
+            html = figure(Job(block, host.project / cache if cache else None).html(), block.caption)
         except GaintreeError as error:
             place = f"{host.page}, " if host.page else ""
             raise host.failure(f"{place}gaintree block {number + 1}: {error}") from None
@@ -89,7 +95,10 @@ class Lift(Preprocessor):
         self.page.fences, self.page.styled = list(fences(lines, self.page.md.tab_length)), False
         lines = list(lines)
         for number, fence in reversed(list(enumerate(self.page.fences))):
-            lines[fence.start : fence.start + len(fence.lines)] = [fence.margin + TOKEN.format(number)]
+            end = fence.start + len(fence.lines)
+            # A rule directly under the token would make a heading of it.
+            gap = [""] * any(UNDERLINE.fullmatch(line) for line in lines[end : end + 1])
+            lines[fence.start : end] = [fence.margin + TOKEN.format(number), *gap]
         return lines
 
 

@@ -1,5 +1,6 @@
 """Makes what blocks ask for. Trees and pictures are kept, so an unchanged table is not fitted again."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property, lru_cache
 from hashlib import sha256
@@ -34,8 +35,7 @@ class Job:
         if entry and entry.is_file():
             return entry.read_bytes()
         content = self._diagram(format) if self.block.show == "diagram" else self._fragment().encode()
-        if entry and self._make_room(entry):
-            write_output(entry, content)
+        _keep(entry, lambda path: write_output(path, content))
         return content
 
     def _diagram(self, format: str) -> bytes:
@@ -72,28 +72,29 @@ class Job:
         if is_model_file(source):
             return tree_from(source, options)
         entry = self._entry(self.recipe, "json")
-        if entry and not needs_rows:
+        if entry and entry.is_file() and not needs_rows:
             with suppress(GaintreeError):
                 return load(entry)
         tree = fit(source, **options, folds=0, resamples=0)
-        if entry and self._make_room(entry):
-            tree.save(entry)
+        _keep(entry, tree.save)
         return tree
 
     def _entry(self, name: str, suffix: str) -> Path | None:
         return self.cache and self.cache / f"{name}.{self.stamp}.{suffix}"
 
-    def _make_room(self, entry: Path) -> bool:
-        """Drop what the files' earlier contents gave. A read-only project builds all the same."""
-        name, _, suffix = entry.name.split(".")
-        try:
+
+def _keep(entry: Path | None, write: Callable[[Path], object]) -> None:
+    """Also drop what the files' earlier contents gave. A read-only project builds all the same."""
+    if entry is None:
+        return
+    name, _, suffix = entry.name.split(".")
+    with suppress(GaintreeError, OSError):
+        if not entry.parent.exists():
             write_output(entry.with_name(".gitignore"), b"*\n")
-            for earlier in entry.parent.glob(f"{name}.*.{suffix}"):
-                if earlier != entry:
-                    earlier.unlink(missing_ok=True)
-        except (GaintreeError, OSError):
-            return False
-        return True
+        for earlier in entry.parent.glob(f"{name}.*.{suffix}"):
+            if earlier != entry:
+                earlier.unlink()
+        write(entry)
 
 
 @lru_cache(maxsize=8)
