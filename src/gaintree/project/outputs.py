@@ -99,7 +99,9 @@ def make(kind: str, tree: Tree, path: Path, options: Mapping[str, Any]) -> list[
 
 def audit_content(tree: Tree, suffix: str, options: Mapping[str, Any]) -> bytes | Iterable[bytes]:
     if suffix == ".txt":
-        return plain_text(audit_view(tree, options))
+        from gaintree.export.terminal import plain_text
+
+        return plain_text(audit_view(tree, options)).encode()
     from gaintree.export.audit import audit_frame, audit_json
     from gaintree.export.csv import csv_bytes
 
@@ -110,19 +112,9 @@ def audit_content(tree: Tree, suffix: str, options: Mapping[str, Any]) -> bytes 
 
 
 def audit_view(tree: Tree, options: Mapping[str, Any]) -> Any:
-    from gaintree.export import terminal
+    from gaintree.export.terminal import audit_view as view
     from gaintree.wording.words import Words
 
     chosen = pick(AuditOptions, options)
-    return terminal.audit_view(tree.record, Words(tree.lang), chosen.node, chosen.attribute, tree.study())
-
-
-def plain_text(view: Any) -> bytes:
-    """A terminal view for a file or a pipe: the same bytes whatever the terminal."""
-    from io import StringIO
-
-    from rich.console import Console
-
-    page = StringIO()
-    Console(file=page, width=110, height=25, force_terminal=False, legacy_windows=False).print(view)
-    return "".join(f"{line.rstrip()}\n" for line in page.getvalue().splitlines()).encode()
+    study = tree.study() if chosen.node is None else tree.study_of(chosen.node)
+    return view(tree.record, Words(tree.lang), chosen.node, chosen.attribute, study)
