@@ -69,10 +69,8 @@ def weka_seconds(table):
         with path.open("w") as file:
             file.write("@relation table\n")
             for at, (_, column) in enumerate(table.items()):
-                numeric = pd.api.types.is_numeric_dtype(column)
-                file.write(
-                    f"@attribute a{at} {'numeric' if numeric else '{' + ','.join(column.dropna().unique()) + '}'}\n"
-                )
+                values = "{" + ",".join(map(str, column.dropna().unique())) + "}"
+                file.write(f"@attribute a{at} {'numeric' if column.dtype.kind in 'if' else values}\n")
             file.write("@data\n")
             table.to_csv(file, header=False, index=False, na_rep="?")
         command = ["java", "-Xmx8g", "-cp", WEKA, *learner, "-t", path, "-no-cv", "-o"]

@@ -1,4 +1,4 @@
-"""What a user of the peers writes to draw a tree: `python peer_picture.py scikit-learn|dtreeviz TABLE OUT.svg`."""
+"""Draws a tree as a user of the peers would: `peer_picture.py scikit-learn|dtreeviz TABLE OUT.svg`."""
 
 import sys
 from pathlib import Path

@@ -6,4 +6,4 @@ LOGGER = logging.getLogger("gaintree.progress")
 
 
 def announce(activity: str) -> None:
-    LOGGER.info(activity)
+    LOGGER.debug(activity)

@@ -87,6 +87,12 @@ def test_faults_of_the_table():
     assert found["contradiction"].fields["rows"] == 10
 
 
+def test_a_tree_of_noise():
+    _, good, columns = signal(1, agreement=0.5)
+    frame = pl.DataFrame(columns | {"class": np.where(good & (np.arange(300) % 2 == 0), "yes", "no")})
+    assert {"chance", "no_skill"} <= {each.kind for each in gaintree.fit(frame).study().findings}
+
+
 def test_a_tie_at_the_root():
     found = findings({"a": list("ppqq"), "b": list("uvuv")}, np.array([1, 0, 0, 1]) == 1)
     assert (found["tie"].nodes, found["tie"].fields["rival"]) == ((0,), "b")

@@ -26,6 +26,24 @@ def test_weights_do_not_put_a_row_on_both_sides_of_a_fold():
     assert tree.study().evaluation.accuracy.low < 0.5 < tree.study().evaluation.accuracy.high
 
 
+@pytest.mark.parametrize(
+    "weight", [pl.col("class").replace_strict({"a": 1, "b": 9}), 1000 + pl.int_range(200)]
+)
+def test_class_and_survey_weights_are_not_counts(weight):
+    study = gaintree.fit(noise(1).with_columns(n=weight), target="class", weight="n").study()
+    assert study.evaluation.accuracy.low < study.evaluation.baseline
+    assert study.splits[0].stability.p_value > 0.05
+
+
+@pytest.mark.parametrize("copies", [1, 3])
+def test_a_grouped_table_is_evaluated_as_the_full_table(copies):
+    full = pl.read_csv(table("credit-g")).select("checking_status", "savings_status", "housing", "class")
+    full = pl.concat([full] * copies)
+    grouped = gaintree.fit(full.group_by(pl.all()).len(), target="class", weight="len").study()
+    assert grouped.evaluation == gaintree.fit(full).study().evaluation
+    assert grouped.splits == gaintree.fit(full).study().splits
+
+
 def test_a_test_table_is_scored_as_scikit_learn_would():
     frame = pl.read_csv(table("credit-g"))
     tree = gaintree.fit(frame[:700], test=frame[700:], resamples=0)

@@ -109,6 +109,17 @@ def test_diff_finds_where_trees_part():
     assert gaintree.diff(full, lenses).partings == ()
 
 
+def test_results_print_as_words():
+    lenses = table("lenses")
+    tree = gaintree.fit(lenses)
+    assert "15 nodes" in repr(gaintree.verify(tree, lenses))
+    assert "0.549" in repr(gaintree.diff(tree, gaintree.fit(lenses, force="0=age")))
+    assert "0.549" in repr(tree.node())
+    assert "0.770" in tree.node(1)._repr_html_()
+    assert tree.findings()[0].startswith("2 splits rest on fewer than 5 rows")
+    assert tree.study_of(6).splits[6] == tree.study().splits[6]
+
+
 def test_neither_a_model_nor_a_pickle_holds_rows(tmp_path):
     tree = gaintree.fit(table("play-tennis"))
     for content in (tree.save(tmp_path / "model.json").read_bytes(), pickle.dumps(tree)):

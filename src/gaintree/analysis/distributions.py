@@ -27,7 +27,12 @@ def profile(training: Training, at: int) -> Profile:
         return summary
     if column.ordered:
         edges = _edges(values, PROFILE_BINS)
-        return structs.replace(summary, histogram=_histogram(edges, _bins(edges, values), 0, counts, 1))
+        return structs.replace(
+            summary,
+            low=float(values[0]),
+            high=float(values[-1]),
+            histogram=_histogram(edges, _bins(edges, values), 0, counts, 1),
+        )
     commonest = np.argsort(-counts, kind="stable")[: min(COMMONEST, summary.distinct)]
     return structs.replace(
         summary, commonest=tuple((column.categories[code], int(counts[code])) for code in commonest)

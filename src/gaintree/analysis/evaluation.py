@@ -8,7 +8,7 @@ from math import sqrt
 import numpy as np
 from msgspec import structs
 
-from gaintree.learn.folds import row_folds
+from gaintree.learn.folds import count_folds, row_folds
 from gaintree.learn.learner import Learner
 from gaintree.learn.prediction import Router
 from gaintree.model.arrays import Floats, Ints
@@ -41,7 +41,9 @@ class Trial:
 
     @property
     def fold_count(self) -> int:
-        return 0 if self.test else min(self.folds, len(self.learner.training.labels))
+        training = self.learner.training
+        cases = int(training.weights.sum()) if self._deals_counts else len(training.labels)
+        return 0 if self.test else min(self.folds, cases)
 
     @property
     def fold_fits(self) -> int:
@@ -49,24 +51,28 @@ class Trial:
             return 0
         return 1 if len(self.learner.training.labels) >= HOLD_OUT_FROM else self.fold_count
 
+    @property
+    def _deals_counts(self) -> bool:
+        return self.learner.training.weights_are_counts and not self.refit
+
     def run(self, learner: Learner, record: Record) -> "Outcome":
+        training = learner.training
         if self.test:
             weights = np.ones(len(self.test)) if self.test.weights is None else self.test.weights
-            return Outcome(self.test.labels, Router(record, self.test).classes(), weights)
-        training = learner.training
-        guesses = np.full(len(training.labels), -1)
-        folds = row_folds(training, training.weights, self.fold_count, learner.settings.seed)
-        for number, held in enumerate(islice(folds, self.fold_fits), 1):
+            return Outcome(self.test.labels, Router(record, self.test).classes(), weights, self._deals_counts)
+        deal = count_folds if self._deals_counts else row_folds
+        folds = deal(training, training.weights, self.fold_count, learner.settings.seed)
+        parts = []
+        for number, (kept, held) in enumerate(islice(folds, self.fold_fits), 1):
             announce(f"Evaluating {learner.settings.algorithm}: fold {number} of {self.fold_fits}")
-            rows = np.flatnonzero(held)
+            rows = training.canonical_order[held[training.canonical_order] > 0]
             if self.refit and record.origin:
-                guesses[rows] = self.refit(training.weights - held, rows)
+                guesses = self.refit(kept, rows)
             else:
-                guesses[rows] = Router(
-                    learner.fit_rows(training.weights - held), training.dataset, rows
-                ).classes()
-        rows = training.canonical_order[guesses[training.canonical_order] >= 0]
-        return Outcome(training.labels[rows], guesses[rows], training.weights[rows])
+                guesses = Router(learner.fit_rows(kept), training.dataset, rows).classes()
+            parts.append((training.labels[rows], guesses, held[rows]))
+        labels, guesses, weights = map(np.concatenate, zip(*parts, strict=True))
+        return Outcome(labels, guesses, weights, self._deals_counts)
 
 
 @dataclass(frozen=True)
@@ -74,6 +80,7 @@ class Outcome:
     labels: Ints
     guesses: Ints
     weights: Floats
+    counted: bool = True
 
     @property
     def right(self) -> Floats:
@@ -81,8 +88,9 @@ class Outcome:
 
     @property
     def cases(self) -> float:
-        """Kish's effective number of rows: unequal weights carry less evidence."""
-        return float(self.weights.sum() ** 2 / (self.weights**2).sum())
+        """For weights that are not counts, Kish's effective number of rows."""
+        total = float(self.weights.sum())
+        return total if self.counted else total * total / float((self.weights**2).sum())
 
     def mean(self, values: Floats) -> float:
         return float((values * self.weights).sum() / self.weights.sum())

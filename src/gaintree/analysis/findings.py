@@ -14,13 +14,14 @@ from gaintree.learn.training import Training
 from gaintree.model.arrays import Floats
 from gaintree.model.nodes import Node
 from gaintree.model.record import Record, Standing, Stop
-from gaintree.model.study import Finding, Profile, Stability
+from gaintree.model.study import Evaluation, Finding, Profile, Stability
 
 LEAK = 0.98
 MANY_VALUES = 8
 NEAR_COPY = 0.9
 HIGH_DEPTH, HIGH_SHARE = 2, 0.2
 UNSTABLE = 0.5
+LIKE_CHANCE = 0.2
 ENOUGH_ROWS = 20
 FEW_ROWS = 5
 CONTRADICTION = 0.01
@@ -34,6 +35,7 @@ class Review:
     record: Record
     training: Training
     membership: Membership
+    evaluation: Evaluation | None
     profiles: tuple[Profile, ...]
     stability: dict[int, Stability]
     chance: dict[int, Floats]
@@ -42,10 +44,17 @@ class Review:
     def findings(self) -> tuple[Finding, ...]:
         """One of each kind at most, and one about any one choice."""
         found: list[Finding] = []
-        for check in (self._leak, self._many_values, self._near_copy, self._tie, self._unstable):
+        for check in (
+            self._leak,
+            self._many_values,
+            self._near_copy,
+            self._tie,
+            self._chance,
+            self._unstable,
+        ):
             taken = {finding.nodes[0] for finding in found}
             found += [finding for finding in check() if finding.nodes[0] not in taken][:1]
-        for check in (self._imbalance, self._missing, self._contradiction, self._few_rows):
+        for check in (self._no_skill, self._imbalance, self._missing, self._contradiction, self._few_rows):
             found += check()
         return tuple(found)
 
@@ -138,6 +147,29 @@ class Review:
                     nodes=(node.id,),
                     fields={"attribute": node.column.name, "rival": rivals[0].name, "count": len(rivals)},
                 )
+
+    def _chance(self) -> Iterator[Finding]:
+        for node in self._high_splits():
+            stability = self.stability.get(node.id)
+            if not stability or stability.sample_rows or node.dictated or node.rows < ENOUGH_ROWS:
+                continue
+            # With few resamples no p is low; and XOR shows that a split may only prepare the next.
+            fruitful = any(self._beats_chance(child.id) for child in node.children)
+            if stability.p_value > LIKE_CHANCE and stability.resamples >= 20 and not fruitful:
+                yield Finding(
+                    kind="chance",
+                    nodes=(node.id,),
+                    fields={"attribute": node.column.name, "share": stability.p_value},
+                )
+
+    def _beats_chance(self, id: int) -> bool:
+        return id in self.stability and self.stability[id].p_value <= 0.05
+
+    def _no_skill(self) -> Iterator[Finding]:
+        found = self.evaluation
+        if found and found.rows >= ENOUGH_ROWS and found.accuracy.value <= found.baseline < 1:
+            label = Node(self.record, 0).prediction
+            yield Finding(kind="no_skill", nodes=(0,), fields={"label": label, "share": found.baseline})
 
     def _unstable(self) -> Iterator[Finding]:
         for node in self._high_splits():

@@ -31,11 +31,9 @@ class Resampler:
         self.many_valued = choice.many_valued(training.dataset.schema, training.weights.sum())
         self.place = np.empty(len(training.labels), np.int64)
         self.place[training.canonical_order] = np.arange(len(self.place))
-        # Whole weights count rows. Others only say how rows compare, so the average one is a row.
-        self.unit = 1.0 if training.whole_weights else float(training.weights.mean())
 
     def seconds(self, node: Node) -> float:
-        rows = min(node.rows / self.unit, MOST_ROWS)
+        rows = min(node.rows if self.training.weights_are_counts else len(self.place), MOST_ROWS)
         return self.training.seconds_to_score(rows * 1.6, 2) * self.resamples
 
     def stability(self, node: Node, rows: Ints, weights: Floats) -> tuple[Stability, Floats]:
@@ -85,7 +83,7 @@ class Resampler:
 
     def _single_rows(self, rows: Ints, weights: Floats) -> tuple[Ints, Floats, bool]:
         """A row that counts for several becomes several. If that makes too many, evenly spaced ones."""
-        copies = np.maximum(np.rint(weights / self.unit), 1)
+        copies = np.maximum(np.rint(weights * self.training.weights_are_counts), 1)
         if copies.sum() <= MOST_ROWS:
             return rows.repeat(copies.astype(int)), (weights / copies).repeat(copies.astype(int)), True
         reach = copies.cumsum()

@@ -11,12 +11,13 @@ from gaintree.analysis.importance import importance
 from gaintree.analysis.members import Membership
 from gaintree.analysis.stability import Resampler
 from gaintree.learn import engine
+from gaintree.learn.learner import Learner
 from gaintree.learn.prediction import Router
 from gaintree.model.arrays import Floats
 from gaintree.model.nodes import Node
 from gaintree.model.record import Record
 from gaintree.model.shape import heaviest_splits
-from gaintree.model.study import SplitStudy, Stability, Study, WhatIf
+from gaintree.model.study import SplitStudy, Study, WhatIf
 from gaintree.progress import announce
 
 STUDIED_SPLITS = 24
@@ -36,35 +37,51 @@ def study(record: Record, trial: Trial, resamples: int, *, every_split: bool) ->
     engine.expect(growths * one_growth + sum(map(resampler.seconds, nodes)))
 
     evaluation = evaluate(trial, record)
-    weights = learner.grown_on()
-    membership = Membership(record, training.dataset, np.flatnonzero(weights))
-    splits: dict[int, SplitStudy] = {}
-    stability: dict[int, Stability] = {}
-    chance: dict[int, Floats] = {}
+    examiner = SplitExaminer(record, learner, resampler)
+    splits = {}
     for number, node in enumerate(nodes, 1):
-        announce(f"Resampling split {number} of {len(nodes)}")
-        rows, fractions = membership.at(node.id)
-        here = fractions * weights[rows]
-        if resamples:
-            stability[node.id], chance[node.id] = resampler.stability(node, rows, here)
-        chart = curve(training, node, rows, here) if node.column.ordered else None
-        splits[node.id] = SplitStudy(stability=stability.get(node.id), curve=chart)
-
+        announce(f"Examining split {number} of {len(nodes)}")
+        splits[node.id] = examiner.examine(node)
     profiles = tuple(profile(training, at) for at in range(len(training.ranks)))
+    stability = {id: split.stability for id, split in splits.items() if split.stability}
+    review = Review(record, training, examiner.membership, evaluation, profiles, stability, examiner.chance)
     return Study(
         evaluation=evaluation,
         importance=tuple(importance(record).tolist()),
         profiles=profiles,
         splits=splits,
-        findings=Review(record, training, membership, profiles, stability, chance).findings(),
+        findings=review.findings(),
         what_if=_what_if(record, trial) if record.settings.force else None,
     )
 
 
+def study_split(node: Node, learner: Learner, resamples: int) -> SplitStudy:
+    resampler = Resampler(learner.training, learner.settings, resamples)
+    engine.expect(resampler.seconds(node))
+    return SplitExaminer(node.record, learner, resampler).examine(node)
+
+
+class SplitExaminer:
+    def __init__(self, record: Record, learner: Learner, resampler: Resampler) -> None:
+        self.training, self.resampler = learner.training, resampler
+        self.weights = learner.grown_on()
+        self.membership = Membership(record, self.training.dataset, np.flatnonzero(self.weights))
+        self.chance: dict[int, Floats] = {}
+
+    def examine(self, node: Node) -> SplitStudy:
+        rows, fractions = self.membership.at(node.id)
+        weights, stability = fractions * self.weights[rows], None
+        if self.resampler.resamples:
+            stability, self.chance[node.id] = self.resampler.stability(node, rows, weights)
+        return SplitStudy(
+            stability=stability,
+            curve=curve(self.training, node, rows, weights) if node.column.ordered else None,
+        )
+
+
 def _rows_visited(record: Record) -> float:
-    return float(record.nodes.counts[record.nodes.scored >= 0].sum() / record.nodes.counts[0].sum()) * (
-        record.provenance.rows
-    )
+    rows = record.nodes.counts.sum(axis=1)
+    return float(rows[record.nodes.scored >= 0].sum() / rows[0]) * record.provenance.rows
 
 
 def _what_if(record: Record, trial: Trial) -> WhatIf:

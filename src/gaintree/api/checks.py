@@ -4,11 +4,13 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from msgspec import structs
 
 from gaintree.analysis.difference import partings
 from gaintree.analysis.verification import first_mismatch, rows_digest
 from gaintree.api.fitting import is_model_file, load, read_labelled, tree_from
 from gaintree.api.predicting import router_for
+from gaintree.api.results import ShownDifference, ShownVerification
 from gaintree.api.tree import Tree, Workshop
 from gaintree.errors import GaintreeError
 from gaintree.learn.forcing import with_forced_splits
@@ -21,7 +23,7 @@ from gaintree.model.options import FIT_GROUPS, LanguageOptions, ReadOptions, pic
 from gaintree.model.record import Record, Standing
 from gaintree.progress import announce
 
-LAYOUT_OPTIONS = ("sheet", "encoding", "header", "names", "separator")
+LAYOUT_OPTIONS = ("sheet", "encoding", "header", "names", "separator", "decimal", "date_order")
 """What says how a file is laid out, as against what a tree makes of it."""
 
 
@@ -38,11 +40,12 @@ def verify(model: Any, table: Any, validation: Any = None, **options: Any) -> Ve
     assert dataset is not None
     mismatch = _unknown_value(dataset) or _recompute(tree, dataset, _validation(tree, validation, reading))
     hashes = record.provenance.sha256, dataset.provenance.sha256
-    return Verification(
+    return ShownVerification(
         nodes=len(record),
         candidates=int((record.scores.standing < Standing.SINGLE_VALUE).sum()),
         same_bytes=hashes[0] == hashes[1] if all(hashes) else None,
         mismatch=mismatch,
+        lang=options.get("lang") or tree.lang,
     )
 
 
@@ -96,12 +99,13 @@ def diff(first: Any, second: Any, table: Any = None, **options: Any) -> Differen
         tree_from(source, {} if is_grown else options).record
         for source, is_grown in zip((first, second), grown, strict=True)
     )
-    found = partings(one, other)
+    lang = pick(LanguageOptions, options).lang
+    found = ShownDifference(partings=partings(one, other), records=(one, other), lang=lang)
     if table is None:
-        return Difference(partings=found)
+        return found
     layout = {name: options[name] for name in LAYOUT_OPTIONS if name in options}
     differs = _classes(one, table, layout) != _classes(other, table, layout)
-    return Difference(partings=found, rows=len(differs), changed=int(differs.sum()))
+    return structs.replace(found, rows=len(differs), changed=int(differs.sum()))
 
 
 def _classes(record: Record, table: Any, layout: dict[str, Any]) -> Any:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from gaintree.api.results import RowPath
 from gaintree.errors import GaintreeError
 from gaintree.learn.explaining import explain
 from gaintree.learn.prediction import Router
@@ -19,15 +20,6 @@ from gaintree.model.record import Record
 from gaintree.progress import announce
 from gaintree.table.reading import read_against
 from gaintree.wording.words import Words
-
-
-class RowPath(Explanation, frozen=True):
-    """An explanation that prints as words."""
-
-    text: str
-
-    def __str__(self) -> str:
-        return self.text
 
 
 def router_for(record: Record, rows: Any, options: Mapping[str, Any]) -> Router:

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
+from gaintree.api.results import RowPath, ShownNode
 from gaintree.errors import GaintreeError
 from gaintree.files import write_output
 from gaintree.learn.learner import Learner
 from gaintree.model.arrays import Floats
 from gaintree.model.dataset import Dataset
-from gaintree.model.nodes import Node
 from gaintree.model.options import Language, StudyOptions
 from gaintree.model.record import Record
 from gaintree.model.study import Study
@@ -25,7 +25,6 @@ if TYPE_CHECKING:
 
     from gaintree.analysis.evaluation import Refit
     from gaintree.analysis.members import Membership
-    from gaintree.api.predicting import RowPath
 
 
 @dataclass(frozen=True)
@@ -75,9 +74,9 @@ class Tree:
     def has_table(self) -> bool:
         return isinstance(self.basis, Workshop)
 
-    def node(self, id: int = 0) -> Node:
-        """One node: its counts, entropy, candidates, winner and children."""
-        return Node(self.record, id)
+    def node(self, id: int = 0) -> ShownNode:
+        """One node: its counts, entropy, candidates, winner and children. Print it for its audit."""
+        return ShownNode(self.record, id, self.lang)
 
     def audit(self, node: int | None = None) -> "pl.DataFrame":
         """One row per node and candidate."""
@@ -92,6 +91,26 @@ class Tree:
         if full not in self._studies:
             self._studies[full] = self.basis.study(self.record, full)
         return self._studies[full]
+
+    def study_of(self, node: int) -> Study:
+        """A study that covers this node's split, and may hold nothing else."""
+        place = self.node(node)
+        if isinstance(self.basis, Keepsake):
+            return self.basis.study
+        from gaintree.analysis.studying import study_split
+
+        splits = (
+            {}
+            if place.is_leaf
+            else {node: study_split(place, self.basis.learner, self.basis.options.resamples)}
+        )
+        return Study(evaluation=None, importance=(), profiles=(), splits=splits, findings=())
+
+    def findings(self) -> list[str]:
+        """What a reviewer should know, most serious first. `study().findings` has the same as data."""
+        from gaintree.wording.findings import finding_words
+
+        return [str(finding_words(each, Words(self.lang))[1]) for each in self.study().findings]
 
     def predict(self, rows: Any, **read_options: Any) -> list[str]:
         """The class of each row of a file, a frame or a list of dicts. Columns are matched by name."""
@@ -115,13 +134,13 @@ class Tree:
             router_for(self.record, rows, read_options), Words(self.lang) if explain else None
         )
 
-    def explain(self, row: Any) -> "RowPath":
+    def explain(self, row: Any) -> RowPath:
         """How one row, such as a dict, goes through the tree. Print it to read it."""
         from gaintree.api.predicting import only_path, router_for
 
         return only_path(router_for(self.record, row, {}), self.lang)
 
-    def row_path(self, row: str) -> "RowPath":
+    def row_path(self, row: str) -> RowPath:
         """The same for "5", the table's fifth row, or for "COL=VALUE,…", where other columns are missing."""
         from gaintree.api.predicting import only_path, router_for_text
 

@@ -10,7 +10,6 @@ from typing import Any
 from gaintree.cli.status import STATUS
 from gaintree.export.safety import safe
 from gaintree.files import write_output
-from gaintree.project.outputs import plain_text
 
 _STAND_INS = str.maketrans(
     {"≤": "<=", "≥": ">=", "≠": "!=", "−": "-", "×": "*", "₂": "2", "…": "...", "→": "->"}
@@ -48,7 +47,9 @@ def deliver(content: bytes | Iterable[bytes], path: Path | None) -> None:
 def show(view: Any, path: Path | None) -> None:
     """A rich renderable: in colour and at the terminal's width if there is one, else as plain text."""
     if path or not sys.stdout.isatty():
-        deliver(plain_text(view), path)
+        from gaintree.export.terminal import plain_text
+
+        deliver(plain_text(view).encode(), path)
         return
     from rich.console import Console
 

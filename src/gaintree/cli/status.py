@@ -56,7 +56,7 @@ class StatusLine(logging.Handler):
     def watching(self) -> Iterator[None]:
         logger = logging.getLogger("gaintree")
         logger.addHandler(self)
-        progress.LOGGER.setLevel(logging.INFO)
+        progress.LOGGER.setLevel(logging.DEBUG)
         if sys.stderr.isatty():
             threading.Thread(target=self._animate, daemon=True).start()
         try:

@@ -1,4 +1,4 @@
-"""Where scores are written down. Levels are scored straight into it, because copying a large record is slow."""
+"""Where scores are written down. Levels are scored straight into it: copying a large record is slow."""
 
 from typing import Any, NamedTuple
 

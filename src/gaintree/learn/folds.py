@@ -11,27 +11,28 @@ from gaintree.model.arrays import Floats, Ints
 MOST_DEALT = 10**9
 
 
-def row_folds(training: Training, weights: Floats, folds: int, seed: int) -> Iterator[Floats]:
-    """The weights that each fold holds out. A row is held out whole, so it is never tested on itself."""
+Fold = tuple[Floats, Floats]
+"""The weights to grow on, and the weights that are held out."""
+
+
+def row_folds(training: Training, weights: Floats, folds: int, seed: int) -> Iterator[Fold]:
+    """A row is held out whole, so it is never tested on itself."""
     rows = training.canonical_order[weights[training.canonical_order] > 0]
     rows = rows[np.random.default_rng(seed).permutation(len(rows))]
     rows = rows[np.argsort(training.labels[rows], kind="stable")]
     for fold in range(folds):
         held = np.zeros(len(weights))
         held[rows[fold::folds]] = weights[rows[fold::folds]]
-        yield held
+        yield weights - held, held
 
 
-def count_folds(
-    training: Training, weights: Floats, folds: int, seed: int
-) -> Iterator[tuple[Floats, Floats]]:
-    """The weights to grow on and to hold out, for pruning.
+def count_folds(training: Training, weights: Floats, folds: int, seed: int) -> Iterator[Fold]:
+    """Takes whole weights as counts: equal rows are pooled and their copies dealt out singly.
 
-    Whole weights are counts here: equal rows are pooled and their copies dealt out singly, so a table
-    grouped into distinct rows is pruned exactly as the full table is.
+    So a table grouped into distinct rows has exactly the folds of the full table.
     """
     if not training.whole_weights or weights.sum() >= MOST_DEALT:
-        yield from ((weights - held, held) for held in row_folds(training, weights, folds, seed))
+        yield from row_folds(training, weights, folds, seed)
         return
     order = training.canonical_order[weights[training.canonical_order] > 0]
     first = np.flatnonzero(np.diff(training.identity[order], prepend=-1))

@@ -114,6 +114,21 @@ class Training:
         return np.lexsort((self.weights, self.identity))
 
     @cached_property
+    def weights_are_counts(self) -> bool:
+        """Whether a row of weight n is n observations, rather than one that matters n times as much.
+
+        Counts are whole, differ within a class, and start at 1 unless most attribute patterns recur.
+        """
+        if self.dataset.weights is None or not self.whole_weights:
+            return self.dataset.weights is None
+        by_class = np.zeros(self.classes)
+        by_class[self.labels] = self.weights
+        if (by_class[self.labels] == self.weights).all():
+            return bool((self.weights == 1).all())
+        _, sizes = np.unique(self.pattern, return_counts=True)
+        return bool(self.weights.min() == 1 or 2 * sizes[sizes > 1].sum() >= len(self.labels))
+
+    @cached_property
     def _order(self) -> Ints:
         # Whole numbers add up exactly in any order. Fractions need a fixed one, to give the same bits.
         exact = self.whole_weights and not self.has_missing

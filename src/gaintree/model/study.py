@@ -84,6 +84,8 @@ class Profile(Struct, frozen=True, kw_only=True):
 
     missing: int
     distinct: int
+    low: float | None = None
+    high: float | None = None
     commonest: tuple[tuple[str, int], ...] = ()
     """Up to eight categories, with their rows."""
     histogram: Histogram | None = None
@@ -94,6 +96,8 @@ FindingKind = Literal[
     "many_values",  # attribute, values; rival, which does better once chance is allowed for
     "near_copy",  # attribute, rival; share of rows on which the two splits agree
     "tie",  # attribute, rival; count of rivals
+    "chance",  # attribute; share of shuffles of the classes that gave as high a gain
+    "no_skill",  # label, the majority class; share of rows that naming it gets right
     "unstable",  # attribute, rival; share of resamples that the attribute won
     "few_rows",  # count of splits; rows, the bound that they are under
     "contradiction",  # rows that no tree can class rightly; share of the table

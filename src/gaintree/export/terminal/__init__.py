@@ -3,5 +3,6 @@
 from gaintree.export.safety import safe
 from gaintree.export.terminal.audit import audit_view
 from gaintree.export.terminal.checks import diff_view, verification_view
+from gaintree.export.terminal.plain import plain_text
 
-__all__ = ["audit_view", "diff_view", "safe", "verification_view"]
+__all__ = ["audit_view", "diff_view", "plain_text", "safe", "verification_view"]
