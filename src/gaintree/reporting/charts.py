@@ -15,6 +15,7 @@ from gaintree.model.study import Curve
 from gaintree.reporting.parts import Picture, ems, shorten
 from gaintree.reporting.scope import Scope
 from gaintree.wording.numbers import exact, fixed, weight
+from gaintree.wording.verdicts import score_places
 
 INKS = {"ink": "#1c2530", "muted": "#5b6776", "rule": "#c5ccd6", "bar": "#8e9bac", "accent": "#0b63a5"}
 INKS |= {"wrong": "#c2570c"}
@@ -59,10 +60,14 @@ def _paint(part: str, colour: str) -> dict[str, str]:
 
 def rough(value: float, kind: Kind) -> str:
     """The end of a range, where a few digits will do."""
-    return exact(float(f"{value:.6g}")) if kind == "number" else exact(value, kind)[:10]
+    return (
+        exact(value if abs(value) >= 1e5 and value % 1 == 0 else float(f"{value:.6g}"))
+        if kind == "number"
+        else exact(value, kind)[:10]
+    )
 
 
-def span_of(edges: Sequence[float], kind: Kind) -> tuple[str, str]:
+def _axis_ends(edges: Sequence[float], kind: Kind) -> tuple[str, str]:
     """Bins of whole numbers start half a unit before their first one."""
     inset = 0.5 if all(edge % 1 == 0.5 for edge in edges) else 0.0
     return rough(edges[0] + inset, kind), rough(edges[-1] - inset, kind)
@@ -99,9 +104,9 @@ def threshold_chart(scope: Scope, node: Node, curve: Curve, width: float = 210) 
 
     measure = scope.text("columns.gini_fall" if scope.record.settings.criterion == "gini" else "columns.gain")
     threshold = exact(node.threshold, kind)
-    _centred(canvas, cut, 7, f"{measure} {fixed(gains[chosen])}", "accent")
+    _centred(canvas, cut, 7, f"{measure} {fixed(gains[chosen], score_places(node))}", "accent")
     start, end = _centred(canvas, cut, 90, threshold, "ink")
-    low, high = span_of(curve.histogram.edges, kind)
+    low, high = _axis_ends(curve.histogram.edges, kind)
     if ems(low) * TYPE_SIZE + 4 < start:
         canvas.label(0, 90, low)
     if width - ems(high) * TYPE_SIZE - 4 > end:
@@ -127,12 +132,15 @@ def sparkline(counts: Sequence[float], alt: str, apart: bool) -> Picture:
 
 
 def confusion_chart(scope: Scope, counts: Floats) -> Picture:
-    """A confusion matrix with too many classes for a table. Long names give way to numbers over the columns."""
+    """A confusion matrix with too many classes for a table. Columns with long names are numbered."""
     size = len(counts)
     names = heads = [each.name for each in scope.classes]
     if max(map(ems, names)) * TYPE_SIZE > 460 / size - 2:
         heads = [str(at + 1) for at in range(size)]
-        names = [f"{shorten(name, 15)} [{head}]" for name, head in zip(names, heads, strict=True)]
+        names = [
+            f"{shorten(name, max(58 - 2.5 * size, 13))} [{head}]"
+            for name, head in zip(names, heads, strict=True)
+        ]
     left, top, tall = max(map(ems, names)) * TYPE_SIZE + 4, 12.0, 10.5
     wide = min((494 - left) / size, 60)
     canvas = Canvas(left + wide * size, top + tall * size + 1, scope.options.font)

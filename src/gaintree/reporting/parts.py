@@ -15,7 +15,7 @@ PADDING = 1.0
 """Of a cell, in ems, both sides together."""
 PAGE_EMS = 61.0
 """The width of the page, in a table's type size."""
-LEAST_TEXT = 11.0
+LEAST_TEXT, LEAST_GRAPHIC = 11.0, 3.5
 
 ems = Face(1.0, slack=1.05).width
 
@@ -73,7 +73,7 @@ class Heading:
     text: str
     kind: Literal["text", "label", "number", "graphic"] = "number"
     ems: float = 0.0
-    """A graphic's width, the most that a label gets, or the least that the others get."""
+    """A graphic's width, the most that a label gets, or the least that a number gets."""
 
 
 @dataclass(frozen=True)
@@ -104,11 +104,10 @@ class Table:
 
     @property
     def narrowest(self) -> float:
-        """The ems under which a screen scrolls the table."""
+        """The ems in which it still reads well. A narrower screen scrolls it."""
+        most = {"text": LEAST_TEXT, "graphic": LEAST_GRAPHIC}
         pairs = zip(self.headings, self.needs, strict=True)
-        return round(
-            sum(min(need, it.ems or LEAST_TEXT) if it.kind == "text" else need for it, need in pairs), 1
-        )
+        return round(sum(min(need, most.get(heading.kind, need)) for heading, need in pairs), 1)
 
     @property
     def widths(self) -> list[str | None]:

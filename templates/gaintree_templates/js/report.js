@@ -59,7 +59,7 @@ function startPanAndZoom() {
   document.getElementById("fit").onclick = () => zoomTo(
     Math.min(natural.width, widthToFit(), (innerHeight * 0.72 * natural.width) / natural.height),
   );
-  zoomTo(Math.min(natural.width, Math.max(widthToFit(), natural.width * 0.7)));
+  zoomTo(Math.min(natural.width, Math.max(widthToFit(), natural.width * 0.85)));
   canvas.scrollTo(0, 0);
   centre(boxOf.get(0));
 }

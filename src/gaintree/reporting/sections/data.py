@@ -7,7 +7,7 @@ import numpy as np
 from gaintree.model.nodes import Node
 from gaintree.model.schema import Column
 from gaintree.model.study import Profile
-from gaintree.reporting.charts import span_of, sparkline
+from gaintree.reporting.charts import rough, sparkline
 from gaintree.reporting.parts import Bar, Cell, Heading, Row, Table, Text, ems, share_cell, shorten
 from gaintree.reporting.scope import Scope, kept
 from gaintree.wording.naming import quoted, some_names
@@ -113,8 +113,8 @@ def _columns(scope: Scope) -> Table:
 
 def _distribution(scope: Scope, column: Column, profile: Profile, room: float) -> list[Cell]:
     alt = scope.text("data.chart", attribute=column.name)
-    if profile.histogram:
-        low, high = span_of(profile.histogram.edges, column.kind)
+    if profile.histogram and profile.low is not None and profile.high is not None:
+        low, high = rough(profile.low, column.kind), rough(profile.high, column.kind)
         text = scope.text("data.range", low=low, high=high, unit=column.unit).rstrip()
         return [sparkline([sum(each) for each in profile.histogram.counts], alt, apart=False), text]
     if not profile.commonest:

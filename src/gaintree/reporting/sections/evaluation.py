@@ -8,9 +8,9 @@ from gaintree.model.arrays import Floats
 from gaintree.model.nodes import Node
 from gaintree.model.study import Accuracy, ClassScore, Evaluation
 from gaintree.reporting.charts import confusion_chart, shade
-from gaintree.reporting.parts import Bar, Cell, Heading, Picture, Row, Shaded, Table, Text, share_cell
+from gaintree.reporting.parts import Bar, Cell, Heading, Picture, Row, Shaded, Table, Text, ems, share_cell
 from gaintree.reporting.scope import Scope, kept
-from gaintree.reporting.sections.gains import commonest_classes
+from gaintree.reporting.sections.gains import LONGEST_HEADING, commonest_classes
 from gaintree.reporting.sections.summary import FINDINGS_ON_PAGE_ONE, Callout, callout
 from gaintree.wording.numbers import weight
 from gaintree.wording.phrases import Phrase
@@ -25,7 +25,7 @@ class Quality:
     accuracy: Table
     matrix_intro: Phrase
     matrix: Picture | None
-    """Where there are too many classes for `classes` to hold the matrix."""
+    """Where the classes are too many, or their names too long, for `classes` to hold the matrix."""
     classes: Table
     findings: list[Callout]
     """Those that page one had no room for."""
@@ -49,13 +49,13 @@ def quality(scope: Scope) -> Quality | None:
     ]
     if evaluation.unknown_class_rows:
         intro.append(scope.say("evaluation.unknown", rows=scope.count("rows", evaluation.unknown_class_rows)))
-    small = size <= MATRIX_AS_TABLE
+    small = size <= MATRIX_AS_TABLE and max(ems(each.name) for each in scope.classes) <= LONGEST_HEADING
     reading = scope.say("evaluation.matrix") if size <= MATRIX_AS_CHART else None
     return Quality(
         intro=scope.sentences(intro),
         accuracy=_accuracy(scope, evaluation),
         matrix_intro=scope.sentences([reading, scope.say("evaluation.scores")]),
-        matrix=confusion_chart(scope, counts) if MATRIX_AS_TABLE < size <= MATRIX_AS_CHART else None,
+        matrix=confusion_chart(scope, counts) if not small and size <= MATRIX_AS_CHART else None,
         classes=(_matrix if small else _by_class)(scope, evaluation.classes, counts),
         findings=[callout(scope, each) for each in scope.study.findings[FINDINGS_ON_PAGE_ONE:]],
     )
@@ -118,7 +118,7 @@ def _by_class(scope: Scope, scores: tuple[ClassScore, ...], counts: Floats) -> T
         for at in shown
     ]
     headings = [
-        Heading(scope.text("columns.true"), "label", 20),
+        Heading(scope.text("columns.true"), "label", 26),
         *_score_headings(scope),
         Heading(scope.text("columns.mistaken"), "text"),
     ]

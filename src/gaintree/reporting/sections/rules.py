@@ -44,7 +44,7 @@ def rules(scope: Scope, wanted: Iterable[int] = ()) -> Rules:
     )
     headings = [
         Heading(scope.text("columns.leaf"), "label"),
-        Heading(scope.text("columns.premise"), "text", 24),
+        Heading(scope.text("columns.premise"), "text"),
         Heading(record.schema.target.name, "label", 14),
         *(Heading(scope.text(f"columns.{key}")) for key in ("rows", "support", "confidence")),
     ]

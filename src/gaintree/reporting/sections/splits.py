@@ -10,6 +10,7 @@ from gaintree.model.nodes import Node
 from gaintree.model.settings import TIE
 from gaintree.model.shape import heaviest_splits
 from gaintree.model.study import SplitStudy
+from gaintree.reporting.arranging import Panel, arrange
 from gaintree.reporting.charts import threshold_chart
 from gaintree.reporting.parts import Heading, Picture, Row, Table, Text, shorten
 from gaintree.reporting.scope import Scope, kept
@@ -21,14 +22,6 @@ from gaintree.wording.phrases import Phrase, code, concat, node_ref
 from gaintree.wording.stability import chance_sentence
 from gaintree.wording.verdicts import empty_branches, exclusions, measure_name, score_places, verdict
 
-LINE_EMS = 60.0
-"""What two tables side by side share."""
-PERCENT_PER_EM = 96.5 / LINE_EMS
-WRAPPED_EMS = 4.0
-"""What a long branch may lose to a second line."""
-CHART_EMS = 27.0
-TALLEST_PAIR = 14
-"""In rows. Tables side by side cannot break across pages."""
 TEXTBOOK_ROWS, TEXTBOOK_COLUMNS = 40, 12
 FEWEST_SPLITS = 3
 MOST_DICTATED = 12
@@ -52,9 +45,8 @@ class Split:
     gains: Table
     branches: Table
     chart: Picture | None
-    left: float | None
-    """The gain table's percentage of the line, if something stands beside it."""
-    branches_beside: bool
+    lines: list[list[Panel]]
+    """The same three, as they stand on the page."""
     remarks: Phrase
     workings: list[Working]
     folded_workings: list[Working]
@@ -117,7 +109,6 @@ def _split(scope: Scope, node: Node) -> Split:
     studied = (scope.study and scope.study.splits.get(node.id)) or SplitStudy()
     candidates, branches = gains.gain_table(scope, node, studied.stability), gains.branch_table(scope, node)
     chart = threshold_chart(scope, node, studied.curve) if studied.curve else None
-    left, branches_beside = _arrangement(candidates, branches, chart)
     remarks = [
         chance_sentence(node, studied.stability, words) if studied.stability else None,
         empty_branches(node, words),
@@ -131,11 +122,10 @@ def _split(scope: Scope, node: Node) -> Split:
         place=_place(scope, node),
         verdict=verdict(node, words),
         rows=gains.rows_table(scope, node) if options.working == "all" and _is_textbook(scope) else None,
-        gains=candidates if left else candidates.spread(),
-        branches=branches if branches_beside else branches.spread(),
+        gains=candidates,
+        branches=branches,
         chart=chart,
-        left=left,
-        branches_beside=branches_beside,
+        lines=arrange(candidates, branches, chart),
         remarks=scope.sentences(remarks),
         workings=workings,
         folded_workings=folded_workings,
@@ -157,19 +147,6 @@ def _workings(scope: Scope, node: Node) -> tuple[list[Working], list[Working]]:
     candidates = node.ranked[: scope.room.listed if scope.medium == "html" else printed]
     workings = [Working(str(candidate_name(each)), gains.working_table(scope, each)) for each in candidates]
     return workings[:printed], workings[printed:]
-
-
-def _arrangement(candidates: Table, branches: Table, chart: Picture | None) -> tuple[float | None, bool]:
-    """Side by side where both fit; failing that, the chart alone beside the candidates."""
-    if max(len(candidates.rows), len(branches.rows)) > TALLEST_PAIR:
-        return None, False
-    left, right = sum(candidates.needs), max(sum(branches.needs), CHART_EMS * bool(chart))
-    least = max(branches.narrowest, CHART_EMS * bool(chart), right - WRAPPED_EMS)
-    if left + least <= LINE_EMS:
-        return round(max(left, min(LINE_EMS / 2, LINE_EMS - right)) * PERCENT_PER_EM, 1), True
-    if chart and left + CHART_EMS <= LINE_EMS + WRAPPED_EMS:
-        return round(min(max(left, LINE_EMS / 2), LINE_EMS - CHART_EMS) * PERCENT_PER_EM, 1), False
-    return None, False
 
 
 def _is_textbook(scope: Scope) -> bool:

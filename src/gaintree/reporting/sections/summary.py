@@ -112,6 +112,7 @@ def _first_split(scope: Scope) -> Phrase:
         answer = scope.say("lede.leaf", target=target, label=quoted(root.prediction, words))
         return scope.sentences([answer, stop_reason(root, words)])
     winner = root.winner
+    places = 3 if min(winner.gain, winner.score) >= 0.001 else 6
     leads = all(each.gain < winner.gain - TIE for each in root.candidates if not each.chosen)
     key = "no_gain" if winner.gain <= TIE else "tells_most" if leads else "first"
     if scope.record.settings.criterion == "gini" and winner.score > TIE:
@@ -120,9 +121,9 @@ def _first_split(scope: Scope) -> Phrase:
         f"lede.{key}",
         attribute=quoted(winner.name, words),
         target=target,
-        gain=fixed(winner.gain),
+        gain=fixed(winner.gain, places),
         entropy=fixed(root.entropy),
-        fall=fixed(winner.score),
+        fall=fixed(winner.score, places),
         gini=fixed(root.gini),
     )
 

@@ -12,7 +12,7 @@ from gaintree.reporting.sections.splits import path_text
 from gaintree.wording.numbers import weight
 from gaintree.wording.phrases import Phrase, code, node_ref
 
-MOST_BOXES = 200
+MOST_BOXES = 160
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,107 @@
+"""The second process: it must never outlive its owner, and never trouble a user who wants no PDF."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from support import table
+
+import gaintree
+from gaintree.reporting.pdf import advice, client
+from gaintree.reporting.pdf.jobs import Job
+
+
+def python(script, **options):
+    return subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, **options)
+
+
+def has_ended(pid):
+    for _ in range(200):
+        state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True).stdout
+        if not state.strip() or state.strip().startswith("Z"):
+            return True
+        time.sleep(0.05)
+    return False
+
+
+def test_preparing_loads_nothing_heavy():
+    script = "import sys, gaintree.api.reports as r; r.prepare_pdf(); print(*sys.modules)"
+    assert not {"numpy", "polars", "jinja2", "weasyprint"} & set(python(script, check=True).stdout.split())
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signals and ps")
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
+def test_the_worker_ends_with_its_owner_even_in_mid_job(ending):
+    script = """if True:
+        from gaintree.reporting.pdf import client, jobs
+        client.run(jobs.Job("<html lang=en>", ""))
+        print(client.start().pid, flush=True)
+        client.run(jobs.Job("<p>word" * 200_000, ""))
+    """
+    with subprocess.Popen(
+        [sys.executable, "-c", script], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+    ) as owner:
+        worker = int(owner.stdout.readline())
+        time.sleep(0.3)
+        owner.send_signal(ending)
+    assert has_ended(worker)
+
+
+def test_a_worker_that_died_is_replaced():
+    worker = client.start()
+    worker.kill()
+    worker.wait()
+    assert client.run(Job("<html lang=en><p>again", "")).pdf.startswith(b"%PDF")
+
+
+def test_bytes_are_the_same_in_a_fresh_process_with_no_main_guard(tmp_path):
+    path = table("play-tennis-zh")
+    script = tmp_path / "script.py"
+    script.write_text(
+        f"import gaintree\nfor end in 'pdf', 'html':\n    gaintree.report({str(path)!r}).save('r.' + end)"
+    )
+    subprocess.run([sys.executable, script], cwd=tmp_path, check=True, env={**os.environ, "TZ": "Asia/Tokyo"})
+    assert gaintree.report(table("play-tennis"), font="Noto Serif").pdf  # leaves nothing behind in the worker
+    report = gaintree.report(path)
+    assert (tmp_path / "r.pdf").read_bytes() == report.pdf
+    assert (tmp_path / "r.html").read_bytes() == report.html.encode()
+
+
+def test_without_pango_html_works_and_pdf_says_what_to_install(tmp_path, monkeypatch):
+    (tmp_path / "weasyprint.py").write_text("print('noise')\nraise OSError('cannot load library pango')")
+    monkeypatch.syspath_prepend(tmp_path)
+    client.stop()
+    report, earlier = gaintree.report(table("lenses")), tmp_path / "r.pdf"
+    earlier.write_text("earlier")
+    assert "tear rate" in report.html
+    with pytest.raises(gaintree.GaintreeError, match=r"needs the Pango library.*pango.*\.html"):
+        report.save(earlier)
+    assert earlier.read_text() == "earlier"
+
+
+@pytest.mark.parametrize(
+    ("platform", "program", "remedy"),
+    [
+        ("linux", "apt-get", "apt-get install libpango"),
+        ("linux", "dnf", "dnf install pango"),
+        ("linux", None, "your system's pango"),
+        ("darwin", None, "brew install pango"),
+        ("win32", None, "MSYS2"),
+    ],
+)
+def test_the_advice_fits_the_system(monkeypatch, platform, program, remedy):
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "platform", platform)
+        patch.setattr(advice.shutil, "which", lambda name: name == program)
+        assert remedy in advice.missing_libraries()
+
+
+def test_no_file_is_fetched(tmp_path):
+    picture = Path(tmp_path, "private.svg")
+    picture.write_text('<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>')
+    result = client.run(Job(f'<html lang=en><img alt=x src="{picture.as_uri()}">', ""))
+    assert "disallowed protocol" in " ".join(result.warnings)
