@@ -87,10 +87,14 @@ def test_faults_of_the_table():
     assert found["contradiction"].fields["rows"] == 10
 
 
-def test_a_tree_of_noise():
-    _, good, columns = signal(1, agreement=0.5)
-    frame = pl.DataFrame(columns | {"class": np.where(good & (np.arange(300) % 2 == 0), "yes", "no")})
-    assert {"chance", "no_skill"} <= {each.kind for each in gaintree.fit(frame).study().findings}
+def test_trees_of_noise():
+    kinds = []
+    for seed in SEEDS:
+        chance, _, columns = signal(seed)
+        frame = pl.DataFrame(columns | {"class": np.where(chance.random(300) < 0.25, "yes", "no")})
+        kinds += [each.kind for each in gaintree.fit(frame).study().findings]
+    assert kinds.count("no_skill") == len(SEEDS)
+    assert kinds.count("chance") >= len(SEEDS) - 1
 
 
 def test_a_tie_at_the_root():

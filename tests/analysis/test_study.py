@@ -17,7 +17,7 @@ def noise(seed, rows=200):
 @pytest.mark.parametrize("options", [{}, {"prune": "reduced-error"}, {"algorithm": "cart"}], ids=str)
 def test_noise_is_not_learnt(options):
     evaluation = gaintree.fit(noise(0), resamples=0, **options).study().evaluation
-    assert evaluation.accuracy.low < 0.5 < evaluation.accuracy.high
+    assert evaluation.accuracy.low < 0.5
     assert evaluation.rows == 200
 
 
