@@ -148,5 +148,7 @@ def test_a_huge_tree_gives_a_small_page_where_every_box_has_an_audit(visit):
 def test_it_works_inside_a_notebooks_frame(visit):
     page = visit('<link rel="icon" href="data:,">' + gaintree.report(table("lenses"))._repr_html_())
     frame = page.frames[1]
+    frame.wait_for_selector("#canvas svg[style*=px]")
+    assert frame.evaluate("canvas.scrollTop") == 0
     frame.click('nav a[href="#method"]')
     assert in_view(frame, "#method") and frame.title() == "Lenses"

@@ -70,6 +70,11 @@ def test_tables_and_method_follow_the_settings():
     assert "Gini index Fall in Gini" in cart and "Cost-complexity pruning." in cart and "log₂" not in cart
 
 
+def test_the_opening_counts_only_rows_whose_value_is_known():
+    text = text_of(table("vote"), algorithm="c45", folds=0, resamples=0)
+    assert "Of the 247 rows with physician-fee-freeze = n, 99% have the class democrat." in text
+
+
 def test_training_accuracy_is_never_alone():
     assert "on training rows" in text_of(table("lenses"))
     unmeasured = text_of(table("lenses"), folds=0)
@@ -116,6 +121,11 @@ def test_only_the_handout_prints_rows_and_never_an_ignored_column():
 def test_a_saved_model_gives_the_same_report(tmp_path):
     tree = gaintree.fit(table("penguins"), algorithm="c45")
     assert gaintree.report(tree.save(tmp_path / "m.json")).html == gaintree.report(tree).html
+
+
+def test_a_table_in_memory_is_known_by_its_rows():
+    tree = gaintree.fit([{"a": a, "y": y} for a, y in ("pk", "pk", "ql", "ql")])
+    assert f"SHA-256 of its rows {tree.rows_digest}" in text_of(tree)
 
 
 def test_the_printed_command_makes_the_same_report(tmp_path):

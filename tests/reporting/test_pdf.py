@@ -93,6 +93,11 @@ def test_long_names_and_twelve_classes_stay_inside_the_margins(save_rows):
     assert all(name in pdf.text for name in names)
 
 
+def test_six_wide_classes_do_not_push_the_confusion_matrix_off_the_page(save_rows):
+    rows = [[at % 9, f"classname_number{at % 6}"] for at in range(90)]
+    pdf_of(save_rows([["a", "y"], *rows]), max_depth=1, **QUICK).check_typesetting()
+
+
 def test_parity_is_drawn_in_legible_parts(save_rows):
     rows = [[*("yn"[bit] for bit in bits), "eo"[sum(bits) % 2]] for bits in product((0, 1), repeat=6)]
     pdf = pdf_of(save_rows([[*"abcdef", "class"], *rows]), **QUICK)

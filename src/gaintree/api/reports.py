@@ -93,7 +93,8 @@ class Report:
         study = tree.study(self.options.full)
         announce("Setting the report")
         rows_at = cache(tree.rows) if tree.has_table else None
-        return Scope(tree.record, self.options, medium, study, tree.options, rows_at)
+        digest = None if tree.record.provenance.sha256 else tree.rows_digest
+        return Scope(tree.record, self.options, medium, study, tree.options, rows_at, digest)
 
     def __repr__(self) -> str:
         return f"<gaintree.Report on {self.tree!r}>"

@@ -61,7 +61,7 @@ def _paint(part: str, colour: str) -> dict[str, str]:
 def rough(value: float, kind: Kind) -> str:
     """The end of a range, where a few digits will do."""
     return (
-        exact(value if abs(value) >= 1e5 and value % 1 == 0 else float(f"{value:.6g}"))
+        exact(value if 1e5 <= abs(value) < 1e15 and value % 1 == 0 else float(f"{value:.6g}"))
         if kind == "number"
         else exact(value, kind)[:10]
     )

@@ -93,6 +93,8 @@ class Scope:
     fit_options: Mapping[str, Any] = field(default_factory=dict)
     rows_at: "Callable[[int], pl.DataFrame] | None" = None
     """The table's rows at a node, if the table is at hand."""
+    rows_digest: str | None = None
+    """For a table that was no file, and so has no hash of its own."""
 
     @cached_property
     def words(self) -> Words:

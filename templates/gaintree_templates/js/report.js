@@ -3,7 +3,7 @@ const canvas = document.getElementById("canvas"), picture = canvas.querySelector
 const boxes = [...picture.querySelectorAll(".node[data-node]")];
 const idsOf = (part) => (part.dataset.nodes ?? part.dataset.node).split(" ").map(Number);
 const boxOf = new Map(boxes.flatMap((box) => idsOf(box).map((id) => [id, box])));
-const natural = picture.getBoundingClientRect();
+const natural = { width: (picture.viewBox.baseVal.width * 4) / 3, height: (picture.viewBox.baseVal.height * 4) / 3 };
 const widthToFit = () => canvas.clientWidth - 32;
 
 /** Resize the picture, keeping still the point under (x, y), by default the canvas's middle. */
@@ -59,9 +59,13 @@ function startPanAndZoom() {
   document.getElementById("fit").onclick = () => zoomTo(
     Math.min(natural.width, widthToFit(), (innerHeight * 0.72 * natural.width) / natural.height),
   );
-  zoomTo(Math.min(natural.width, Math.max(widthToFit(), natural.width * 0.85)));
-  canvas.scrollTo(0, 0);
-  centre(boxOf.get(0));
+  // In a frame or a hidden tab, the canvas gets its size only after the script has run.
+  new ResizeObserver((_, observer) => {
+    if (!innerHeight || widthToFit() <= 0) return;
+    observer.disconnect();
+    zoomTo(Math.min(natural.width, Math.max(widthToFit(), natural.width * 0.85)));
+    centre(boxOf.get(0));
+  }).observe(canvas);
 }
 
 function startSearch() {

@@ -113,4 +113,7 @@ def serve() -> None:
 
 
 if __name__ == "__main__":
-    serve()
+    try:
+        serve()
+    finally:
+        os._exit(1)  # Python cannot shut down cleanly while a thread is reading its input

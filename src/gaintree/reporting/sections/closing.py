@@ -24,6 +24,7 @@ def closing(scope: Scope, attachment: str | None) -> Table:
     lines: dict[str, Text | None] = {
         "table": source.name or scope.text("closing.in_memory"),
         "hash": source.sha256 and code(source.sha256),
+        "rows_hash": scope.rows_digest and code(scope.rows_digest),
         "settings": _settings(scope),
         "version": f"gaintree {__version__}",
         "command": code(_command(scope)),

@@ -8,15 +8,28 @@ from gaintree.model.arrays import Floats
 from gaintree.model.nodes import Node
 from gaintree.model.study import Accuracy, ClassScore, Evaluation
 from gaintree.reporting.charts import confusion_chart, shade
-from gaintree.reporting.parts import Bar, Cell, Heading, Picture, Row, Shaded, Table, Text, ems, share_cell
+from gaintree.reporting.parts import (
+    PAGE_EMS,
+    Bar,
+    Cell,
+    Heading,
+    Picture,
+    Row,
+    Shaded,
+    Table,
+    Text,
+    ems,
+    share_cell,
+)
 from gaintree.reporting.scope import Scope, kept
-from gaintree.reporting.sections.gains import LONGEST_HEADING, commonest_classes
-from gaintree.reporting.sections.summary import FINDINGS_ON_PAGE_ONE, Callout, callout
+from gaintree.reporting.sections.gains import commonest_classes
+from gaintree.reporting.sections.summary import FINDINGS_ON_PAGE_ONE, Callout, findings
 from gaintree.wording.numbers import weight
 from gaintree.wording.phrases import Phrase
 
 MATRIX_AS_TABLE = 6
 MATRIX_AS_CHART = 30
+LONGEST_HEADING = 14
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,15 +62,15 @@ def quality(scope: Scope) -> Quality | None:
     ]
     if evaluation.unknown_class_rows:
         intro.append(scope.say("evaluation.unknown", rows=scope.count("rows", evaluation.unknown_class_rows)))
-    small = size <= MATRIX_AS_TABLE and max(ems(each.name) for each in scope.classes) <= LONGEST_HEADING
+    matrix = _matrix(scope, evaluation.classes, counts)
     reading = scope.say("evaluation.matrix") if size <= MATRIX_AS_CHART else None
     return Quality(
         intro=scope.sentences(intro),
         accuracy=_accuracy(scope, evaluation),
         matrix_intro=scope.sentences([reading, scope.say("evaluation.scores")]),
-        matrix=confusion_chart(scope, counts) if not small and size <= MATRIX_AS_CHART else None,
-        classes=(_matrix if small else _by_class)(scope, evaluation.classes, counts),
-        findings=[callout(scope, each) for each in scope.study.findings[FINDINGS_ON_PAGE_ONE:]],
+        matrix=confusion_chart(scope, counts) if not matrix and size <= MATRIX_AS_CHART else None,
+        classes=matrix or _by_class(scope, evaluation.classes, counts),
+        findings=findings(scope)[FINDINGS_ON_PAGE_ONE:],
     )
 
 
@@ -94,7 +107,11 @@ def _score_headings(scope: Scope) -> list[Heading]:
     return [Heading(scope.text(f"columns.{key}"), ems=5.5) for key in ("rows", "precision", "recall")]
 
 
-def _matrix(scope: Scope, scores: tuple[ClassScore, ...], counts: Floats) -> Table:
+def _matrix(scope: Scope, scores: tuple[ClassScore, ...], counts: Floats) -> Table | None:
+    """None if it would not fit the page."""
+    if len(counts) > MATRIX_AS_TABLE or max(ems(each.name) for each in scope.classes) > LONGEST_HEADING:
+        return None
+
     def cell(true: int, guess: int) -> Cell:
         count = counts[true, guess]
         return Shaded(weight(count), shade(counts[true], guess), true == guess) if count else "0"
@@ -104,9 +121,10 @@ def _matrix(scope: Scope, scores: tuple[ClassScore, ...], counts: Floats) -> Tab
         for true, label in enumerate(scope.classes)
     ]
     guesses = [Heading(label.name, ems=min(6.5, 30 / len(counts))) for label in scope.classes]
-    return Table(
+    table = Table(
         "matrix", [Heading(scope.text("columns.true"), "label", 16), *guesses, *_score_headings(scope)], rows
     )
+    return table if table.narrowest <= PAGE_EMS else None
 
 
 def _by_class(scope: Scope, scores: tuple[ClassScore, ...], counts: Floats) -> Table:

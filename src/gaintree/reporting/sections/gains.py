@@ -28,7 +28,7 @@ MEASURES: dict[str, Callable[[Candidate], float]] = {
     "gini_index": lambda each: each.gini,
     "gini_fall": lambda each: each.score,
 }
-CLASS_COLUMNS, LONGEST_HEADING = 4, 14
+CLASS_COLUMNS, CLASS_HEADINGS_EMS = 4, 24
 FEW_BRANCHES = 4
 FEW_ATTRIBUTES, SHORT_NAME = 10, 8
 LONGEST_LABEL = 90
@@ -105,9 +105,9 @@ def branch_table(scope: Scope, node: Node) -> Table:
     rows = scope.record.nodes.counts[ids].sum(axis=1)
     shown = np.sort(ids[np.argsort(-rows, kind="stable")[: kept(len(ids), scope.room.branches)]])
     present = np.flatnonzero(node.counts)
-    longest = max(ems(scope.classes[at].name) for at in present)
-    by_class = len(present) <= CLASS_COLUMNS and longest <= LONGEST_HEADING
-    named = 3 if longest <= SHORT_NAME else 2
+    widths = [ems(scope.classes[at].name) for at in present]
+    by_class = len(present) <= CLASS_COLUMNS and sum(widths) <= CLASS_HEADINGS_EMS
+    named = 3 if max(widths) <= SHORT_NAME else 2
     measure = "gini" if scope.record.settings.criterion == "gini" else "entropy"
 
     def row(child: Node) -> Row:

@@ -12,7 +12,7 @@ from gaintree.model.shape import heaviest_splits
 from gaintree.model.study import SplitStudy
 from gaintree.reporting.arranging import Panel, arrange
 from gaintree.reporting.charts import threshold_chart
-from gaintree.reporting.parts import Heading, Picture, Row, Table, Text, shorten
+from gaintree.reporting.parts import PAGE_EMS, Heading, Picture, Row, Table, Text, shorten
 from gaintree.reporting.scope import Scope, kept
 from gaintree.reporting.sections import gains
 from gaintree.wording.conditions import branch_text, condition_text
@@ -150,9 +150,12 @@ def _workings(scope: Scope, node: Node) -> tuple[list[Working], list[Working]]:
 
 
 def _is_textbook(scope: Scope) -> bool:
+    """The table is at hand, and small enough to print across a page."""
     record = scope.record
     columns = len(record.schema.attributes) + len(record.set_aside) + 1
-    return bool(scope.rows_at) and record.provenance.rows <= TEXTBOOK_ROWS and columns <= TEXTBOOK_COLUMNS
+    if not scope.rows_at or record.provenance.rows > TEXTBOOK_ROWS or columns > TEXTBOOK_COLUMNS:
+        return False
+    return gains.rows_table(scope, Node(record, 0)).narrowest <= PAGE_EMS * 1.3
 
 
 def _ledger(scope: Scope, ids: list[int], left_out: int) -> Table:

@@ -6,6 +6,7 @@ from typing import Literal
 
 import numpy as np
 
+from gaintree.model.measures import majority
 from gaintree.model.nodes import Node
 from gaintree.model.settings import TIE
 from gaintree.model.study import Accuracy, Evaluation, Finding, WhatIf
@@ -53,9 +54,9 @@ def summary(scope: Scope) -> Summary:
     assert study
     evaluation = study.evaluation
     callouts = [_dictated(scope, study.what_if)] if study.what_if else []
-    callouts += [callout(scope, each) for each in study.findings[:FINDINGS_ON_PAGE_ONE]]
+    callouts += findings(scope)[:FINDINGS_ON_PAGE_ONE]
     if evaluation and evaluation.alternative and evaluation.alternative.verdict:
-        callouts.append(Callout("advice", *alternative_words(scope, evaluation)))
+        callouts.append(_advice(scope, evaluation))
     figures = [
         KeyFigure(weight(count), scope.text(f"summary.{key}", count=count))
         for key, count in (
@@ -129,20 +130,26 @@ def _first_split(scope: Scope) -> Phrase:
 
 
 def _telling_leaf(scope: Scope) -> Phrase | None:
-    root = Node(scope.record, 0)
-    leaf = max((child for child in root.children if child.is_leaf), key=lambda each: each.rows, default=None)
-    if not (leaf and leaf.condition and leaf.rows >= max(TELLING_SHARE * root.rows, 2)):
+    """Said of the rows whose value is known, and only of a tree that was grown on them all."""
+    root, ledger = Node(scope.record, 0), scope.record.ledger
+    if root.is_leaf or (ledger and ledger.held_out):
+        return None
+    ends = [
+        branch for branch, child in zip(root.winner.branches, root.children, strict=False) if child.is_leaf
+    ]
+    branch = max(ends, key=lambda each: each.rows, default=None)
+    if not branch or branch.rows < max(TELLING_SHARE * root.rows, 2):
         return None
     return scope.say(
-        "lede.pure" if np.count_nonzero(leaf.counts) == 1 else "lede.mostly",
-        rows=scope.count("rows", leaf.rows),
-        condition=shorten(condition_text(leaf.condition), 45),
-        label=quoted(leaf.prediction, scope.words),
-        share=percent(leaf.counts[leaf.label] / leaf.rows, 0),
+        "lede.pure" if np.count_nonzero(branch.counts) == 1 else "lede.mostly",
+        rows=scope.count("rows", branch.rows),
+        condition=shorten(condition_text(branch.condition), 45),
+        label=quoted(scope.classes[int(majority(branch.counts))].name, scope.words),
+        share=percent(branch.counts.max() / branch.rows, 0),
     )
 
 
-def interval(scope: Scope, accuracy: Accuracy) -> str:
+def _interval(scope: Scope, accuracy: Accuracy) -> str:
     return scope.text("interval", low=percent(accuracy.low), high=percent(accuracy.high))
 
 
@@ -154,13 +161,19 @@ def _accuracy(scope: Scope, evaluation: Evaluation | None) -> Phrase:
     return scope.say(
         f"lede.{key if scope.record.split_count else 'plain'}",
         accuracy=percent(accuracy.value),
-        interval=interval(scope, accuracy),
+        interval=_interval(scope, accuracy),
         baseline=percent(baseline),
         label=quoted(Node(scope.record, 0).prediction, scope.words),
     )
 
 
-def callout(scope: Scope, finding: Finding) -> Callout:
+def findings(scope: Scope) -> list[Callout]:
+    """That a tree does no better than the majority class is left to the opening paragraph."""
+    assert scope.study
+    return [_callout(scope, each) for each in scope.study.findings if each.kind != "no_skill"]
+
+
+def _callout(scope: Scope, finding: Finding) -> Callout:
     heading, body = finding_words(finding, scope.words)
     named = {span.text for span in body if span.role == "node"}
     others = [node_ref(node) for node in finding.nodes[:NODES_OF_A_FINDING] if f"#{node}" not in named]
@@ -168,7 +181,7 @@ def callout(scope: Scope, finding: Finding) -> Callout:
     return Callout("finding", heading, scope.sentences([body, see]))
 
 
-def alternative_words(scope: Scope, evaluation: Evaluation) -> tuple[str, Phrase]:
+def _advice(scope: Scope, evaluation: Evaluation) -> Callout:
     """How pruned C4.5 compares."""
     other = evaluation.alternative
     assert other
@@ -180,7 +193,7 @@ def alternative_words(scope: Scope, evaluation: Evaluation) -> tuple[str, Phrase
         own_accuracy=percent(evaluation.accuracy.value),
         option=code("--algorithm c45"),
     )
-    return scope.text(f"alternative.{other.verdict}"), body
+    return Callout("advice", scope.text(f"alternative.{other.verdict}"), body)
 
 
 def _dictated(scope: Scope, free: WhatIf) -> Callout:

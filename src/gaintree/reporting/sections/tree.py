@@ -31,7 +31,7 @@ class Drawing:
     picture: Picture
     caption: Phrase
     areas: dict[int, Area]
-    """Where each node's box is."""
+    """Where each box is, by its first node."""
 
 
 def legend(scope: Scope) -> Legend:
@@ -63,10 +63,17 @@ def _captioned(scope: Scope, figures: list[Figure]) -> list[Drawing]:
             scope.text("tree.further" if figure.continued else "tree.subtree") if at else "",
             Picture(f"tree-{at + 1}", figure.svg, figure.width, figure.height, figure.alt),
             _caption(scope, figure, roots),
-            figure.areas,
+            _boxes(figure),
         )
         for at, figure in enumerate(figures)
     ]
+
+
+def _boxes(figure: Figure) -> dict[int, Area]:
+    first: dict[Area, int] = {}
+    for node, area in figure.areas.items():
+        first.setdefault(area, node)
+    return {node: area for area, node in first.items()}
 
 
 def _caption(scope: Scope, figure: Figure, roots: set[int]) -> Phrase:
