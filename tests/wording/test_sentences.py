@@ -106,7 +106,7 @@ def test_every_node_has_its_sentence(words, options):
 
 def test_exclusions_and_empty_branches():
     node = Node(gaintree.fit(table("watermelon-2.0")).record, 5)
-    assert "根蒂 and 纹理 were used above (#0, #2)" in str(verdicts.exclusions(node, EN))
+    assert "纹理 and 根蒂 were used above (#0, #2)" in str(verdicts.exclusions(node, EN))
     assert (
         str(verdicts.empty_branches(node, ZH))
         == "此处没有“色泽”取值为“浅白”的样本，空分支按本结点的类别判为“是”。"

@@ -123,13 +123,13 @@ def exclusions(node: Node, words: Words) -> Phrase | None:
     """Which attributes were no candidates, and why."""
     groups: dict[str, list[str]] = {"used": [], "single_value": [], "all_missing": []}
     used_at = []
-    for each in node.excluded:
+    for each in sorted(node.excluded, key=lambda each: each.used_at or 0):
         if each.used_at is not None and each.standing == Standing.SINGLE_VALUE:
             used_at.append(each.used_at)
             groups["used"].append(each.column.name)
         else:
             groups[each.standing.name.lower()].append(each.column.name)
-    places = words.listing(map(node_ref, sorted(used_at)[:6]), "comma")
+    places = words.listing(map(node_ref, used_at[:6]), "comma")
     places = concat(places, "…" if len(used_at) > 6 else "")
     clauses = [
         words.phrase(
