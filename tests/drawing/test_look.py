@@ -58,11 +58,13 @@ def test_the_auto_theme_follows_the_page_and_leaves_other_diagrams_alone(trees, 
     for system, switch, expected in [
         ("light", "", white),
         ("dark", "", dark),
-        ("dark", "light", white),
-        ("light", "dark", dark),
+        ("dark", "data-theme=light", white),
+        ("dark", "data-bs-theme=light", white),
+        ("light", "data-jp-theme-light=false", dark),
+        ("light", "data-theme=dark", dark),
     ]:
         page.emulate_media(color_scheme=system)
-        page.set_content(f'<body data-theme="{switch}">{svgs}')
+        page.set_content(f"<body {switch}>{svgs}")
         assert roots.evaluate_all("all => all.map(rect => getComputedStyle(rect).fill)") == [expected, white]
 
 

@@ -55,6 +55,9 @@ def _auto_theme() -> str:
     def colours(theme: Theme) -> str:
         return ";".join(f"--gaintree-{role}:{colour}" for role, colour in theme._asdict().items())
 
+    def switched(theme: Theme, *switches: str) -> str:
+        return ",".join(f"[data-{switch}] {AUTO}" for switch in switches) + f"{{{colours(theme)}}}"
+
     uses = [
         f"{AUTO} [{paint}='{colour}']{{{paint}:var(--gaintree-{role},{colour})}}"
         for role, colour in LIGHT._asdict().items()
@@ -63,8 +66,10 @@ def _auto_theme() -> str:
     return "".join(
         [
             f"@media screen and (prefers-color-scheme:dark){{{AUTO}{{{colours(DARK)}}}}}",
-            f"[data-theme=light] {AUTO},[data-md-color-scheme=default] {AUTO}{{{colours(LIGHT)}}}",
-            f"[data-theme=dark] {AUTO},[data-md-color-scheme=slate] {AUTO}{{{colours(DARK)}}}",
+            switched(
+                LIGHT, "theme=light", "bs-theme=light", "md-color-scheme=default", "jp-theme-light=true"
+            ),
+            switched(DARK, "theme=dark", "bs-theme=dark", "md-color-scheme=slate", "jp-theme-light=false"),
             *uses,
             f"{AUTO} .lit .card,{AUTO} .edge.lit{{stroke:{LIGHT.accent};stroke-opacity:1}}",
             f"{AUTO} .lit .card{{stroke-width:2.2}}",
