@@ -124,8 +124,8 @@ def _centred(canvas: Canvas, x: float, y: float, text: str, colour: str) -> tupl
 
 def sparkline(counts: Sequence[float], alt: str, apart: bool) -> Picture:
     """A column's distribution, small enough for a table's row. Categories stand apart; bins touch."""
-    canvas = Canvas(64, 9)
     step, gap = (8.0, 1.8) if apart else (min(64 / len(counts), 8), 0.4)
+    canvas = Canvas(step * len(counts), 9)
     heights = [max(9 * count / max(counts), 0.4) if count else 0 for count in counts]
     canvas.boxes([(at * step, 9 - height, step - gap, height) for at, height in enumerate(heights)], "bar")
     return replace(canvas.picture("", alt), heights=tuple(height / 9 for height in heights))

@@ -97,6 +97,14 @@ class Table:
     def headed(self) -> bool:
         return any(heading.text for heading in self.headings)
 
+    @property
+    def heading_wraps(self) -> bool:
+        return any(
+            ems(it.text) * 0.87 > need - PADDING
+            for it, need in zip(self.headings, self.needs, strict=True)
+            if it.text
+        )
+
     @cached_property
     def needs(self) -> list[float]:
         """Per column, the ems in which nothing wraps."""
@@ -131,7 +139,7 @@ class Table:
         heading = self.headings[at]
         if heading.kind == "graphic":
             return heading.ems
-        words = heading.text.split() if heading.kind == "number" else [heading.text]
+        words = heading.text.split(" ") if heading.kind == "number" else [heading.text]
         need = max(
             min(max(map(ems, words), default=0.0), 9.0),
             *(_cell_ems(row.cells[at]) for row in self.rows),

@@ -14,7 +14,7 @@ from markupsafe import Markup
 from gaintree.errors import GaintreeError
 from gaintree.model.options import Language
 from gaintree.reporting.markup import as_html, as_markdown
-from gaintree.reporting.parts import Picture, ems
+from gaintree.reporting.parts import Picture, ems, shorten
 from gaintree.reporting.scope import Medium
 from gaintree.wording.numbers import percent, weight
 from gaintree.wording.phrases import Phrase
@@ -91,7 +91,13 @@ def _built_in(for_markdown: bool) -> jinja2.Environment:
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     filters: dict[str, Any] = {"percent": percent, "weight": weight, "kind": lambda cell: type(cell).__name__}
-    environment.filters |= filters | {"data_uri": _data_uri, "digest": _digest, "blocks": _blocks, "ems": ems}
+    environment.filters |= filters | {
+        "data_uri": _data_uri,
+        "digest": _digest,
+        "blocks": _blocks,
+        "ems": ems,
+        "shorten": shorten,
+    }
     return environment
 
 

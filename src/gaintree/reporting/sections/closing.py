@@ -25,8 +25,7 @@ def closing(scope: Scope, attachment: str | None) -> Table:
         "table": source.name or scope.text("closing.in_memory"),
         "hash": source.sha256 and code(source.sha256),
         "rows_hash": scope.rows_digest and code(scope.rows_digest),
-        "settings": _settings(scope),
-        "version": f"gaintree {__version__}",
+        "settings": f"gaintree {__version__} · {_settings(scope)}",
         "command": code(_command(scope)),
         "audit": scope.say("closing.attached", name=attachment) if attachment else code(_export(scope)),
     }

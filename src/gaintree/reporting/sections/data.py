@@ -18,8 +18,8 @@ from gaintree.wording.phrases import Phrase
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", " ": "blanks"}
 FORMATS = {"excel": "Excel", "parquet": "Parquet", "jsonl": "JSON Lines"}
 LONGEST_NAME = 14
-VALUES_EMS = 28.5
-"""What the names, the missing counts and the commonest values share."""
+VALUES_EMS = 38.0
+"""What the names, the missing counts, the charts and the commonest values share."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -88,7 +88,8 @@ def _columns(scope: Scope) -> Table:
     has_missing, top = any(profile.missing for profile in study.profiles), max(study.importance) or 1
 
     longest = max(ems(attributes[at].name) for at in shown)
-    room = VALUES_EMS - min(longest, LONGEST_NAME) - 4.5 * has_missing
+    chart = 1.5 + max(8 if it.histogram else len(it.commonest) for it in study.profiles)
+    room = VALUES_EMS - min(longest, LONGEST_NAME) - 4.5 * has_missing - chart
 
     def row(at: int) -> Row:
         column, profile, importance = attributes[at], study.profiles[at], study.importance[at]
@@ -101,7 +102,7 @@ def _columns(scope: Scope) -> Table:
         Heading(scope.text("columns.attribute"), "label", LONGEST_NAME),
         Heading(scope.text("columns.kind"), "label"),
         *(Heading(scope.text(f"columns.{key}")) for key in ["distinct"] + ["missing"] * has_missing),
-        Heading("", "graphic", 9.5),
+        Heading("", "graphic", chart),
         Heading(scope.text("columns.distribution"), "text"),
         Heading(scope.text("columns.importance")),
         Heading("", "graphic", 4.5),

@@ -83,7 +83,7 @@ def _caption(scope: Scope, figure: Figure, roots: set[int]) -> Phrase:
         sentences.append(scope.say("tree.hangs", parent=node_ref(root.parent.id), path=path, rows=rows))
     if continued := [f"#{node}" for node in sorted(figure.folded) if node in roots]:
         sentences.append(
-            scope.say("tree.continued", nodes=scope.words.listing(continued), count=len(continued))
+            scope.say("tree.continued", nodes=scope.words.listing(continued, "comma"), count=len(continued))
         )
     if not (root.parent or figure.continued) and len(figure.folded) > len(continued):
         sentences.append(scope.say("tree.folded", command=code("gaintree diagram --node N")))
