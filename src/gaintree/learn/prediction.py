@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gaintree.learn import engine
-from gaintree.learn.loops.routing import descend
+from gaintree.learn.loops.routing import advance, descend
 from gaintree.learn.loops.structs import Tests
 from gaintree.model import measures
 from gaintree.model.arrays import Floats, Ints
@@ -15,6 +15,7 @@ from gaintree.model.record import Record
 from gaintree.model.shape import subtree_sums
 
 CHUNK = 16_384
+ABREAST = 512
 
 
 class Ends(NamedTuple):
@@ -48,10 +49,12 @@ class Router:
             for place, at in enumerate(self._used):
                 values[place] = self.dataset.columns[at][span if self.rows is None else self.rows[span]]
             done, room = 0, values.shape[1]
+            reached = np.zeros(room, np.uint32)
+            engine.run(advance, self._tests, values, reached, np.empty(ABREAST, np.uint32))
             while done < values.shape[1]:
                 ends = np.empty(room + size, np.int64), np.empty(room + size, np.int64), np.empty(room + size)
                 done, count = engine.run(
-                    descend, self._tests, self.record.nodes.share, values, done, room, stack, ends
+                    descend, self._tests, self.record.nodes.share, values, reached, done, room, stack, ends
                 )
                 yield Ends(ends[0][:count] + first, ends[1][:count], ends[2][:count])
 

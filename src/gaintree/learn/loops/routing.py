@@ -114,16 +114,39 @@ def append(frontier: Frontier, entry: int, share: float, child: int, cursor: Arr
         cursor[child] = place + 1
 
 
+def advance(tests: Tests, values: Array, reached: Array, moving: Array) -> None:
+    """Take each row of values[attribute, row] down for as long as it has one way to go.
+
+    Many rows step together, so that the processor overlaps their waits for memory.
+    """
+    for first in range(0, len(reached), len(moving)):
+        count = min(len(moving), len(reached) - first) if tests.attribute[0] >= 0 else 0
+        for place in range(count):
+            moving[place] = first + place
+        while count:
+            still = 0
+            for place in range(count):
+                row = moving[place]
+                node = reached[row]
+                child = child_for(tests, node, values[tests.attribute[node], row])
+                if child >= 0:
+                    reached[row] = node = tests.first_child[node] + child
+                    moving[still] = row
+                    still += tests.attribute[node] >= 0
+            count = still
+
+
 def descend(
     tests: Tests,
     share: Array,
     values: Array,
+    reached: Array,
     first_row: int,
     room: int,
     stack: tuple[Array, Array],
     ends: tuple[Array, Array, Array],
 ) -> tuple[int, int]:
-    """Follow values[attribute, row] to where each part of a row ends, until `room` ends are used.
+    """Go on from where `advance` stopped to where each part of a row ends, until `room` ends are used.
 
     Returns the next row to do and the number of ends written.
     """
@@ -133,7 +156,7 @@ def descend(
     for row in range(first_row, values.shape[1]):
         if written >= room:
             return row, written
-        node, weight, waiting = 0, 1.0, 0
+        node, weight, waiting = reached[row], 1.0, 0
         while True:
             at = tests.attribute[node]
             child = child_for(tests, node, values[at, row]) if at >= 0 else NO_CHILD
