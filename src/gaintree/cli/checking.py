@@ -9,6 +9,7 @@ from gaintree.cli.parameters import agreed_suffix, command, destination, output_
 from gaintree.cli.results import deliver, show
 from gaintree.cli.using import SETTLED_BY_MODEL, load
 from gaintree.errors import GaintreeError
+from gaintree.model.comparison import Difference, Verification
 from gaintree.model.options import GrowOptions, LanguageOptions
 from gaintree.project.fields import only
 from gaintree.project.outputs import GROWING, KINDS, audit_content, audit_view
@@ -74,7 +75,7 @@ def verify(model: str, table: str, output: str | None, options: dict[str, Any]) 
     tree = load(model, options)
     verification = checks.verify(tree, table, **options)
     if agreed_suffix(path, None, ".txt") == ".json":
-        deliver(_json(verification), path)
+        deliver(_json(verification, Verification), path)
     else:
         show(verification_view(verification, Words(tree.lang)), path)
     return 0 if verification else 1
@@ -111,11 +112,13 @@ def diff(first: str, second: str, table: str | None, output: str | None, options
         )
     difference = checks.diff(a, b, table, **layout)
     if agreed_suffix(path, None, ".txt") == ".json":
-        deliver(_json(difference), path)
+        deliver(_json(difference, Difference), path)
     else:
         show(diff_view(a.record, b.record, difference, Words(a.lang)), path)
     return 1 if difference.partings else 0
 
 
-def _json(result: msgspec.Struct) -> bytes:
-    return msgspec.json.format(msgspec.json.encode(result)) + b"\n"
+def _json(result: msgspec.Struct, shape: type[msgspec.Struct]) -> bytes:
+    """The fields of `shape`, without what the API adds to a result so that it can print itself."""
+    fields = {name: getattr(result, name) for name in shape.__struct_fields__}
+    return msgspec.json.format(msgspec.json.encode(fields)) + b"\n"
