@@ -112,7 +112,7 @@ def test_depth_marks_what_it_hides(trees):
     folded = [card for card in cards(diagram).values() if "folded" in card.get("class")]
     assert len(cards(diagram)) == 7 and len(folded) == 4
     assert all("+ 16 leaves" in texts(card) for card in folded)
-    assert "hide 64 of 64 leaves" in legend(diagram)
+    assert "hide all 64 leaves." in legend(diagram) and "--" not in legend(diagram)
 
 
 def test_a_subtree_says_where_it_hangs(trees):

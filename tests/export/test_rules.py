@@ -244,3 +244,14 @@ def test_text_says_what_an_empty_branch_does():
 def test_an_unknown_form_is_refused():
     with pytest.raises(GaintreeError, match="Choose from text, sql, python"):
         gaintree.fit(table("lenses")).rules("java")
+
+
+@pytest.mark.parametrize("name", ["true", "FALSE", "null"])
+def test_columns_named_like_constants(tmp_path, name):
+    path = write(tmp_path, f"{name},n,y / p,1.5,a / q,1.5,b / p,2.5,b / q,2.5,b / ,1.5,b / p,1.5,a")
+    assert set(assert_agree(gaintree.fit(path), path)) == {"a", "b"}
+
+
+def test_numbers_with_a_unit(tmp_path):
+    path = write(tmp_path, "income,y / 125K,a / 100K,a / 70K,b / 95K,b")
+    assert assert_agree(gaintree.fit(path), path) == list("aabb")

@@ -31,7 +31,8 @@ def test_everything_fits_eighty_columns(name, algorithm, lang):
     text = shown(audit_view(record, Words(lang), study=tree.study()))
     alone = shown(audit_view(record, Words(lang), 0, record.schema.names[1]))
     assert max(map(cell_len, (text + alone).splitlines())) <= 80
-    assert all(fixed(each.score) in alone for each in Node(record, 0).candidates)
+    whole = shown(audit_view(record, Words(lang), 0))
+    assert all(fixed(each.score) in whole for each in Node(record, 0).candidates)
 
 
 def test_chinese_columns_line_up():
@@ -91,3 +92,21 @@ def test_verify_names_the_node(tmp_path):
     assert shown(verification_view(gaintree.verify(tree, path), EN)).startswith("Verified")
     changed = write(tmp_path, "x,y / p,a / p,b / q,b / q,b", "changed.csv")
     assert "at node 0, in counts" in shown(verification_view(gaintree.verify(tree, changed), EN))
+
+
+def test_diff_names_what_differs_and_draws_both_sides_alike():
+    first, second = (
+        gaintree.fit(table("credit-g")),
+        gaintree.fit(table("credit-g"), force="0=job", min_rows=5),
+    )
+    text = shown(diff_view(first.record, second.record, gaintree.diff(first, second), EN))
+    assert "A: credit-g.csv · ID3 · " in text
+    assert "B: credit-g.csv · ID3 --min-rows 5 --force 0=job · " in text
+    assert "█" not in text
+
+
+def test_one_candidate_is_shown_beside_the_winner_alone():
+    record = gaintree.fit(table("play-tennis")).record
+    text = shown(audit_view(record, EN, 0, "Wind"))
+    assert re.search(r"▸ +Outlook +0\.247.*\n +Wind +0\.048", text)
+    assert "The arithmetic for Wind" in text and "Temperature" not in text

@@ -4,14 +4,17 @@ import csv
 import gzip
 import io
 import json
+from datetime import time
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
 from support import WEKA, table
 
+import gaintree
 from gaintree.errors import GaintreeError
 
 
@@ -72,7 +75,7 @@ WAYS = {
 
 @pytest.mark.parametrize("way", WAYS)
 @pytest.mark.parametrize("name", ["lenses", "watermelon-3.0", "penguins"])
-def test_every_way_of_saving_gives_the_same_table(read, name, way):
+def test_every_way_of_saving_gives_the_same_audit(read, tmp_path, name, way):
     clean, source = read(table(name)), WAYS[way](pd.read_csv(table(name), na_values="?"))
     found = read(source)
     assert list(found.values.items()) == list(clean.values.items())
@@ -83,6 +86,10 @@ def test_every_way_of_saving_gives_the_same_table(read, name, way):
     assert read(source, against=clean).values == clean.values
     assert read(table(name), against=found).values == clean.values
     assert found.dataset.cells().height == len(clean.dataset)
+    if isinstance(source, bytes):
+        (tmp_path / "saved").write_bytes(source)
+        source = tmp_path / "saved"
+    assert gaintree.fit(source).audit().equals(gaintree.fit(table(name)).audit())
 
 
 @pytest.mark.parametrize(
@@ -246,3 +253,11 @@ def test_refusals(read, source, message):
 def test_names_that_polars_would_take_for_patterns(read):
     columns = {"^a$": [1, 2], "*": ["p", "q"], "y": ["u", "v"]}
     assert read(pl.DataFrame(columns)).values == columns
+
+
+def test_a_time_of_day_in_a_workbook_gets_no_date(read, tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["at", "y"], [time(8, 15), "p"], [time(9, 30), "q"]):
+        book.active.append(row)
+    book.save(tmp_path / "book.xlsx")
+    assert read(tmp_path / "book.xlsx")["at"] == ["08:15:00", "09:30:00"]

@@ -9,7 +9,7 @@ from support import DATA, table
 
 from gaintree.errors import GaintreeError
 from gaintree.model.options import ReadOptions
-from gaintree.table.reading import read_cells
+from gaintree.table.sources import open_table
 
 CLEAN = {"sky": ["sun", "rain", "sun"], "t": [1, 2, 4], "y": ["no", "yes", "no"]}
 ROWS = "sun,1,no / rain,2,yes / sun,4,no"
@@ -179,7 +179,7 @@ def test_refusals_name_the_cause(read, source, options, message):
 
 def test_standard_input(monkeypatch):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"a,y\n007,p\n")))
-    assert read_cells("-", ReadOptions()).rows() == [("007", "p")]
+    assert open_table("-", ReadOptions()).frame().rows() == [("007", "p")]
 
 
 def test_the_digest_is_of_the_bytes(read):
@@ -193,8 +193,46 @@ def test_csv_spectrum():
     assert len(paths) == 11
     for path in paths:
         expected = json.loads((folder / "json" / f"{path.stem}.json").read_text(encoding="utf-8"))
-        assert read_cells(path, ReadOptions()).fill_null("").to_dicts() == expected, path.name
+        assert open_table(path, ReadOptions()).frame().fill_null("").to_dicts() == expected, path.name
 
 
 def test_a_padded_title_above_two_columns(read):
     assert read("Title, / a,y / p,yes / q,no").values == {"a": ["p", "q"], "y": ["yes", "no"]}
+
+
+@pytest.mark.parametrize(
+    ("word", "encoding"),
+    [
+        *((word, "cp1252") for word in ("Zürich", "São", "Köln", "Málaga", "it’s")),
+        ("是", "gbk"),
+        ("晴", "gbk"),
+    ],
+)
+def test_one_cell_outside_ascii(read, word, encoding):
+    rows = "Paris,1,no\nRome,2,yes\n" * 100
+    assert read(f"city,n,y\n{rows}{word},3,no\n{rows}".encode(encoding))["city"][200] == word
+
+
+def test_a_tiny_table_of_words_never_loses_a_row_unnoticed(read):
+    assert read("sunny,hot,no / rain,mild,yes / fog,cool,yes")["column 3"] == ["no", "yes", "yes"]
+    assert "header" in read("sunny,hot,stay / rain,mild,go / fog,cool,go").notices
+
+
+def test_survey_exports_have_further_headings(read):
+    qualtrics = 'Q1,Q2 / Your age?,Buy? / "{""ImportId"":""Q1""}","{""ImportId"":""Q2""}" / 21,yes / 33,no'
+    assert read(qualtrics).values == {"Q1": [21, 33], "Q2": ["yes", "no"]}
+    monkey = read("Collector,Age?,Buy? / ,Response,Response / web,21,yes / web,33,no")
+    assert (monkey["Age?"], monkey.notices["subheadings"]) == ([21, 33], {"count": 1})
+
+
+def test_the_unnamed_index_of_a_sample_is_set_aside(read):
+    assert read(",a,y / 17,p,u / 4,p,v / 120,q,u / 33,q,u").identifiers == ["column 1"]
+
+
+def test_as_many_title_and_totals_lines_as_rows(read):
+    assert read("Sales,, / In euros,, / n,a,y / 1.5,p,u / 2,q,v / Total,,")["n"] == [1.5, 2]
+
+
+def test_sql_statements_are_named(read):
+    with pytest.raises(GaintreeError, match="SQL statements"):
+        read("INSERT INTO t VALUES ('p',1); / INSERT INTO t VALUES ('q',2);")

@@ -7,7 +7,8 @@ from support import write
 
 from gaintree.errors import GaintreeError
 from gaintree.model.options import ReadOptions
-from gaintree.table.reading import encode_frame, read_against, read_cells
+from gaintree.table.reading import encode_frame, read_against
+from gaintree.table.sources import open_table
 
 TRAINING = "colour,size,y / red,1.5,keep / blue,2.5,drop"
 
@@ -91,7 +92,7 @@ def test_a_test_table_has_classes_and_weights(read):
 
 def test_cells_can_be_read_once_and_used_twice(read, tmp_path):
     model, options = read(TRAINING), ReadOptions()
-    cells = read_cells(write(tmp_path, "size,colour / 1.50,blue"), options, model.schema)
+    cells = open_table(write(tmp_path, "size,colour / 1.50,blue"), options, model.schema).frame()
     assert cells.rows() == [("1.50", "blue")]
     assert [values.tolist() for values in read_against(cells, model.schema, options).columns] == [[0], [1.5]]
 
@@ -103,3 +104,17 @@ def test_given_classes_keep_every_row_and_column(rows):
     assert dataset.schema.names == ["x0", "x1", "x2", "x3"]
     assert dataset.columns[0].tolist() == list(range(rows))
     assert len(dataset.schema.attributes[1].categories) == rows
+
+
+def test_one_and_zero_find_true_and_false(read):
+    model = read("f,y / TRUE,a / FALSE,b")
+    assert read({"f": [1.0, 0.0, 2.0]}, against=model)["f"] == ["TRUE", "FALSE", ...]
+
+
+def test_shares_are_not_taken_for_percentages(read):
+    model = read("rate,y / 10%,a / 70%,b")
+    for source in ("rate,y / 0.7,a", {"rate": [0.7]}):
+        with pytest.raises(GaintreeError, match="share or a percentage"):
+            read(source, against=model)
+    assert read("rate,y / 0.7%,a", against=model)["rate"] == [0.7]
+    assert read({"rate": [0.7, 70]}, against=model)["rate"] == [0.7, 70]

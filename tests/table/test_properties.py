@@ -90,6 +90,14 @@ def test_large_files_are_read_as_small_ones_are(read, monkeypatch):
         '1, "p,q",u',
         '1,5" x,u',
         "007,p,u",
+        '1,"p\nq",u\n\n4O,p,u',
+        '1,"p,\n\nq",',
+        "Total,p,u",
+        "Total,1,2",
+        "Total,,u\n" + "1,p,u\n" * 50 + "Total,,9",
+        "\nSource: a survey of shops",
+        "# A comment\n1,p,u",
+        ",,\n1,p,u\n\nTotal,,9\n,,",
     ]
     for seed, fault in enumerate(faults * 2):
         rng = random.Random(seed)

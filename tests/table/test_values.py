@@ -159,3 +159,49 @@ def test_options_overrule_the_type(column):
     assert column("007", "07", numeric="v")["v"] == [7, 7]
     assert column("3.5", "4.l", "4.1", categorical="v")["v"] == ["3.5", "4.l", "4.1"]
     assert column("1", "2", categorical="all")["v"] == ["1", "2"]
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ("NA", "emea", "apac"),
+        ("NA", "欧洲"),
+        ("10²", "102", "5"),
+        ("AB", "Ab", "aB", "ab"),
+        ("XAXa", "XaXa", "XAY", "XaY"),
+        ("MB", "Mb"),
+        ("500g", "1kg", "2kg"),
+        ("500", "600", "700", "800", "2K"),
+    ],
+)
+def test_distinct_values_stay_distinct(column, cells):
+    assert column(*cells)["v"] == list(cells)
+
+
+def test_na_among_words_does_not_swallow_a_region(read):
+    found = read("ok,region,y / yes,NA,NA / NA,EU,EU / no,NA,EU")
+    assert found.values == {"ok": ["yes", None, "no"], "region": ["NA", "EU", "NA"], "y": ["NA", "EU", "EU"]}
+    assert read("a,y / p,Sick / q,NA / p,Well").notices["na_kept"] == {"column": "y"}
+
+
+def test_a_dash_beside_a_plus_is_a_class(read):
+    assert read("v,y / 1.5,+ / –,– / 3,–")["y"] == ["+", "–", "–"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (("125K", "70K", "?"), [125, 70, None]),
+        (("35秒", "102秒"), [35, 102]),
+        (("$1.50", "$-", "$(2.00)", "$ (3.00)"), [1.5, 0, -2, -3]),
+        (("1,5", "#NV", "#WERT!", "#¡VALOR!"), [1.5, None, None, None]),
+        (("1970/01/01 9:00:05 AM GMT+8", "1970-01-01T01:00:00-0130"), [3605, 9000]),
+    ],
+)
+def test_cells_from_spreadsheets_and_forms(column, cells, values):
+    assert column(*cells)["v"] == values
+
+
+def test_a_row_to_predict_must_be_in_the_models_unit(read, column):
+    with pytest.raises(GaintreeError, match="is in K"):
+        read("v,y / 70K,a", against=column("125000", "70000"))

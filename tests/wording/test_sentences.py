@@ -173,3 +173,7 @@ def test_stability(own, p_value, part):
     assert (
         sentence.startswith("Outlook wins 60% of 100 resamples, against Humidity (40%).") and part in sentence
     )
+
+
+def test_a_wide_lead_has_three_places_and_adds_up():
+    assert "0.459, 0.207 ahead of age (0.252)" in verdict(table("lenses"), 4)

@@ -41,7 +41,7 @@ def notes(writer: Writer, draft: Draft) -> list[str]:
     if record.origin:
         said.append(writer.say("origin", origin=record.origin))
     if folded := folding_note(writer, draft):
-        said.append(f"{folded}{writer.say('see_more')}")
+        said.append(folded)
     if explanation := writer.highlight.explanation:
         share = percent(explanation.probabilities[explanation.prediction])
         key = "row.path" if root.id in writer.highlight.reach else "row.elsewhere"
@@ -54,7 +54,8 @@ def folding_note(writer: Writer, draft: Draft) -> str:
         return ""
     root = draft.top.ids[0]
     folded, total = writer.leaves[hidden].sum(), writer.leaves[root]
-    return writer.say("folding", folded=weight(folded), leaves=writer.amount("leaves", total))
+    key = "folding_all" if folded == total else "folding"
+    return writer.say(key, folded=weight(folded), leaves=writer.amount("leaves", total))
 
 
 def description(writer: Writer, draft: Draft) -> str:

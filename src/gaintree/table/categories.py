@@ -19,7 +19,7 @@ _EXAMPLES = 3
 def matcher(known: Collection[str], *, verbatim: bool = False) -> Callable[[str], str | None]:
     """Finds the known text that a cell is, or is another spelling of, if there is only one."""
     exact = set(known)
-    keys: list[Callable[[str], Hashable]] = [] if verbatim else [spelling_key(known), number_key]
+    keys: list[Callable[[str], Hashable]] = [] if verbatim else [spelling_key(known), _value_key]
     indexes: dict[int, dict[Hashable, list[str]]] = {}
 
     def match(text: str) -> str | None:
@@ -33,6 +33,11 @@ def matcher(known: Collection[str], *, verbatim: bool = False) -> Callable[[str]
         return None
 
     return match
+
+
+def _value_key(text: str) -> Hashable:
+    """The same for 1, 1.0 and true, which arrays and databases turn into one another."""
+    return number_key({"true": "1", "false": "0"}.get(text.lower(), text))
 
 
 def _grouped(values: Iterable[str], key: Callable[[str], Hashable]) -> dict[Hashable, list[str]]:

@@ -9,7 +9,8 @@ from gaintree.errors import GaintreeError
 
 # Likeliest first. Left to choose among all encodings, or to rank them itself, the detector misreads
 # short files, and even valid UTF-8.
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "gb18030", "cp1252", "cp1251", "cp932", "big5", "cp949"]
+# GB2312 is the everyday part of GB18030, whose rarer characters would swallow the "ür" of Zürich.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "gb2312", "cp1252", "gb18030", "cp1251", "cp932", "big5", "cp949"]
 
 
 def read_bytes(path: str | os.PathLike[str]) -> bytes:
@@ -28,14 +29,14 @@ def decode(data: bytes, encoding: str | None, name: str) -> tuple[str, str]:
         from charset_normalizer import from_bytes
 
         matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
-        best = min(
-            matches,
-            key=lambda m: (m.encoding != "utf_8", m.chaos, _ENCODINGS.index(m.encoding)),
-            default=None,
-        )
-        if best is None:
+        ranked = [
+            (codec != "utf_8", round(match.chaos, 1), _ENCODINGS.index(codec), codec)
+            for match in matches
+            for codec in match.could_be_from_charset
+        ]
+        if not ranked:
             raise GaintreeError(f"{name} is not text in a known encoding. If it is a table, give --encoding.")
-        encoding = best.encoding
+        encoding = min(ranked)[-1].replace("gb2312", "gb18030")
     try:
         return data.decode(encoding).removeprefix("\ufeff"), codecs.lookup(encoding).name
     except LookupError:

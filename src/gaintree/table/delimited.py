@@ -38,7 +38,7 @@ def read_delimited(text: str, options: ReadOptions, schema: Schema | None) -> Ra
 
         with suppress(GaintreeError):
             head = arrange(list(islice(split_rows(_head(text), separator), SAMPLE)), options, schema)
-            table = read_regular(text, separator, head)
+            table = read_regular(text, separator, head, keep_blank=schema is not None)
     if table is None:
         table = arrange(
             list(split_rows(text, separator)), options, schema, row_names=separator != "," or text[0] == '"'

@@ -9,13 +9,15 @@ from gaintree.model.options import ReadOptions
 from gaintree.model.provenance import Notice
 from gaintree.model.schema import Schema
 from gaintree.table.dates import is_date
-from gaintree.table.markers import is_marker
+from gaintree.table.markers import ANSWERS, is_marker
 from gaintree.table.numbers import is_number, read_number
 from gaintree.table.spelling import name_key
 
 Rows = Sequence[Sequence[str]]
 _COLUMNS = 60
 """Enough to judge by."""
+_ENOUGH = 8
+"""Rows in which a word of the first row would be likely to recur, if that row were data."""
 _DECISIVE = 1000
 _TARGETS = {"class", "label", "target", "outcome", "result", "类别", "标签"}
 
@@ -40,16 +42,19 @@ def has_header(
     if options.header is not None:
         return options.header
     votes = vote(first, below)
-    plain = votes.plainly_header or (votes.header > 2 and not votes.data and len(below) >= 8)
+    plain = votes.plainly_header or (votes.header > 2 and not votes.data and len(below) >= _ENOUGH)
     if given := given_names(options):
         return plain or 2 * len(keys.intersection(map(name_key, given))) > len(given)
     if schema:
         return plain or schema.header or not keys.isdisjoint(map(name_key, schema.names))
     if options.target is not None and name_key(options.target) in keys:
         return True
-    if len(first) / 4 <= votes.data <= votes.header:
+    if votes.header < votes.data:
+        return False
+    unproven = not votes.header or (len(below) < _ENOUGH and not votes.plainly_header)
+    if unproven or votes.data >= len(first) / 4:
         notices.append(Notice("header"))
-    return votes.header >= votes.data
+    return True
 
 
 def _is_value(text: str) -> bool:
@@ -82,6 +87,8 @@ def vote(first: Sequence[str], below: Rows) -> Votes:
             header += _DECISIVE
         elif numeric or copied or top in cells:
             data += 3 if numeric and not top.isdigit() else 1
+        elif known and len(top) > 1 and all(cell.lower() in ANSWERS for cell in (top, *known)):
+            data += 1
         elif known and place == last and top.lower() in _TARGETS:
             header += _DECISIVE
         elif known and 2 * len(set(known)) <= len(known) and not is_marker(top):

@@ -38,8 +38,16 @@ class Inference:
         self.ordered = {name: self._as_ordered(name) for name in cells}
         """None for a column that is by nature categories."""
         self.habits = notation.habits(self.ordered.values())
-        self.signs = self._signs_of_missing()
+        self.sure_signs, likely_signs = self._signs_of_missing()
+        self.signs = self.sure_signs | likely_signs
         self.markers_met = set(self.signs)
+
+    def of_rows(self, table: RawTable, rows: Ints | None, repeats: Floats | None) -> "Inference":
+        """Afresh from some of the rows, keeping what all of them showed about missing cells."""
+        cells = {name: each if rows is None else each.take(rows) for name, each in self.cells.items()}
+        part = Inference(table, cells, self.roles, self.options, repeats)
+        part.sure_signs, part.signs, part.markers_met = self.sure_signs, self.signs, self.markers_met
+        return part
 
     def _as_ordered(self, name: str) -> Parsed | Numbers | None:
         cells = self.cells[name]
@@ -54,26 +62,30 @@ class Inference:
             return cells.counts.astype(np.float64)
         return np.bincount(cells.index, self.repeats, len(cells.values)).astype(np.float64)
 
-    def _signs_of_missing(self) -> set[str]:
-        """Such as NA, once some column shows that it stands for missing."""
-        signs: set[str] = set()
+    def _signs_of_missing(self) -> tuple[set[str], set[str]]:
+        """Such as NA: those found among numbers or dates, and those found among ordinary words."""
+        among_numbers: set[str] = set()
+        among_words: set[str] = set()
         for name, cells in self.cells.items():
             if name in self.roles.verbatim:
                 continue
             if isinstance(cells, Numbers):
-                signs |= markers.SIGNS.intersection(cells.markers)
+                among_numbers |= markers.SIGNS.intersection(cells.markers)
             elif self.ordered[name] and not self.roles.wants_categories(name):
-                signs |= markers.SIGNS.intersection(cells.values)
-            elif not cells.categorical and markers.shows_na_is_missing(cells.values):
-                signs.add("NA")
-        return signs - set(self.roles.missing)
+                among_numbers |= markers.SIGNS.intersection(cells.values)
+            elif not cells.categorical and markers.na_is_missing(cells.values):
+                among_words.add("NA")
+        return among_numbers - set(self.roles.missing), among_words - set(self.roles.missing)
 
     def missing_in(self, name: str) -> tuple[str, ...]:
-        """The markers of a column of categories. A minus beside a plus is a value."""
+        """The markers of a column of categories."""
         cells = self.cells[name]
         signs = set() if name in self.roles.verbatim else self.signs
-        if signs and isinstance(cells, Texts) and "+" in cells.values:
-            signs = signs - {"-", "--"}
+        if signs and isinstance(cells, Texts):
+            if "+" in cells.values:
+                signs = signs - markers.DASHES
+            if "NA" not in self.sure_signs and markers.na_is_a_name(cells.values):
+                signs = signs - {"NA"}
         return tuple(sorted({*self.roles.missing, *signs}))
 
     def absent(self, name: str, cells: Texts) -> set[str]:

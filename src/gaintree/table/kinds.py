@@ -9,7 +9,7 @@ from gaintree.model.arrays import Floats
 from gaintree.table import markers
 from gaintree.table.cells import Texts
 from gaintree.table.notation import Parsed, parse
-from gaintree.table.numbers import is_code
+from gaintree.table.numbers import MEASURES, is_code
 
 _DIGIT = re.compile(r"\d")
 _OPEN_ENDED = re.compile(
@@ -28,11 +28,20 @@ def as_ordered(
         return None
     for dated in (False, True):
         parsed = parse(name, cells, missing, dated=dated)
+        if _mixes_measures(parsed):
+            return None
         if not parsed.faults.any():
             return None if has_codes(parsed) else parsed
         if _has_slips(parsed, counts()) and not has_codes(parsed):
             return parsed
     return None
+
+
+def _mixes_measures(parsed: Parsed) -> bool:
+    """Such as 500g, 1kg and large, which are categories."""
+    if MEASURES.isdisjoint(parsed.units):
+        return False
+    return len({unit for unit, absent in zip(parsed.units, parsed.missing, strict=True) if not absent}) > 1
 
 
 def has_codes(parsed: Parsed) -> bool:

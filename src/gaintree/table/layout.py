@@ -10,7 +10,7 @@ from gaintree.model.provenance import Notice, Provenance
 from gaintree.model.schema import Schema
 from gaintree.table import limits
 from gaintree.table.header import are_replaced, has_header, known_names, names_without_header
-from gaintree.table.margins import Row, is_blank, title_rows, without_footer
+from gaintree.table.margins import Row, is_blank, subheadings, title_rows, without_footer
 from gaintree.table.numbers import is_number
 from gaintree.table.raw import RawTable, default_name, from_text_columns
 
@@ -38,6 +38,9 @@ def arrange(
         notices.append(Notice("row_names"))
     if header := has_header(first, below, options, schema, notices):
         body = _without_repeats(body[1:], first, notices)
+        if count := subheadings(body):
+            notices.append(Notice("subheadings", {"count": count}))
+            body = body[count:]
     heads = first if header else [""] * width
     body = _mind_blank_rows(body, rows, len(heads), notices, keep=schema is not None)
 

@@ -20,7 +20,8 @@ TOTALS = re.compile(
 )
 _RULE = re.compile(r"[-=:+ ]*[-=]{3}[-=:+ ]*")
 _PROSE = re.compile(r"\w[:：] ?\D|\w \w+ \w|^[#(*]")
-_MOST_TITLES, _MOST_FOOTERS = 50, 10
+_SURVEY_HEADINGS = {"Response", "Open-Ended Response"}
+_MOST_TITLES, MOST_FOOTERS = 50, 10
 
 
 def is_blank(cells: Sequence[str]) -> bool:
@@ -46,7 +47,8 @@ def _stands_apart(upper: Row, lower: Row) -> bool:
 
 def title_rows(rows: Sequence[Row], width: int, schema: Schema | None) -> int:
     """How many rows stand above the table. A sparse row may be data, or the header, so it needs proof."""
-    usual = Counter(len(_filled(cells)) for _, cells in rows).most_common(1)[0][0]
+    fills = Counter(len(_filled(cells)) for _, cells in rows)
+    usual = max(fills, key=lambda count: (count > 1 and fills[count] > 1, fills[count]))
     names = {*schema.names, schema.target.name} if schema else set()
     start = 0
     for place, (_, cells) in enumerate(rows[:-1][:_MOST_TITLES]):
@@ -70,10 +72,20 @@ def title_rows(rows: Sequence[Row], width: int, schema: Schema | None) -> int:
     return start
 
 
+def subheadings(rows: Sequence[Row]) -> int:
+    """How many of the rows below the header are more headings, as Qualtrics and SurveyMonkey write."""
+    for count, (_, cells) in enumerate(rows[:2], 1):
+        if cells[0].startswith('{"ImportId"'):
+            return count
+    if len(rows) > 1 and not rows[0][1][0] and rows[1][1][0] and not _SURVEY_HEADINGS.isdisjoint(rows[0][1]):
+        return 1
+    return 0
+
+
 def without_footer(rows: list[Row], width: int, notices: list[Notice]) -> list[Row]:
     """Without totals and notes at the end, and without comment lines."""
     end = len(rows)
-    while end > max(2, len(rows) - _MOST_FOOTERS):
+    while end > max(2, len(rows) - MOST_FOOTERS):
         if _is_totals(rows, end - 1):
             notices.append(Notice("totals", {"line": rows[end - 1][0]}))
         elif _is_note(rows, end - 1, width):

@@ -15,6 +15,7 @@ from gaintree.model.schema import Column, Schema
 from gaintree.table import categories, markers, notation
 from gaintree.table.cells import DAY, Cells, Numbers
 from gaintree.table.notation import Parsed
+from gaintree.table.numbers import MEASURES
 from gaintree.table.raw import RawTable
 from gaintree.table.rows import usable_rows
 from gaintree.table.spelling import name_key
@@ -54,6 +55,7 @@ def match_table(
         if column.ordered and isinstance(cells, Numbers):
             values = notation.typed_values(column.name, cells, (*column.missing, *missing), table)
             if cells.kind == column.kind:
+                _refuse_shares(column, values, table)
                 return values
             return values * DAY if cells.kind == "date" else values / DAY
         return categories.follow(column, cells.texts(), missing)
@@ -113,7 +115,17 @@ def _from_text(
         remedy = f"Dates are read as {style}; correct it, or give --date-order."
     values = notation.values_of(parsed, style, table, remedy)
     unit = notation.unit_of(parsed, table)
-    if unit and unit != column.unit and (column.unit or unit == "%"):
+    if unit and unit != column.unit and (column.unit or unit == "%" or unit in MEASURES):
         problem = f"is in {unit}, and the model's numbers are not. Write it as the training table did."
         raise parsed.fault(table, np.array(parsed.units) == unit, problem)
+    if not unit:
+        _refuse_shares(column, values, table)
     return values / DAY if column.kind == "date" else values
+
+
+def _refuse_shares(column: Column, values: Floats, table: RawTable) -> None:
+    """A workbook holds 70% as 0.7, which a model trained on the text would take for 0.7%."""
+    if column.unit == "%" and not (np.abs(values) > 1).any() and (fractions := values % 1 > 0).any():
+        row = int(fractions.argmax())
+        problem = "could be a share or a percentage. Write it with %, as the training table did."
+        raise table.fault(row, column.name, f"{values[row]:g}", problem)

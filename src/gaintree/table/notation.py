@@ -127,7 +127,7 @@ def unit_of(parsed: Parsed, table: RawTable) -> str:
     units = np.array(parsed.units)
     sign = max(signs, key=parsed.units.count)
     nonzero = np.abs(parsed.readings[parsed.likeliest[0]]) > 0
-    if (odd := (units != sign) & nonzero & ((units != "") | (sign == "%"))).any():
+    if (odd := (units != sign) & nonzero & ((units != "") | (sign == "%" or sign in numbers.MEASURES))).any():
         problem = f"is not in {sign}, as other cells are. Use one unit, or give --categorical."
         raise parsed.fault(table, odd, problem)
     return sign

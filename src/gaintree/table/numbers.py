@@ -8,10 +8,37 @@ from gaintree.table.spelling import plain
 NOTATIONS = ("point", "comma")
 
 _CURRENCY = r"(?:[A-Z]{1,2}\$|[$€£¥₹₩₽₺₪₫฿元]|USD|EUR|GBP|CNY|RMB|JPY|CHF)"
+MEASURES = frozenset(
+    {
+        "K",
+        "k",
+        "km",
+        "m",
+        "cm",
+        "mm",
+        "kg",
+        "g",
+        "mg",
+        "ml",
+        "°C",
+        "°F",
+        "min",
+        "万",
+        "万元",
+        "岁",
+        "秒",
+        "分钟",
+    }
+)
+"""Units that make numbers only where every cell of a column has the same one."""
 _DRESSED = re.compile(
     rf"(?P<sign>[+-]?) ?(?P<before>{_CURRENCY}?) ?(?P<inner>-?)"
-    rf"(?P<digits>[.,]?[0-9](?:[0-9.,]|[ '](?=[0-9]))*(?:[eE][+-]?[0-9]+)?) ?(?P<after>%|{_CURRENCY}?)"
+    rf"(?P<digits>[.,]?[0-9](?:[0-9.,]|[ '](?=[0-9]))*(?:[eE][+-]?[0-9]+)?) ?"
+    rf"(?P<after>%|{'|'.join(sorted(MEASURES))}|{_CURRENCY}?)"
 )
+_BRACKETED = re.compile(rf"({_CURRENCY}? ?)\((.+)\)")
+_NIL = re.compile(rf"({_CURRENCY}) ?-|- ?({_CURRENCY})")
+"""Zero, in Excel's accounting format."""
 
 
 def _pattern(mark: str, group: str) -> re.Pattern[str]:
@@ -31,8 +58,10 @@ def read_number(text: str) -> tuple[float, float, str]:
     if text.isascii() and text.isdigit() and len(text) < 300:
         return float(text), float(text), ""
     text = plain(text)
-    bracketed = text.startswith("(") and text.endswith(")")
-    match = _DRESSED.fullmatch(text[1:-1] if bracketed else text)
+    if nil := _NIL.fullmatch(text):
+        return 0.0, 0.0, nil[1] or nil[2]
+    bracketed = _BRACKETED.fullmatch(text)
+    match = _DRESSED.fullmatch(bracketed[1] + bracketed[2] if bracketed else text)
     if not match or (match["before"] and match["after"]) or (match["sign"] and match["inner"]):
         return math.nan, math.nan, ""
     sign = -1 if bracketed or "-" in (match["sign"], match["inner"]) else 1

@@ -31,7 +31,7 @@ class RawTable:
     """A column by position. One that is not needed is never loaded."""
     typed: "Callable[[int], pl.Series]"
     """The same, untouched."""
-    lines: Sequence[int] | None = None
+    lines: Sequence[int] | Ints | None = None
     """Where each row is in its file."""
     provenance: Provenance = field(default_factory=Provenance)
     named: bool = True
@@ -64,7 +64,7 @@ class RawTable:
             height=len(rows),
             load=lambda place: self.load(place).take(rows),
             typed=lambda place: self.typed(place).gather(rows),
-            lines=(rows + 1 if self.lines is None else np.asarray(self.lines)[rows]),  # type: ignore[arg-type]
+            lines=(rows + 1 if self.lines is None else np.asarray(self.lines)[rows]),
         )
 
     def noting(self, *notices: Notice, **facts: Any) -> "RawTable":

@@ -5,7 +5,7 @@ columns, one dict as a row, or a 2-D array.
 """
 
 from collections.abc import Collection, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from gaintree.model.arrays import Floats, Ints
 from gaintree.model.dataset import Dataset
@@ -14,9 +14,6 @@ from gaintree.model.schema import Schema
 from gaintree.table.matching import match_table
 from gaintree.table.sources import open_table
 from gaintree.table.training import training_set, with_given_classes
-
-if TYPE_CHECKING:
-    import polars as pl
 
 
 def read_training(source: Any, options: ReadOptions) -> Dataset:
@@ -38,11 +35,6 @@ def read_against(
     """
     table = open_table(source, options, schema)
     return match_table(table, schema, options, need_target=need_target, optional=optional)
-
-
-def read_cells(source: Any, options: ReadOptions, schema: Schema | None = None) -> "pl.DataFrame":
-    """The rows of data as they were typed, with every column."""
-    return open_table(source, options, schema).frame()
 
 
 def encode_frame(

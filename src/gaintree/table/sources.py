@@ -28,6 +28,7 @@ _OTHER_FILES = {
 _ARFF = re.compile(r"(?:\s*+%[^\n]*+)*+\s*+@relation\b", re.IGNORECASE)
 _JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*[\[{\]])')
 _MARKUP = re.compile(r"\s*<(?:!doctype|html|\?xml|table)\b", re.IGNORECASE)
+_SQL = re.compile(r"^(?:create table|insert into) \S+ ?(?:\(|values|if not)", re.IGNORECASE | re.MULTILINE)
 
 
 def open_table(source: Any, options: ReadOptions, schema: Schema | None = None) -> RawTable:
@@ -73,6 +74,8 @@ def _from_text(text: str, name: str, options: ReadOptions, schema: Schema | None
         )
     if _MARKUP.match(text):
         raise GaintreeError(f"{name} holds HTML or XML, not a table. Save it as CSV or as a workbook.")
+    if _SQL.match(text) or (name.lower().endswith(".sql") and _SQL.search(text)):
+        raise GaintreeError(f"{name} holds SQL statements, not a table. Export the rows as CSV.")
     if text.startswith("```"):  # Copied out of Markdown.
         text = re.sub(r"\A```.*|```\s*\Z", "", text)
     if _ARFF.match(text):

@@ -10,8 +10,10 @@ _EDGES = re.compile(rf"^[\s{_INVISIBLE}]+|(?<![\s{_INVISIBLE}])[\s{_INVISIBLE}]+
 _PLAIN = str.maketrans("‘’“”–−", "''\"\"--", _INVISIBLE + "\xad")
 _NUMBER = re.compile(r"[+-]?(\d{1,40}([.,]\d{0,40})?|\.\d{1,40})([eE][+-]?\d{1,3})?", re.ASCII)
 _WHOLE = re.compile(r"(-?(?:0|[1-9]\d*))\.0+")
-# Genotypes (Aa, AaBb) and unit prefixes (mW) mean something by their case.
-_CASED = re.compile(r"(?i:(?:([a-z])\1)+)|[a-z][A-Z]")
+# Genotypes (Aa, AaBb, XAXa) and units (mW, Mb) mean something by their case.
+_CASED = re.compile(r"(?i:(?:([a-z])\1)+)|X[A-Za-z](X[A-Za-z]|Y)|[a-z][A-Z]|[KMGT][Bb]")
+_HUMPED = re.compile(r"[a-z][A-Z]")
+_EXPONENT = re.compile(r"(?<=[0-9])(?=[⁻⁰¹²³⁴-⁹])")
 _INITIALS = ({"y", "n"}, {"t", "f"}, {"m", "f"})
 
 
@@ -28,7 +30,8 @@ def tidy(text: str) -> str:
 def plain(text: str) -> str:
     """Without typography: full-width forms, curly quotes, odd or doubled blanks."""
     if not text.isascii():
-        text = unicodedata.normalize("NFKC", text).translate(_PLAIN)
+        # NFKC alone would make 102 of 10².
+        text = unicodedata.normalize("NFKC", _EXPONENT.sub("^", text)).translate(_PLAIN)
     return " ".join(text.split())
 
 
@@ -40,6 +43,7 @@ def spelling_key(values: Collection[str]) -> Callable[[str], str]:
     """A function that gives the same text for all spellings of a value, in a column of these values."""
     letters = {value.casefold() for value in values} if len(values) <= 4 else None
     initials = letters is not None and any(letters <= pair for pair in _INITIALS)
+    humped = any(map(_HUMPED.fullmatch, values))  # Beside aB, Ab and AB differ too.
 
     def key(text: str) -> str:
         text = plain(text)
@@ -47,7 +51,7 @@ def spelling_key(values: Collection[str]) -> Callable[[str], str]:
             return whole[1]
         if text.endswith(".") and text[-2:-1].isalpha():
             text = text[:-1]
-        keeps_case = not initials if len(text) == 1 else _CASED.fullmatch(text)
+        keeps_case = not initials if len(text) == 1 else _CASED.fullmatch(text) or (humped and len(text) == 2)
         return text if keeps_case else text.casefold()
 
     return key

@@ -32,9 +32,7 @@ def training_set(table: RawTable, options: ReadOptions) -> Dataset:
     table, rows, weights = usable_rows(table, _has_class(whole, target), roles.weight, options)
     repeats = weights if weights is not None and not (weights % 1).any() else None
     if rows is not None or repeats is not None:
-        cells = {name: each if rows is None else each.take(rows) for name, each in whole.cells.items()}
-        inference = Inference(table, cells, roles, options, repeats)
-        inference.signs, inference.markers_met = whole.signs, whole.markers_met
+        inference = whole.of_rows(table, rows, repeats)
     count = table.height if repeats is None else float(repeats.sum())
 
     classes, labels = _read_target(inference, target, count)
@@ -144,6 +142,8 @@ def _read_target(inference: Inference, name: str, rows: float) -> tuple[Column, 
     remedy = "Choose another with --target, or group the classes."
     limits.check(len(set(cells.values)), limits.CLASSES, f"The target {name!r} has {{}} classes", remedy)
     column, codes = inference.as_categories(name, cells)
+    if "NA" in column.categories and not (declared or cells.categorical or column.verbatim):
+        inference.notices.append(Notice("na_kept", {"column": name}))
     if len(column.categories) >= max(8, 0.9 * rows):
         inference.notices.append(Notice("target_distinct", {"column": name}))
     return order_classes(column, codes, cells.order, wanted)
@@ -162,7 +162,7 @@ def _identifier_codes(inference: Inference, judge: Identifiers, name: str) -> In
     if name in roles.kept or name in roles.numeric or name in roles.labels:
         return None
     if (numbers := inference.rough_numbers(name)) is not None:
-        if not judge.in_numbers(name, numbers):
+        if not judge.in_numbers("index" if _is_saved_index(inference.table, name) else name, numbers):
             return None
         distinct, index = np.unique(numbers, return_inverse=True)
         return np.where(np.isnan(numbers), MISSING, index).astype(code_type(len(distinct)))
@@ -175,6 +175,11 @@ def _identifier_codes(inference: Inference, judge: Identifiers, name: str) -> In
     places = {value: place for place, value in enumerate(values)}
     codes = [places.get(value, MISSING) for value in cells.values]
     return cells.spread(np.array(codes, dtype=code_type(len(values))))
+
+
+def _is_saved_index(table: RawTable, name: str) -> bool:
+    """pandas and R write their row numbers first, under no name."""
+    return name == default_name(0) and table.names[1] != default_name(1)
 
 
 def _set_aside(

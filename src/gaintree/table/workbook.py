@@ -11,6 +11,9 @@ from gaintree.table.layout import arrange
 from gaintree.table.margins import Row
 from gaintree.table.raw import RawTable
 
+_NO_DATE = "1899-12-31 "
+"""What stands before a bare time of day."""
+
 
 def read_workbook(data: bytes, name: str, options: ReadOptions, schema: Schema | None) -> RawTable:
     try:
@@ -45,7 +48,7 @@ def _rows(book: fastexcel.ExcelReader, sheet: str) -> list[Row]:
     numbers = book.load_sheet(sheet, header_row=None, skip_rows=0, dtypes="float").to_polars()
     columns = []
     for text, number in zip(texts, numbers, strict=True):
-        cells = text.fill_null("").to_list()
+        cells = text.fill_null("").str.strip_prefix(_NO_DATE).to_list()
         # A number is rounded when it is turned into text.
         for row in (text.cast(float, strict=False) != number).arg_true():
             cells[row] = text_of(number[row])

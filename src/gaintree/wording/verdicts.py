@@ -24,8 +24,22 @@ def measure_name(settings: Settings, words: Words) -> str:
 def score_places(node: Node) -> int:
     """The decimals that a table of scores needs to tell the best from the next, and from zero."""
     first, second, *_ = *(each.score for each in node.ranked[:2]), 0.0, 0.0
+    return _places_apart(first, second)
+
+
+def _places_apart(first: float, second: float) -> int:
+    """The fewest decimals that show the gap between two scores or, if they tie, between them and zero."""
     other = second if abs(first - second) > TIE else 0.0
-    return next((places for places in PLACES if fixed(first, places) != fixed(other, places)), PLACES[0])
+    showing = (n for n in PLACES if round(first - other, n) and fixed(first, n) != fixed(other, n))
+    return next(showing, PLACES[0])
+
+
+def printed_scores(node: Node) -> tuple[str, str, str]:
+    """The winner's score, the runner-up's, and the gap between those two as they are printed."""
+    scores = node.winner.score, node.runner_up.score if node.runner_up else 0.0
+    places = max(score_places(node), _places_apart(*scores))
+    first, second = (fixed(score, places) for score in scores)
+    return first, second, fixed(abs(float(first) - float(second)), places)
 
 
 def verdict(node: Node, words: Words) -> Phrase:
@@ -34,7 +48,7 @@ def verdict(node: Node, words: Words) -> Phrase:
         return stop_reason(node, words)
     winner, rival = node.winner, node.runner_up
     reason = Reason(contests(node.record, np.array([node.id])).reason[0])
-    score, rival_score, lead = _subtraction(winner.score, rival.score if rival else 0.0)
+    score, rival_score, lead = printed_scores(node)
     tied = [each.name for each in node.tied_with]
     fields = {
         "winner": words.phrase("verdicts.name", name=candidate_name(winner)),
@@ -77,18 +91,6 @@ def _remarks(node: Node, words: Words) -> list[Phrase]:
         why = disqualification(best, words)
         remarks.append(words.phrase(f"verdicts.{key}", rival=quoted(best.name, words), why=why))
     return remarks
-
-
-def _subtraction(first: float, second: float) -> tuple[str, str, str]:
-    """Two scores and the gap between them, with the fewest digits at which the gap shows and adds up."""
-    if abs(first - second) <= TIE:
-        second = 0.0
-    for places in PLACES:
-        shown = fixed(first, places), fixed(second, places), fixed(abs(first - second), places)
-        adds_up = fixed(abs(float(shown[0]) - float(shown[1])), places) == shown[2]
-        if adds_up and (float(shown[2]) or abs(first - second) <= TIE):
-            break
-    return shown
 
 
 def stop_reason(node: Node, words: Words) -> Phrase:

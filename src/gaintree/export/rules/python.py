@@ -76,7 +76,7 @@ def category(cell, missing, spellings=None):
     "number": """\
 def number(cell, missing=(), decimal=None, unit=""):
     text = str(cell).replace(unit, "").replace("\\u2212", "-").strip()
-    if text in missing or not re.search(r"\\d", text) or text == "#DIV/0!":
+    if text in missing or not re.search(r"\\d", text) or text.startswith("#"):
         return nan
     if isinstance(cell, str) and decimal:
         grouping = "," if decimal == "." else "."

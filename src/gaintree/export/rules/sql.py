@@ -8,7 +8,16 @@ from collections.abc import Iterator
 from string import Template
 
 from gaintree.export.rules import inputs, outline
-from gaintree.export.rules.sql_cells import cleaned, double, identifier, text, texts, threshold, typed
+from gaintree.export.rules.sql_cells import (
+    cleaned,
+    double,
+    identifier,
+    reference,
+    text,
+    texts,
+    threshold,
+    typed,
+)
 from gaintree.model.conditions import Condition
 from gaintree.model.record import Record
 from gaintree.model.schema import Column
@@ -19,7 +28,7 @@ QUERY = Template("""\
 $header
 
 WITH RECURSIVE
-numbered AS MATERIALIZED (SELECT ROW_NUMBER() OVER () AS $row, * FROM data),
+numbered AS MATERIALIZED (SELECT ROW_NUMBER() OVER () AS $row, *$copies FROM data),
 ${missing}\
 typed AS (
   SELECT $row,
@@ -113,11 +122,14 @@ def sql_rules(record: Record, words: Words) -> str:
         header=header,
         row=row,
         prediction=prediction,
-        missing=f"missing(marker) AS (VALUES\n{marker_rows}\n),\n" if markers else "",
-        typed=",\n".join(f"    {typed(each)} AS {identifier(each.name)}" for each in columns),
-        cells=",\n".join(
-            f"    {cleaned(record, each, markers)} AS {identifier(each.name)}" for each in columns
+        copies="".join(
+            f", {name} AS {reference(each)}"
+            for each in columns
+            if (name := identifier(each.name)) != reference(each)
         ),
+        missing=f"missing(marker) AS (VALUES\n{marker_rows}\n),\n" if markers else "",
+        typed=",\n".join(f"    {typed(each)} AS {reference(each)}" for each in columns),
+        cells=",\n".join(f"    {cleaned(record, each, markers)} AS {reference(each)}" for each in columns),
         answers="\n".join(f"    WHEN {text(each.name)} THEN {_answer(each)}" for each in columns),
         tie=TIE,
     )
@@ -159,7 +171,7 @@ def _tests(record: Record, words: Words) -> Iterator[str]:
 
 
 def _test(condition: Condition) -> str:
-    cell, column = identifier(condition.column.name), condition.column
+    cell, column = reference(condition.column), condition.column
     if comparison := outline.comparison(condition):
         sign, bound = comparison
         return f"{cell} {sign} {threshold(bound, column)}"
@@ -168,7 +180,7 @@ def _test(condition: Condition) -> str:
 
 
 def _answer(column: Column) -> str:
-    cell = f"c.{identifier(column.name)}"
+    cell = f"c.{reference(column)}"
     if not column.ordered:
         return cell
     bound = "s.threshold" if column.kind == "number" else "s.moment"

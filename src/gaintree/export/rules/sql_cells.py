@@ -20,6 +20,11 @@ def identifier(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
 
 
+def reference(column: Column) -> str:
+    """A column's name within the query. SQLite renames a subquery's columns called true or false."""
+    return identifier(column.name + " (column)" * (column.name.lower() in ("true", "false")))
+
+
 def texts(values: Iterable[str]) -> str:
     return f"({', '.join(map(text, values))})"
 
@@ -40,13 +45,13 @@ def threshold(value: float, column: Column) -> str:
 
 def typed(column: Column) -> str:
     """The first step: numbers as they are, and all else as trimmed text."""
-    cell = f"t.{identifier(column.name)}"
+    cell = f"t.{reference(column)}"
     return cell if column.kind == "number" else f"TRIM(CAST({cell} AS TEXT))"
 
 
 def cleaned(record: Record, column: Column, common_markers: set[str]) -> str:
     """The second step: NULL for what is missing, and the value as the tree knows it."""
-    cell = identifier(column.name)
+    cell = reference(column)
     if column.ordered:
         return _number(cell, column) if column.kind == "number" else _moment(cell, column)
     cases = [f"WHEN {cell} IN (SELECT marker FROM missing) THEN NULL"]

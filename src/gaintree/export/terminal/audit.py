@@ -6,7 +6,16 @@ from rich.console import Group, RenderableType
 
 from gaintree.export.sheet import selection
 from gaintree.export.terminal import splits
-from gaintree.export.terminal.parts import QUIET, Grid, class_counts, heading, paragraphs, path_text, styled
+from gaintree.export.terminal.parts import (
+    QUIET,
+    Grid,
+    algorithm_name,
+    class_counts,
+    heading,
+    paragraphs,
+    path_text,
+    styled,
+)
 from gaintree.model.nodes import Node
 from gaintree.model.record import Record
 from gaintree.model.shape import heaviest_splits
@@ -73,7 +82,7 @@ class _Audit:
         yield words.phrase(
             "audit.size",
             rows=words.text("common.rows", count=weight(root.rows)),
-            algorithm=record.origin or words.text(f"audit.algorithm.{record.settings.algorithm}"),
+            algorithm=algorithm_name(record, words),
             measure=verdicts.measure_name(record.settings, words),
             splits=words.text("common.splits", count=weight(record.split_count)),
             leaves=words.text("common.leaves", count=weight(record.leaf_count)),
@@ -124,14 +133,18 @@ class _Audit:
         title = heading(words.text("audit.node", node=node.id))
         yield Group(title, styled(path_text(node, words), "bold"), styled(facts, QUIET))
         yield styled(verdict)
+        if alone and self.attribute:
+            yield splits.gain_table(node, words, only=self.attribute)
+            yield from self._working(node, alone)
+            return
         if node.candidates:
             yield splits.gain_table(node, words, None if alone else MOST_CANDIDATES)
-        if not node.is_leaf and not (alone and self.attribute):
+        if not node.is_leaf:
             yield splits.branch_table(node, words, None if alone else MOST_BRANCHES)
         if notes := [note for note in self._notes(node) if note]:
             yield Group(*(styled(note, QUIET) for note in notes))
         yield from self._working(node, alone)
-        if alone and self.record.ledger and not self.attribute:
+        if alone and self.record.ledger:
             yield from self._ledger(node.id)
 
     def _notes(self, node: Node) -> Iterator[Phrase | None]:

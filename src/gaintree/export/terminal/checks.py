@@ -2,14 +2,24 @@
 
 from collections.abc import Iterator
 
+from msgspec import structs
 from rich.console import Group, RenderableType
 from rich.table import Table
 
-from gaintree.export.terminal.parts import QUIET, class_counts, heading, paragraphs, path_text, styled
+from gaintree.export.terminal.parts import (
+    QUIET,
+    algorithm_name,
+    class_counts,
+    heading,
+    paragraphs,
+    path_text,
+    styled,
+)
 from gaintree.export.terminal.splits import gain_table
 from gaintree.model.comparison import Difference, Parting, Verification
 from gaintree.model.nodes import Node
 from gaintree.model.record import Record
+from gaintree.model.settings import PRESETS
 from gaintree.wording.naming import candidate_name, quoted
 from gaintree.wording.numbers import percent, weight
 from gaintree.wording.phrases import Phrase, code, name, node_ref
@@ -24,7 +34,7 @@ def diff_view(first: Record, second: Record, difference: Difference, words: Word
     partings = difference.partings
     count = weight(len(partings))
     lines = [styled(words.text("comparison.parted" if partings else "comparison.alike", count=count), "bold")]
-    lines += [styled(_tree(side, record, words)) for side, record in zip("AB", (first, second), strict=True)]
+    lines += [styled(_tree("A", first, second, words)), styled(_tree("B", second, first, words))]
     if difference.rows and difference.changed is not None:
         share, changed = percent(difference.changed / difference.rows), weight(difference.changed)
         rows = words.text("common.rows", count=weight(difference.rows))
@@ -38,15 +48,34 @@ def diff_view(first: Record, second: Record, difference: Difference, words: Word
     return paragraphs(parts)
 
 
-def _tree(side: str, record: Record, words: Words) -> Phrase:
+def _tree(side: str, record: Record, other: Record, words: Words) -> Phrase:
+    table = record.provenance.name or words.text("comparison.unnamed")
+    digest = record.provenance.sha256
+    if digest and record.provenance.name == other.provenance.name and digest != other.provenance.sha256:
+        table += f" (SHA-256 {digest[:8]})"
     return words.phrase(
         "comparison.tree",
         side=name(side),
-        table=record.provenance.name or words.text("comparison.unnamed"),
-        algorithm=record.origin or words.text(f"audit.algorithm.{record.settings.algorithm}"),
+        table=table,
+        algorithm=" ".join([algorithm_name(record, words), *_own_options(record, other)]),
         splits=words.text("common.splits", count=weight(record.split_count)),
         leaves=words.text("common.leaves", count=weight(record.leaf_count)),
     )
+
+
+def _own_options(record: Record, other: Record) -> Iterator[str]:
+    """The flags that this tree was given and the other was not."""
+    preset = PRESETS[record.settings.algorithm]
+    for field, value in structs.asdict(record.settings).items():
+        if not record.origin and value not in (getattr(preset, field), getattr(other.settings, field)):
+            for each in value if isinstance(value, tuple) else [value]:
+                yield f"--{field.replace('_', '-')} {f'{each:g}' if isinstance(each, float) else each}"
+    if ignored := [name for name in _ignored(record) if name not in _ignored(other)]:
+        yield f"--ignore {','.join(ignored)}"
+
+
+def _ignored(record: Record) -> list[str]:
+    return [each.column for each in record.set_aside if each.reason == "ignored"]
 
 
 def _parting(one: Node, other: Node, parting: Parting, words: Words) -> Iterator[RenderableType]:

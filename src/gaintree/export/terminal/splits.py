@@ -29,15 +29,18 @@ BESIDE_SCORE = {
 }
 
 
-def gain_table(node: Node, words: Words, limit: int | None = None, brief: bool = False) -> RenderableType:
-    """The candidates, best first. A `brief` table has only the score."""
-    shown, hidden = _cut(node.ranked, limit)
+def gain_table(
+    node: Node, words: Words, limit: int | None = None, *, only: str | None = None, brief: bool = False
+) -> RenderableType:
+    """The candidates, best first, or `only` one beside the winner. A `brief` table has only the score."""
+    shown, hidden = _cut([each for each in node.ranked if each.chosen or only in (None, each.name)], limit)
     fields = [] if brief else [*BESIDE_SCORE[node.record.settings.criterion], "known"]
     fields = [field for field in fields if _worth_showing(field, shown)]
     measure = measure_name(node.record.settings, words)
-    headers = ["", words.text("audit.columns.attribute"), measure[:1].upper() + measure[1:], ""]
+    bar = [] if brief else [""]
+    headers = ["", words.text("audit.columns.attribute"), measure[:1].upper() + measure[1:], *bar]
     headers += [words.text(f"audit.columns.{each}") for each in fields]
-    grid = Grid(headers, "btnb" + "n" * len(fields), spare=[3])
+    grid = Grid(headers, "btnb" + "n" * len(fields), spare=[] if brief else [3])
     best, places = max(each.score for each in shown), score_places(node)
     tied = {each.attribute for each in node.tied_with}
     notes: dict[str, str] = {}
@@ -50,7 +53,7 @@ def gain_table(node: Node, words: Words, limit: int | None = None, brief: bool =
             styled(mark, ACCENT),
             styled(str(candidate_name(each))),
             styled(fixed(each.score, places)),
-            styled(_bar(each.score / best if best > 0 else 0), ACCENT if each.chosen else QUIET),
+            *(styled(_bar(each.score, best), ACCENT if each.chosen else QUIET) for _ in bar),
             *map(styled, others),
             style="bold" if each.chosen else "" if each.standing == Standing.ELIGIBLE else QUIET,
         )
@@ -69,7 +72,8 @@ def _worth_showing(field: str, candidates: Sequence[Candidate]) -> bool:
     return field != "penalty" or any(each.penalty for each in candidates)
 
 
-def _bar(share: float) -> str:
+def _bar(score: float, best: float) -> str:
+    share = score / best if best > 0 else 0
     full, part = divmod(round(min(max(share, 0), 1) * BAR * 8), 8)
     return ("█" * full + EIGHTHS[part]).rstrip()
 
