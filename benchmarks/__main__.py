@@ -17,7 +17,7 @@ import time
 from functools import cache
 from pathlib import Path
 
-from benchmarks import contenders, tables
+from benchmarks import contenders, survey, tables
 
 GAINTREE = Path(sysconfig.get_path("scripts"), "gaintree")
 PEERS = ("scikit-learn", "ydf")
@@ -68,22 +68,26 @@ def call(*arguments):
     return json.loads(subprocess.check_output(command, cwd=tables.ROOT).splitlines()[-1])
 
 
+def once(command, folder, environment=None):
+    """The time of a whole run, and the peak memory of its largest process."""
+    began = time.perf_counter()
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    child = subprocess.Popen(command, cwd=folder, env=environment, **quiet)
+    _, status, usage = os.wait4(child.pid, 0)
+    if status:
+        raise SystemExit(f"Failed: {' '.join(map(str, command))}")
+    unit = 1 if sys.platform == "darwin" else 1024
+    return {"seconds": time.perf_counter() - began, "bytes": usage.ru_maxrss * unit}
+
+
 @cache
 def process(*command, cold=False):
-    """The median time of whole runs, and the peak memory of the largest process."""
-    seconds = []
-    while len(seconds) < 7 and sum(seconds) < 20:
+    """The median of up to seven runs."""
+    runs = []
+    while len(runs) < 7 and sum(run["seconds"] for run in runs) < 25:
         with tempfile.TemporaryDirectory() as folder:
-            environment = os.environ | ({"NUMBA_CACHE_DIR": folder} if cold else {})
-            began = time.perf_counter()
-            quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-            child = subprocess.Popen(command, cwd=folder, env=environment, **quiet)
-            _, status, usage = os.wait4(child.pid, 0)
-            seconds.append(time.perf_counter() - began)
-        if status:
-            raise SystemExit(f"Failed: {' '.join(map(str, command))}")
-    unit = 1 if sys.platform == "darwin" else 1024
-    return {"seconds": statistics.median(seconds), "bytes": usage.ru_maxrss * unit}
+            runs.append(once(command, folder, os.environ | ({"NUMBA_CACHE_DIR": folder} if cold else {})))
+    return {key: statistics.median(run[key] for run in runs) for key in runs[0]}
 
 
 def calls(wanted):
@@ -141,6 +145,16 @@ def scaling(wanted):
         row(f"categorical:{rows}", shown(results[-1]), *growth)
 
 
+def everything(wanted):
+    if not wanted("survey"):
+        return
+    heading("gaintree …", "One run")
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run([sys.executable, "-m", "benchmarks.survey", folder], cwd=tables.ROOT, check=True)
+        for line in survey.RUNS:
+            row(f"`{line}`", shown(once([GAINTREE, *line.split()], folder)))
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("words", nargs="*", help="run only the cases whose name holds one of these")
@@ -148,5 +162,5 @@ if __name__ == "__main__":
     for folder in (sysconfig.get_path("purelib"), tables.ROOT / "src", tables.ROOT / "templates"):
         compileall.compile_dir(folder, quiet=2, workers=0)
     call("predict", "gaintree", "numeric:100000")  # compiles the loops, as any large table does once
-    for part in (calls, commands, scaling):
+    for part in (calls, commands, scaling, everything):
         part(lambda name: not words or any(word in name for word in words))

@@ -66,13 +66,7 @@ def weka_seconds(table):
     learner = ["weka.classifiers.trees.Id3"] if plain else ["weka.classifiers.trees.J48", "-U", "-M", "1"]
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "table.arff")
-        with path.open("w") as file:
-            file.write("@relation table\n")
-            for at, (_, column) in enumerate(table.items()):
-                values = "{" + ",".join(map(str, column.dropna().unique())) + "}"
-                file.write(f"@attribute a{at} {'numeric' if column.dtype.kind in 'if' else values}\n")
-            file.write("@data\n")
-            table.to_csv(file, header=False, index=False, na_rep="?")
+        tables.write_arff(table, path)
         command = ["java", "-Xmx8g", "-cp", WEKA, *learner, "-t", path, "-no-cv", "-o"]
         printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     return float(re.search(r"build model: ([\d.]+)", printed)[1])

@@ -43,11 +43,26 @@ def numeric(rows, chance):
     return _labelled({f"x{at}": column for at, column in enumerate(x)}, classes, chance)
 
 
-def gappy(rows, chance):
-    """Half of each of the others, with a tenth of the cells missing."""
+def mixed(rows, chance):
+    """Ten columns of noisy numbers, then ten of the categorical table's."""
     table = categorical(rows, chance)
-    table = pd.concat([numeric(rows, chance).iloc[:, :10], table.iloc[:, :10]], axis=1).assign(y=table["y"])
+    return pd.concat([numeric(rows, chance).iloc[:, :10], table.iloc[:, :10]], axis=1).assign(y=table["y"])
+
+
+def gappy(rows, chance):
+    """The mixed table with a tenth of its cells missing."""
+    table = mixed(rows, chance)
     return table.mask((chance.random(table.shape) < 0.1) & (table.columns != "y"))
+
+
+def write_arff(table, path):
+    with path.open("w") as file:
+        file.write("@relation table\n")
+        for at, (_, column) in enumerate(table.items()):
+            kind = "numeric" if column.dtype.kind in "if" else "{" + ",".join(column.dropna().unique()) + "}"
+            file.write(f"@attribute a{at} {kind}\n")
+        file.write("@data\n")
+        table.to_csv(file, header=False, index=False, na_rep="?")
 
 
 def _labelled(columns, classes, chance):

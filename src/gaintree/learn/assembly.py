@@ -23,7 +23,6 @@ class Born(NamedTuple):
     parent: Ints
     branch: Ints
     share: Floats
-    counts: Floats
     stop: Ints
 
 
@@ -40,9 +39,14 @@ class Decided(NamedTuple):
 
 
 def assemble(
-    training: Training, settings: Settings, born: list[Born], levels: list[Decided], book: Book | None
+    training: Training,
+    settings: Settings,
+    born: list[Born],
+    counts: Floats,
+    levels: list[Decided],
+    book: Book | None,
 ) -> Record:
-    parent, branch, share, counts, stop = map(np.concatenate, zip(*born, strict=True))
+    parent, branch, share, stop = map(np.concatenate, zip(*born, strict=True))
     ids = _joined([level.ids for level in levels])
 
     def spread(parts: Sequence[Ints], elsewhere: int) -> Ints:
@@ -60,7 +64,9 @@ def assemble(
         branch=branch,
         share=share,
         counts=counts,
-        entropy=np.concatenate(engine.each(measures.entropy, pieces, large=True)),
+        entropy=np.concatenate(engine.each(measures.entropy, pieces, large=True))
+        if book
+        else np.zeros(len(parent)),
         prediction=np.concatenate(engine.each(measures.majority, pieces, large=True)),
         attribute=attribute,
         threshold=_winning_thresholds(training, attribute, spread([level.neighbours for level in levels], 0)),

@@ -8,7 +8,7 @@ import numpy as np
 from gaintree.errors import GaintreeError
 from gaintree.learn import choice, engine
 from gaintree.learn.assembly import Born, Decided, assemble
-from gaintree.learn.book import Book, new_book
+from gaintree.learn.book import Book, Columns, new_book
 from gaintree.learn.loops.routing import count_children, fill_children
 from gaintree.learn.loops.structs import Frontier, Tests
 from gaintree.learn.ragged import ranges, starts
@@ -20,6 +20,7 @@ from gaintree.model.record import Record, Standing, Stop
 from gaintree.model.settings import Settings
 
 MOST_FRAGMENTS = 100_000_000
+MOST_RESERVED = 100_000_000
 ROWS_A_SPLIT = 4
 """Only a guess, for reserving room."""
 
@@ -32,11 +33,11 @@ def grow(
     *,
     audit: bool = True,
 ) -> Record:
-    """Grow on the rows that weigh something. Without `audit`, as for a fold, no scores are kept."""
+    """Grow on the rows that weigh something. Without `audit`, as for a fold, no scores or entropies are kept."""
     book = new_book(len(training.ranks), len(weights) // ROWS_A_SPLIT + 64) if audit else None
     grower = Grower(training, settings, weights, script)
     levels = list(grower.levels(book))
-    return assemble(training, settings, grower.born, levels, book)
+    return assemble(training, settings, grower.born, grower.counts.filled()[0], levels, book)
 
 
 class Grower:
@@ -50,7 +51,10 @@ class Grower:
         self.frontier = training.root(weights)
         self.born: list[Born] = []
         self.count = 0
-        counts = np.bincount(self.frontier.label, self.frontier.weight, training.classes)[None].astype(float)
+        room = min(2 * len(weights), MOST_RESERVED // training.classes)
+        self.counts = Columns(("f8",), room, training.classes)
+        (counts,) = self.counts.extend(1)
+        counts[0] = np.bincount(self.frontier.label, self.frontier.weight, training.classes)
         self.ranking = choice.tie_ranking(training.dataset.schema, settings)
         self.many_valued = choice.many_valued(training.dataset.schema, counts.sum())
         self._add_nodes(np.array([-1]), np.array([0]), np.ones(1), counts, {0: script} if script else {})
@@ -75,7 +79,7 @@ class Grower:
         for node, script in scripts.items():
             if script.attribute is not None and script.attribute >= 0:
                 stop[node] = Stop.NONE
-        self.born.append(Born(parent, branch, share, counts, stop))
+        self.born.append(Born(parent, branch, share, stop))
         is_open: Flags = stop == 0
         places = np.flatnonzero(is_open)
         self.open, self.rows = self.count + places, counts[places].sum(axis=1)
@@ -153,7 +157,7 @@ class Grower:
         for node, script in self.scripts.items():
             missing_to[node] = script.missing_to
         way = np.empty(len(frontier.row), np.int32)
-        counts, share = np.zeros((children, self.training.classes)), np.zeros(children)
+        (counts,), share = self.counts.extend(children), np.zeros(children)
         size = np.zeros(children, np.int64)
         found = counts, share, size
         engine.each(
