@@ -1,4 +1,4 @@
-"""Every command and format on awkward tables, with no peer: `python -m benchmarks.survey FOLDER` makes them."""
+"""Every command and format on awkward tables, which `python -m benchmarks.survey FOLDER` makes."""
 
 import sys
 from pathlib import Path

@@ -33,7 +33,7 @@ def grow(
     *,
     audit: bool = True,
 ) -> Record:
-    """Grow on the rows that weigh something. Without `audit`, as for a fold, no scores or entropies are kept."""
+    """Grow on the rows that weigh something. Without `audit`, as for a fold, no measures are kept."""
     book = new_book(len(training.ranks), len(weights) // ROWS_A_SPLIT + 64) if audit else None
     grower = Grower(training, settings, weights, script)
     levels = list(grower.levels(book))
