@@ -1,6 +1,7 @@
 """gaintree as a scikit-learn classifier. It needs the `sklearn` extra."""
 
 from collections.abc import Sequence
+from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
@@ -23,6 +24,7 @@ class GainTreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     The parameters are the options of `gaintree.fit`; `random_state` is its `seed`. After fitting,
     `tree_` is a `gaintree.Tree`, for `gaintree.report`, `gaintree.diagram` and `tree_.audit()`.
+    Sample weights that average under 1, as a booster's do, are scaled to average 1.
     """
 
     def __init__(
@@ -57,7 +59,7 @@ class GainTreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         options = self.get_params() | {"target": target_name(y)}
         seed = options.pop("random_state")
-        options["seed"] = seed if isinstance(seed, int) else check_random_state(seed).randint(2**31)
+        options["seed"] = seed if isinstance(seed, Integral) else check_random_state(seed).randint(2**31)
         y = validate_data(self, y=y)
         X = self._checked(X, reset=True)
         check_consistent_length(X, y)
@@ -68,6 +70,9 @@ class GainTreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             weights = _check_sample_weight(sample_weight, labels, dtype=np.float64, ensure_non_negative=True)
             kept = np.flatnonzero(weights)
             X, labels, weights = _safe_indexing(X, kept), labels[kept], weights[kept]
+            weights = weights / min(weights.mean(), 1)
+        if hasattr(X, "set_axis") and not hasattr(self, "feature_names_in_"):
+            X = X.set_axis([f"x{at}" for at in range(X.shape[1])], axis=1)
         self.tree_ = fit_columns(X, labels, [str(each) for each in self.classes_], weights, options)
         return self
 
@@ -89,12 +94,16 @@ class GainTreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return router_for(self.tree_.record, X if hasattr(self, "feature_names_in_") else np.asarray(X), {})
 
     def _checked(self, X: Any, reset: bool) -> Any:
-        """A frame with named columns is left as it is, so that each keeps its type."""
-        named = hasattr(X, "columns") and all(isinstance(name, str) for name in X.columns)
+        """A frame is left as it is, so that each column keeps its type."""
         if isinstance(X, list):
             X = np.array(X, dtype=object) if np.asarray(X).dtype.kind == "U" else X
         return validate_data(
-            self, X, reset=reset, skip_check_array=named, dtype=None, ensure_all_finite="allow-nan"
+            self,
+            X,
+            reset=reset,
+            skip_check_array=hasattr(X, "columns"),
+            dtype=None,
+            ensure_all_finite="allow-nan",
         )
 
     def __sklearn_tags__(self) -> Any:

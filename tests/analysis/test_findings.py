@@ -100,3 +100,42 @@ def test_trees_of_noise():
 def test_a_tie_at_the_root():
     found = findings({"a": list("ppqq"), "b": list("uvuv")}, np.array([1, 0, 0, 1]) == 1)
     assert (found["tie"].nodes, found["tie"].fields["rival"]) == ((0,), "b")
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("numeric", [False, True])
+@pytest.mark.parametrize(("wrong", "gaps"), [(5, 0), (15, 0), (0, 0.4), (5, 0.1)])
+def test_a_leak_with_slips_or_gaps(seed, numeric, wrong, gaps):
+    chance, good, columns = signal(seed, 500, 0.75)
+    told = good ^ (np.arange(500) < wrong)
+    cells = (told * 50 + chance.random(500) if numeric else np.where(told, "paid", "none")).tolist()
+    columns["refund"] = [None if chance.random() < gaps else cell for cell in cells]
+    found = findings(columns, good)
+    assert found["leak"].fields["attribute"] == "refund"
+    assert found.keys() <= {"leak", "missing"}
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("distance", [2, 3])
+def test_one_strong_measurement_gets_none(seed, distance):
+    chance, good, columns = signal(seed, 400)
+    columns["signal"] = (good * distance + chance.normal(size=400)).round(2)
+    assert findings(columns, good) == {}
+
+
+def test_a_few_heavy_rows_are_no_leak():
+    chance, good, columns = signal(0, 200, 0.5)
+    columns["w"] = 10 ** chance.uniform(-6, 6, 200)
+    assert "leak" not in findings(columns, good, weight="w")
+
+
+def test_a_strong_root_hides_nothing_where_other_columns_matter():
+    tree = gaintree.fit(table("titanic"), target="Survived", folds=0)
+    assert "few_rows" in [each.kind for each in tree.study().findings]
+
+
+def test_faults_of_the_table_are_counted_in_all_its_rows():
+    good = np.arange(200) < 12
+    assert findings({"x": np.arange(200) % 7}, good, prune="pre")["imbalance"].fields["rows"] == 12
+    grouped = {"x": ["a", "b", None], "n": [1, 19, 80]}
+    assert findings(grouped, np.array([1, 0, 0]) == 1, weight="n")["missing"].fields["share"] == 0.8

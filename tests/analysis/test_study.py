@@ -114,3 +114,19 @@ def test_a_curve_peaks_at_the_chosen_threshold(criterion):
         at_cut = curve.gains[curve.thresholds.index(node.threshold)]
         assert at_cut == max(curve.gains) == pytest.approx(node.winner.score, abs=1e-9)
         assert np.sum(curve.histogram.counts, axis=0) == pytest.approx(node.counts)
+
+
+@pytest.mark.parametrize("scale", [1e-3, 1e-200])
+def test_tiny_weights_keep_their_interval_and_histogram(scale):
+    rows = {"x": [0.5, 1.5, 2.5, 3.5] * 10, "w": [1.0] * 40, "y": list("aabb") * 10}
+    light = rows | {"w": [scale] * 40}
+    study = gaintree.fit(light, weight="w").study()
+    assert sum(map(sum, study.splits[0].curve.histogram.counts)) / scale == pytest.approx(40)
+    tested = gaintree.fit(rows, weight="w", test=light).study()
+    for each in study, tested:
+        assert each.evaluation.accuracy.low == pytest.approx(0.9124, abs=1e-4)
+
+
+def test_a_column_of_one_huge_number_has_a_profile():
+    study = gaintree.fit({"x": [1e300] * 4, "kind": list("ppqq"), "y": list("aabb")}).study()
+    assert sum(map(sum, study.profiles[0].histogram.counts)) == 4

@@ -126,3 +126,39 @@ def test_neither_a_model_nor_a_pickle_holds_rows(tmp_path):
         assert b"sunny" in content
         assert b"D14" not in content
         assert bytes(table("play-tennis").parent) not in content
+
+
+@pytest.mark.parametrize(
+    ("part", "field"),
+    [("nodes", "depth"), ("nodes", "first_child"), ("ledger", "node"), ("ledger", "leaves")],
+)
+def test_verify_checks_the_shape_and_the_ledger(credit, part, field):
+    tree = gaintree.fit(credit, algorithm="c45", max_depth=3)
+    getattr(getattr(tree.record, part), field)[1] += 1
+    assert gaintree.verify(tree, credit).mismatch.field.removeprefix("pruning ") == field
+
+
+def test_verify_reads_the_same_file_the_same_way(tmp_path):
+    odd, plain, bare = (tmp_path / f"{name}.csv" for name in ("odd", "plain", "bare"))
+    odd.write_text("kind~y\né~a\né~a\nñ~b\nñ~b\n", encoding="cp850")
+    plain.write_text("kind,y\né,a\né,a\nñ,b\nñ,b\n", encoding="utf-8")
+    bare.write_text("é,a\né,a\nñ,b\nñ,b\n", encoding="utf-8")
+    model = gaintree.fit(odd, separator="~", encoding="cp850").save(tmp_path / "model.json")
+    assert gaintree.verify(model, odd)
+    assert gaintree.verify(model, plain)
+    assert gaintree.verify(model, bare, header=False)
+
+
+def test_options_that_would_do_nothing_are_refused():
+    lenses = table("lenses")
+    tree = gaintree.fit(lenses, prune="pre")
+    with pytest.raises(gaintree.GaintreeError, match="Leave out --validation"):
+        gaintree.verify(tree, lenses, lenses)
+    with pytest.raises(gaintree.GaintreeError, match="already grown"):
+        gaintree.diff(tree, tree, max_depth=1)
+
+
+def test_a_number_against_a_category_is_a_difference_of_branches():
+    rows = {"k": [1, 2, 3] * 2, "y": list("abb") * 2}
+    difference = gaintree.diff(gaintree.fit(rows), gaintree.fit(rows, categorical="k"))
+    assert [each.reason for each in difference.partings] == ["branches"]

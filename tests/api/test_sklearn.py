@@ -1,8 +1,10 @@
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 from msgspec import structs
 from random_tables import nodes_of
+from scipy import sparse
 from sklearn import datasets
 from sklearn.ensemble import AdaBoostClassifier
 from sklearn.model_selection import GridSearchCV, cross_val_score
@@ -17,7 +19,7 @@ from gaintree.model.options import GrowOptions
 from gaintree.sklearn import GainTreeClassifier
 
 
-@parametrize_with_checks([GainTreeClassifier(), GainTreeClassifier("c45")])
+@parametrize_with_checks([GainTreeClassifier(), GainTreeClassifier("c45"), GainTreeClassifier("cart")])
 def test_estimator_checks(estimator, check):
     check(estimator)
 
@@ -96,3 +98,39 @@ def test_from_sklearn_refuses_other_rows():
     X, y = datasets.load_iris(return_X_y=True)
     with pytest.raises(gaintree.GaintreeError, match="fitted on"):
         gaintree.from_sklearn(DecisionTreeClassifier().fit(X, y), X[::3], y[::3])
+
+
+@pytest.mark.parametrize("form", ["one-hot", "polars", "sparse", "numbered", "nullable"])
+def test_from_sklearn_takes_what_the_model_takes(vote, form):
+    dummies, y = pd.get_dummies(vote[0]), vote[1]
+    X = {
+        "one-hot": dummies,
+        "polars": pl.DataFrame(dummies.to_dict("list")),
+        "sparse": sparse.csr_matrix(dummies.to_numpy()),
+        "numbered": pd.DataFrame(dummies.to_numpy(float)),
+        "nullable": dummies.astype("Int64").mask(np.eye(*dummies.shape, dtype=bool)),
+    }[form]
+    model = DecisionTreeClassifier(random_state=0).fit(X, y, 2.0)
+    assert gaintree.from_sklearn(model, X, y, 2.0).predict(X) == model.predict(X).tolist()
+
+
+@pytest.mark.parametrize("least", [15, 0.1])
+def test_no_rival_wins_by_a_cut_that_the_model_could_not_make(least):
+    X, y = datasets.load_breast_cancer(return_X_y=True)
+    model = DecisionTreeClassifier(min_samples_leaf=least, random_state=0).fit(X, y)
+    for node in nodes_of(gaintree.from_sklearn(model, X, y)):
+        if not node.is_leaf:
+            eligible = [each.score for each in node.candidates if each.standing == 0]
+            assert node.winner.score == pytest.approx(max(eligible))
+
+
+def test_the_scale_of_light_sample_weights_does_not_matter(vote):
+    plain, light = (GainTreeClassifier("c45").fit(*vote, np.full(435, each)) for each in (1, 1 / 512))
+    assert light.predict_proba(vote[0]) == pytest.approx(plain.predict_proba(vote[0]))
+
+
+def test_numbered_columns_keep_their_types():
+    X = pd.DataFrame({7: pd.Categorical([1, 2, 3] * 2), 3: [0.5] * 6})
+    model = GainTreeClassifier(random_state=np.int64(3)).fit(X, [0, 1, 0] * 2)
+    assert (model.tree_.record.split_count, model.tree_.record.settings.seed) == (1, 3)
+    assert model.predict(X).tolist() == [0, 1, 0] * 2

@@ -1,5 +1,9 @@
 """How closely, over the whole table, one column follows another, and the class follows them."""
 
+from collections.abc import Iterator
+from math import sqrt
+from typing import NamedTuple
+
 import numpy as np
 
 from gaintree.learn.training import Training
@@ -18,30 +22,65 @@ def _crossed(first: Ints, second: Ints, weights: Floats, sizes: tuple[int, int])
     return np.bincount(pairs, weights, sizes[0] * sizes[1]).reshape(sizes).astype(float)
 
 
-def settled_share(training: Training, candidate: Candidate) -> float:
-    """The share of the root's entropy that is gone once one column's value, or its absence, is known."""
-    root = Node(candidate.record, 0)
-    values = len(training.values[candidate.attribute])
-    codings = [_branches(training, candidate)] if candidate.column.ordered else []
-    if values * ROWS_A_VALUE <= root.rows:
-        codings.append((training.ranks[candidate.attribute], values))
-    removed = [_removed_by_own_splits(root) if candidate.chosen and candidate.column.ordered else 0.0]
-    for codes, count in codings:
-        if count * training.classes <= MOST_PAIRS:
-            table = _crossed(codes, training.labels, training.weights, (count + 1, training.classes))
-            after = (table.sum(axis=1) * measures.entropy(table)).sum() / table.sum()
-            removed.append(float(measures.entropy(table.sum(axis=0)) - after))
-    return min(max(removed) / root.entropy, 1.0)
+class Giveaway(NamedTuple):
+    """How far one column, read in one way, settles the class."""
+
+    share: float
+    """Of the table's entropy that is gone once the column's value, or its absence, is known."""
+    settled: float
+    """The same, or its like among the rows that have a value if that is higher."""
+    errors: float
+    """What it still gets wrong, as a share of what the majority class gets wrong."""
+    errors_at_most: float
+    """The same, with an allowance for luck."""
 
 
-def _removed_by_own_splits(root: Node) -> float:
-    """A number that gives away three classes needs two thresholds to do so."""
+def giveaways(training: Training, candidate: Candidate) -> Iterator[Giveaway]:
+    """Weights that are not counts are left out, or a few heavy rows would pass for the table."""
+    weights = training.weights if training.weights_are_counts else np.ones(len(training.labels))
+    for codes, count in _codings(training, candidate):
+        if count * training.classes > MOST_PAIRS:
+            continue
+        table = _crossed(codes, training.labels, weights, (count + 1, training.classes))
+        share = _removed(table)
+        for part in table, table[:-1]:
+            rows, values = part.sum(), np.count_nonzero(part.any(axis=1))
+            by_majority = rows - part.sum(axis=0).max()
+            if rows < max(values * ROWS_A_VALUE, table.sum() / 2) or not by_majority:
+                continue
+            if by_majority < (table.sum() - table.sum(axis=0).max()) / 3:
+                continue  # the rows that have a value are nearly all of one class anyway
+            errors = rows - part.max(axis=1).sum()
+            at_most = errors + sqrt(errors) + values / 2
+            yield Giveaway(share, _removed(part), errors / by_majority, at_most / by_majority)
+
+
+def _removed(table: Floats) -> float:
+    before = float(measures.entropy(table.sum(axis=0)))
+    after = float((table.sum(axis=1) * measures.entropy(table)).sum() / table.sum())
+    return 1 - after / before if before else 0.0
+
+
+def _codings(training: Training, candidate: Candidate) -> Iterator[tuple[Ints, int]]:
+    """Each value apart; a number's best cut; and the root's run of cuts, as three classes need two."""
+    ranks, values = training.ranks[candidate.attribute], training.values[candidate.attribute]
+    if candidate.column.ordered:
+        yield _branches(training, candidate)
+    if candidate.column.ordered and candidate.chosen:
+        splits = own_splits(Node(candidate.record, 0), 2 * training.classes)
+        cuts = np.sort(np.array([node.threshold for node in splits], float))
+        yield np.append(cuts.searchsorted(values), len(cuts) + 1)[ranks], len(cuts) + 1
+    yield ranks, len(values)
+
+
+def own_splits(root: Node, most: int) -> list[Node]:
+    """A split, and the first that follow it on the same attribute with no other between."""
     splits = [root]
     for node in splits:
+        if len(splits) >= most:
+            break
         splits += [child for child in node.children if child.attribute == root.attribute]
-        if len(splits) > 2 * len(root.counts):
-            return 0.0
-    return sum(node.rows * node.winner.gain for node in splits) / root.rows
+    return splits[:most]
 
 
 def contradictions(training: Training) -> tuple[float, float]:
@@ -52,7 +91,8 @@ def contradictions(training: Training) -> tuple[float, float]:
     commonest = np.zeros(len(patterns))
     np.maximum.at(commonest, group, weights)
     total = float(weights.sum())
-    return total - float(commonest.sum()), max(total - len(patterns) * training.lightest, 0.0)
+    one_row = 1.0 if training.weights_are_counts else total / len(pair)
+    return total - float(commonest.sum()), max(total - len(patterns) * one_row, 0.0)
 
 
 def agreement(training: Training, first: Candidate, second: Candidate) -> float:

@@ -26,7 +26,7 @@ def _reason(one: Node, other: Node) -> PartingReason | None:
     if not one.is_leaf:
         if one.column.name != other.column.name:
             return "attribute"
-        if one.threshold != other.threshold:
+        if one.column.ordered and other.column.ordered and one.threshold != other.threshold:
             return "threshold"
         if _by_branch(one).keys() != _by_branch(other).keys():
             return "branches"

@@ -1,6 +1,6 @@
 """Small summaries of columns for charts: a column over the table, and a numeric winner at its node."""
 
-from math import ceil
+from math import ceil, floor, log10
 
 import numpy as np
 from msgspec import structs
@@ -70,7 +70,8 @@ def curve(training: Training, node: Node, rows: Ints, weights: Floats) -> Curve 
 def _edges(values: Floats, most: int) -> Floats:
     """Even bins over the sorted `values`; for whole numbers, each bin holds equally many of them."""
     low, high = float(values[0]), float(values[-1])
-    if low == high or (high - low < 1e6 and not (values % 1).any()):
+    halves_are_exact = max(-low, high) < 2**51
+    if halves_are_exact and (low == high or (high - low < 1e6 and not (values % 1).any())):
         width = ceil((high - low + 1) / most)
         return np.arange(low, high + width + 0.5, width) - 0.5
     part = np.linspace(0, 1, most + 1)
@@ -85,4 +86,7 @@ def _histogram(
     edges: Floats, bins: Ints, labels: Ints | int, weights: Floats | Ints, classes: int
 ) -> Histogram:
     counts = np.bincount(bins * classes + labels, weights, (len(edges) - 1) * classes).reshape(-1, classes)
-    return Histogram(edges=tuple(edges.tolist()), counts=tuple(map(tuple, counts.round(9).tolist())))
+    # Rounding hides the order in which fractions were added.
+    places = 9 - min(floor(log10(counts.max())), 0)
+    rounded = (tuple(round(count, places) for count in line) for line in counts.tolist())
+    return Histogram(edges=tuple(edges.tolist()), counts=tuple(rounded))

@@ -11,6 +11,7 @@ from msgspec import structs
 from gaintree.learn.folds import count_folds, row_folds
 from gaintree.learn.learner import Learner
 from gaintree.learn.prediction import Router
+from gaintree.learn.weighing import effective_rows, too_light_for
 from gaintree.model.arrays import Floats, Ints
 from gaintree.model.dataset import Dataset
 from gaintree.model.record import Record
@@ -59,7 +60,8 @@ class Trial:
         training = learner.training
         if self.test:
             weights = np.ones(len(self.test)) if self.test.weights is None else self.test.weights
-            return Outcome(self.test.labels, Router(record, self.test).classes(), weights, self._deals_counts)
+            counted = self.test.weights is None or (self._deals_counts and not (weights % 1).any())
+            return Outcome(self.test.labels, Router(record, self.test).classes(), weights, counted)
         deal = count_folds if self._deals_counts else row_folds
         folds = deal(training, training.weights, self.fold_count, learner.settings.seed)
         parts = []
@@ -88,9 +90,7 @@ class Outcome:
 
     @property
     def cases(self) -> float:
-        """For weights that are not counts, Kish's effective number of rows."""
-        total = float(self.weights.sum())
-        return total if self.counted else total * total / float((self.weights**2).sum())
+        return float(self.weights.sum()) if self.counted else effective_rows(self.weights)
 
     def mean(self, values: Floats) -> float:
         return float((values * self.weights).sum() / self.weights.sum())
@@ -140,8 +140,10 @@ def evaluate(trial: Trial, record: Record) -> Evaluation | None:
     )
 
 
-def _alternative(trial: Trial, record: Record, own: Outcome) -> Alternative:
+def _alternative(trial: Trial, record: Record, own: Outcome) -> Alternative | None:
     settings = structs.replace(PRESETS["c45"], seed=record.settings.seed, tie_order=record.settings.tie_order)
+    if too_light_for(settings, trial.learner.training):
+        return None
     learner = Learner(trial.learner.training, settings)
     pruned = learner.fit_rows(learner.training.weights)
     theirs = trial.run(learner, pruned)

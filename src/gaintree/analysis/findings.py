@@ -7,16 +7,23 @@ from math import sqrt
 
 import numpy as np
 
-from gaintree.analysis.agreement import agreement, contradictions, settled_share
+from gaintree.analysis.agreement import agreement, contradictions, giveaways, own_splits
 from gaintree.analysis.members import Membership
 from gaintree.learn.pruning import training_errors
 from gaintree.learn.training import Training
+from gaintree.learn.weighing import effective_rows
 from gaintree.model.arrays import Floats
+from gaintree.model.candidates import Candidate
 from gaintree.model.nodes import Node
 from gaintree.model.record import Record, Standing, Stop
 from gaintree.model.study import Evaluation, Finding, Profile, Stability
 
 LEAK = 0.98
+LEAK_ERRORS, DWARFING_LEAK_ERRORS = 0.04, 0.08
+"""As shares of the errors that naming the majority class makes."""
+PLAIN_NOISE = 0.25
+SURE_BITS = 10
+"""Gain times rows. Noise adds this much to twice its average about once in ten thousand times."""
 MANY_VALUES = 8
 NEAR_COPY = 0.9
 HIGH_DEPTH, HIGH_SHARE = 2, 0.2
@@ -61,51 +68,104 @@ class Review:
     def _high_splits(self) -> Iterator[Node]:
         """The splits near the root that much of the table passes through."""
         nodes = self.record.nodes
-        deepest = HIGH_DEPTH if self._plain_noise is None else 0
+        deepest = 0 if self._one_column_decides else HIGH_DEPTH
         top = np.flatnonzero((nodes.depth <= deepest) & (nodes.attribute >= 0))
         for id in top[nodes.counts[top].sum(axis=1) >= HIGH_SHARE * nodes.counts[0].sum()].tolist():
             yield Node(self.record, id)
 
     @cached_property
-    def _plain_noise(self) -> float | None:
-        """The error left by a root split that is the whole story: no split under it beats chance.
+    def _row_weight(self) -> float:
+        """What one independent row weighs."""
+        weights = self.training.weights
+        return 1.0 if self.training.weights_are_counts else float(weights.sum()) / effective_rows(weights)
 
-        That the rest of the tree fits noise is then no news; the evaluation says what it costs.
-        """
+    def _enough(self, weight: float) -> bool:
+        return weight >= ENOUGH_ROWS * self._row_weight * (1 - 1e-9)
+
+    @property
+    def _one_column_decides(self) -> bool:
+        """That the rest of the tree fits noise is then no news; the evaluation says what it costs."""
+        root = Node(self.record, 0)
+        leaking = [each.fields["attribute"] for each in self._leaks]
+        return not root.is_leaf and (root.column.name in leaking or self._plain_noise is not None)
+
+    @cached_property
+    def _plain_noise(self) -> float | None:
+        """The error left by a root split whose column is the whole story: no other then beats chance."""
         root = Node(self.record, 0)
         errors = training_errors(self.record.nodes)
         left = float(errors[root.child_ids].sum())
-        under = [child.id for child in root.children if not child.is_leaf]
-        if root.is_leaf or root.rows < ENOUGH_ROWS or left > min(errors[0] / 2, 0.2 * root.rows):
+        if 0 not in self.stability or not self._enough(root.rows):
             return None
-        # The lowest p that resampling can give is 1 / (resamples + 1), and noise reaches it too often.
-        tested = [(self.stability.get(id), Node(self.record, id).winner.gain) for id in under]
-        by_chance = all(stability and gain <= 2 * stability.chance_best for stability, gain in tested)
-        return left / root.rows if by_chance else None
+        if left > min(errors[0] * 0.6, PLAIN_NOISE * root.rows):
+            return None
+        others = [
+            child
+            for node in own_splits(root, len(self.stability))
+            for child in node.children
+            if child.id in self.stability and child.attribute != root.attribute
+        ]
+        matter = (
+            each.attribute != root.attribute and self._clearly_gains(each, node)
+            for node in others
+            for each in node.candidates
+        )
+        return None if any(matter) else left / root.rows
+
+    def _clearly_gains(self, candidate: Candidate, node: Node) -> bool:
+        """Far beyond its own luck. The lowest p that resampling can give is reached by noise too often."""
+        if node.id not in self.stability:
+            return False
+        rows = self.stability[node.id].sample_rows or node.rows / self._row_weight
+        return bool(candidate.gain > 2 * self.chance[node.id][candidate.attribute] + SURE_BITS / rows)
 
     def _leak(self) -> Iterator[Finding]:
-        """A column whose values alone settle the class, and not merely because it has many."""
+        yield from self._leaks
+
+    @cached_property
+    def _leaks(self) -> list[Finding]:
+        """The first column whose values alone settle the class, and not merely because it has many."""
         root = Node(self.record, 0)
-        if root.rows < ENOUGH_ROWS or not root.entropy:
-            return
-        for candidate in root.ranked:
-            share = settled_share(self.training, candidate)
-            if share >= LEAK:
-                yield Finding(kind="leak", nodes=(0,), fields={"attribute": candidate.name, "share": share})
+        rows = root.rows if self.training.weights_are_counts else len(self.training.labels)
+        if rows < ENOUGH_ROWS or not root.entropy:
+            return []
+        leaders = sorted(root.candidates, key=lambda each: -each.gain)
+        for candidate in leaders:
+            # A lone strong column is just a good one. Far above others that do matter, it is suspect sooner.
+            dwarfs = candidate is leaders[0] and any(
+                self._clearly_gains(second, root) and second.gain < candidate.gain * 2 / 3
+                for second in leaders[1:2]
+            )
+            for found in giveaways(self.training, candidate):
+                if (
+                    found.settled >= LEAK
+                    or found.errors_at_most <= LEAK_ERRORS
+                    or (dwarfs and found.errors <= DWARFING_LEAK_ERRORS)
+                ):
+                    fields: dict[str, str | int | float] = {"attribute": candidate.name, "share": found.share}
+                    return [Finding(kind="leak", nodes=(0,), fields=fields)]
+        return []
 
     def _many_values(self) -> Iterator[Finding]:
         if self.record.settings.c45_rules:
             return
         for id, chance in self.chance.items():
             node = Node(self.record, id)
-            if node.dictated or node.rows < max(ENOUGH_ROWS, HIGH_SHARE * Node(self.record, 0).rows):
+            if (
+                node.dictated
+                or not self._enough(node.rows)
+                or node.rows < HIGH_SHARE * Node(self.record, 0).rows
+            ):
                 continue
             winner = node.winner
-            values = len(np.unique(self.training.ranks[node.attribute][self.membership.at(id).rows]))
+            members = self.membership.at(id).rows
+            ranks = np.unique(self.training.ranks[node.attribute][members])
+            values = int((ranks < len(self.training.values[node.attribute])).sum())
             rivals = [each for each in node.ranked[1:] if each.standing == Standing.ELIGIBLE]
             if winner.column.ordered or values < MANY_VALUES or not rivals:
                 continue
-            sampled = (self.stability[id].sample_rows or node.rows) / node.rows
+            rows = node.rows if self.training.weights_are_counts else len(members)
+            sampled = (self.stability[id].sample_rows or rows) / rows
             rival = max(rivals, key=lambda each: each.gain - chance[each.attribute] * sampled)
             own, theirs = chance[node.attribute] * sampled, chance[rival.attribute] * sampled
             mostly_chance = own > winner.gain / 2
@@ -125,7 +185,7 @@ class Review:
 
     def _near_copy(self) -> Iterator[Finding]:
         for node in self._high_splits():
-            if node.rows < ENOUGH_ROWS or node.depth > 1:
+            if not self._enough(node.rows) or node.depth > 1:
                 continue
             winner = node.winner
             for rival in node.ranked[1:4]:
@@ -151,7 +211,7 @@ class Review:
     def _chance(self) -> Iterator[Finding]:
         for node in self._high_splits():
             stability = self.stability.get(node.id)
-            if not stability or stability.sample_rows or node.dictated or node.rows < ENOUGH_ROWS:
+            if not stability or stability.sample_rows or node.dictated or not self._enough(node.rows):
                 continue
             # With few resamples no p is low; and XOR shows that a split may only prepare the next.
             fruitful = any(self._beats_chance(child.id) for child in node.children)
@@ -167,7 +227,7 @@ class Review:
 
     def _no_skill(self) -> Iterator[Finding]:
         found = self.evaluation
-        if found and found.rows >= ENOUGH_ROWS and found.accuracy.value <= found.baseline < 1:
+        if found and self._enough(found.rows) and found.accuracy.value <= found.baseline < 1:
             label = Node(self.record, 0).prediction
             yield Finding(kind="no_skill", nodes=(0,), fields={"label": label, "share": found.baseline})
 
@@ -185,17 +245,24 @@ class Review:
                 )
 
     def _imbalance(self) -> Iterator[Finding]:
-        counts = self.record.nodes.counts[0]
-        rarest, rows = int(counts.argmin()), float(counts.min())
+        counts = np.bincount(self.training.labels, self.training.weights)
+        present = np.flatnonzero(counts)
+        counts = counts[present]
+        rarest, rows = int(present[counts.argmin()]), float(counts.min())
         if rows < IMBALANCE * counts.mean() and rows <= 0.1 * counts.max():
             label = self.record.schema.classes[rarest]
             share = rows / float(counts.sum())
             yield Finding(kind="imbalance", nodes=(0,), fields={"label": label, "share": share, "rows": rows})
 
     def _missing(self) -> Iterator[Finding]:
-        """Only in columns that the tree tests."""
+        """Only in columns that the tree tests. Someone else's tree does not share such rows out."""
+        if self.record.origin:
+            return
         tested = self.record.nodes.attribute
-        shares = np.array([profile.missing for profile in self.profiles]) / len(self.training.labels)
+        training = self.training
+        shares = np.zeros(len(self.profiles))
+        for at in np.flatnonzero([profile.missing for profile in self.profiles]).tolist():
+            shares[at] = np.average(training.ranks[at] == len(training.values[at]), weights=training.weights)
         if gappy := [at for at in np.flatnonzero(shares >= MUCH_MISSING).tolist() if at in tested]:
             at = max(gappy, key=shares.__getitem__)
             name = self.record.schema.names[at]
@@ -213,8 +280,8 @@ class Review:
         share = rows / float(self.training.weights.sum())
         # Two rows that differ only by noise disagree at under twice its rate.
         expected = 2 * (self._plain_noise or 0) * repeats
-        if share >= CONTRADICTION and rows > expected + 3 * sqrt(expected):
-            errors = training_errors(nodes).round(9) * (nodes.attribute < 0)
+        if share >= CONTRADICTION and rows > expected + 3 * sqrt(expected * self._row_weight):
+            errors = (training_errors(nodes) / nodes.counts[0].sum()).round(12) * (nodes.attribute < 0)
             stuck = errors * (nodes.stop == Stop.NO_CANDIDATE)
             errors = stuck if stuck.any() else errors
             worst = np.argsort(-errors, kind="stable")[: min(NAMED_NODES, np.count_nonzero(errors))]
@@ -225,8 +292,8 @@ class Review:
     def _few_rows(self) -> Iterator[Finding]:
         nodes = self.record.nodes
         thin = np.flatnonzero(
-            (nodes.attribute >= 0) & (nodes.counts.sum(axis=1) < FEW_ROWS * self.training.lightest - 1e-9)
+            (nodes.attribute >= 0) & (nodes.counts.sum(axis=1) < (FEW_ROWS - 1e-9) * self.training.lightest)
         )
-        if len(thin) and len(thin) >= 0.1 * self.record.split_count and self._plain_noise is None:
+        if len(thin) and len(thin) >= 0.1 * self.record.split_count and not self._one_column_decides:
             where = tuple(thin[:NAMED_NODES].tolist())
             yield Finding(kind="few_rows", nodes=where, fields={"count": len(thin), "rows": FEW_ROWS})

@@ -12,8 +12,20 @@ from gaintree.model.comparison import Mismatch
 from gaintree.model.record import Record, Standing, Stop
 
 TOLERANCE = 1e-9
-NODE_FIELDS = ("counts", "entropy", "prediction", "parent", "branch", "share")
+NODE_FIELDS = ("counts", "entropy", "prediction", "parent", "branch", "share", "depth")
 DECISION_FIELDS = ("attribute", "threshold", "child_count", "stop", "dictated")
+LEDGER_FIELDS = (
+    "node",
+    "as_leaf",
+    "as_subtree",
+    "pruned",
+    "removed",
+    "no_better",
+    "rows",
+    "leaves",
+    "depth",
+    "attribute",
+)
 SCORE_FIELDS = ("gain", "threshold", "standing", "score", "split_info", "gini", "known", "cuts", "tied_cuts")
 
 
@@ -37,7 +49,7 @@ def first_mismatch(recorded: Record, fresh: Record) -> Mismatch | None:
         *_score_mismatches(recorded, fresh, count),
         *_node_mismatches(recorded, fresh, count, DECISION_FIELDS),
         *_route_mismatches(recorded, fresh, count),
-    ] or list(_ledger_mismatches(recorded, fresh))
+    ] or [*_node_mismatches(recorded, fresh, count, ("first_child",)), *_ledger_mismatches(recorded, fresh)]
     return min(found, key=lambda mismatch: mismatch.node, default=None)
 
 
@@ -92,14 +104,20 @@ def _route_mismatches(recorded: Record, fresh: Record, count: int) -> Iterator[M
 
 
 def _ledger_mismatches(recorded: Record, fresh: Record) -> Iterator[Mismatch]:
-    if not (recorded.ledger and fresh.ledger) or not np.array_equal(recorded.ledger.node, fresh.ledger.node):
-        return
-    for field in ("as_leaf", "as_subtree", "pruned"):
-        old, new = getattr(recorded.ledger, field), getattr(fresh.ledger, field)
-        if index := _differing(old, new, field):
-            yield _mismatch(
-                recorded, recorded.ledger.node[*index], f"pruning {field}", None, old[*index], new[*index]
-            )
+    ledgers = recorded.ledger, fresh.ledger
+    for field in ("alpha", "validation_rows"):
+        old, new = (np.array([getattr(ledger, field, None)], float) for ledger in ledgers)
+        if _differing(old, new, field):
+            yield _mismatch(recorded, 0, f"pruning {field}", None, old[0], new[0])
+    sizes = np.array([len(ledger.node) if ledger else 0 for ledger in ledgers])
+    if sizes[0] != sizes[1]:
+        yield _mismatch(recorded, 0, "pruning entries", None, sizes[0], sizes[1])
+    elif fresh.ledger and recorded.ledger:
+        for field in LEDGER_FIELDS:
+            old, new = (getattr(ledger, field) for ledger in ledgers)
+            if index := _differing(old, new, field):
+                node = fresh.ledger.node[*index]
+                yield _mismatch(recorded, node, f"pruning {field}", None, old[*index], new[*index])
 
 
 def _mismatch(record: Record, node: int, field: str, at: int | None, old: Any, new: Any) -> Mismatch:

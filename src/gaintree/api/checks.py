@@ -1,5 +1,7 @@
 """Checks a record against a table, and compares two trees."""
 
+import hashlib
+import os
 from dataclasses import replace
 from typing import Any
 
@@ -8,7 +10,7 @@ from msgspec import structs
 
 from gaintree.analysis.difference import partings
 from gaintree.analysis.verification import first_mismatch, rows_digest
-from gaintree.api.fitting import is_model_file, load, read_labelled, tree_from
+from gaintree.api.fitting import is_model_file, load, path_of, read_labelled, tree_from
 from gaintree.api.predicting import router_for
 from gaintree.api.results import ShownDifference, ShownVerification
 from gaintree.api.tree import Tree, Workshop
@@ -32,9 +34,8 @@ def verify(model: Any, table: Any, validation: Any = None, **options: Any) -> Ve
     reject_unknown(options, ReadOptions, LanguageOptions)
     tree = model if isinstance(model, Tree) else load(model)
     record = tree.record
-    reading = pick(
-        ReadOptions, {"sheet": tree.options.get("sheet")} | {k: v for k, v in options.items() if v}
-    )
+    given = {name: value for name, value in options.items() if value not in (None, ())}
+    reading = pick(ReadOptions, _recorded_layout(tree, table) | given)
     announce("Reading the table")
     dataset = read_labelled(table, record.schema, reading)
     assert dataset is not None
@@ -49,9 +50,24 @@ def verify(model: Any, table: Any, validation: Any = None, **options: Any) -> Ve
     )
 
 
+def _recorded_layout(tree: Tree, table: Any) -> dict[str, Any]:
+    """The very file is read as it was then. Another may have been saved in any way, on the same sheet."""
+    layout = {name: tree.options[name] for name in LAYOUT_OPTIONS if name in tree.options}
+    path = path_of(table)
+    if layout and path and path.is_file() and os.access(path, os.R_OK):
+        with path.open("rb") as file:
+            if hashlib.file_digest(file, "sha256").hexdigest() == tree.record.provenance.sha256:
+                return layout
+    return {"sheet": layout.get("sheet")}
+
+
 def _validation(tree: Tree, source: Any, reading: ReadOptions) -> Dataset | None:
     ledger = tree.record.ledger
-    if source is not None or not ledger or ledger.validation_rows is None or ledger.held_out:
+    if not ledger or ledger.validation_rows is None or ledger.held_out:
+        if source is not None:
+            raise GaintreeError("This tree was not pruned against a second table. Leave out --validation.")
+        return None
+    if source is not None:
         return read_labelled(source, tree.record.schema, reading)
     if isinstance(tree.basis, Workshop):
         return tree.basis.learner.validation
@@ -95,8 +111,10 @@ def diff(first: Any, second: Any, table: Any = None, **options: Any) -> Differen
     """Where two trees, models or tables part; and, given a table, how many rows they class differently."""
     reject_unknown(options, *FIT_GROUPS, LanguageOptions)
     grown = [isinstance(source, Tree) or is_model_file(source) for source in (first, second)]
+    # With no table to grow from, an option that would change a tree is refused.
+    for_grown = {name: options[name] for name in options if all(grown) and name not in LAYOUT_OPTIONS}
     one, other = (
-        tree_from(source, {} if is_grown else options).record
+        tree_from(source, for_grown if is_grown else options).record
         for source, is_grown in zip((first, second), grown, strict=True)
     )
     lang = pick(LanguageOptions, options).lang

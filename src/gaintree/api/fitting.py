@@ -56,6 +56,12 @@ def fit(source: Any, **options: Any) -> Tree:
     dataset = read_training(source, reading)
     _log_notices(dataset, lang)
     validation, test = (read_labelled(options.get(name), dataset.schema, reading) for name in TABLE_OPTIONS)
+    for name, other in zip(TABLE_OPTIONS, (validation, test), strict=True):
+        if other is not None and other.labels.max() < 0:
+            raise GaintreeError(
+                f"--{name}: no row has a class that the table has, such as {dataset.schema.classes[0]!r}. "
+                "Write the classes alike in both."
+            )
     announce("Growing the tree")
     learner = with_forced_splits(Learner(Training(dataset), settings_from(growing), validation=validation))
     paths = map(path_of, (source, *map(options.get, FILE_OPTIONS)))

@@ -1,6 +1,7 @@
 """Replays a table through a tree that scikit-learn grew, to record the candidates that it threw away."""
 
 from dataclasses import replace
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -28,10 +29,17 @@ def from_sklearn(model: Any, X: Any, y: Any, sample_weight: Any = None, **option
     reject_unknown(options, StudyOptions, LanguageOptions)
     if not isinstance(model, DecisionTreeClassifier) or getattr(model, "n_outputs_", 0) != 1:
         raise GaintreeError("from_sklearn needs a fitted DecisionTreeClassifier with one target.")
-    dataset, given = _encode(model, X, y, sample_weight)
+    if model.monotonic_cst is not None and np.any(model.monotonic_cst):
+        raise GaintreeError(
+            "With monotonic_cst a leaf need not predict what its rows say. Fit the model without it."
+        )
+    dataset = _encode(model, X, y, sample_weight)
     training = Training(dataset)
     settings = Settings(
-        algorithm="cart", criterion="gini" if model.criterion == "gini" else "gain", max_depth=model.max_depth
+        algorithm="cart",
+        criterion="gini" if model.criterion == "gini" else "gain",
+        max_depth=model.max_depth,
+        min_rows=_min_rows(model, training),
     )
     script, order = _script(model.tree_, training)
     learner = Learner(training, settings, script)
@@ -44,8 +52,8 @@ def from_sklearn(model: Any, X: Any, y: Any, sample_weight: Any = None, **option
         """A fold's tree must be scikit-learn's own: the dictated one has seen every row."""
         cells, kept = np.column_stack(dataset.columns), weights > 0
         classes = model.classes_[dataset.labels]
-        fresh = DecisionTreeClassifier(**model.get_params() | {"random_state": 0})
-        fresh.fit(cells[kept], classes[kept], None if given is None else given[kept])
+        fresh = DecisionTreeClassifier(**model.get_params() | {"random_state": 0, "class_weight": None})
+        fresh.fit(cells[kept], classes[kept], weights[kept])
         return np.searchsorted(model.classes_, fresh.predict(cells[rows]))  # type: ignore[no-any-return]
 
     test = read_labelled(options.get("test"), dataset.schema, ReadOptions())
@@ -53,14 +61,24 @@ def from_sklearn(model: Any, X: Any, y: Any, sample_weight: Any = None, **option
     return Tree(record, workshop, {}, lang=pick(LanguageOptions, options).lang)
 
 
-def _encode(model: Any, X: Any, y: Any, sample_weight: Any) -> tuple[Dataset, Floats | None]:
-    """The rows that weigh something, and their weights before class weights."""
+def _min_rows(model: Any, training: Training) -> float:
+    """So that no cut which the model had to pass over is shown as a better one. It counts whole rows."""
+    least = model.min_samples_leaf
+    if least == 1 or training.dataset.weights is not None or training.has_missing:
+        return 0.0
+    return float(ceil(least * len(training.labels)) if least < 1 else least)
+
+
+def _encode(model: Any, X: Any, y: Any, sample_weight: Any) -> Dataset:
+    """The rows that weigh something, with class weights multiplied in."""
+    from sklearn.utils import check_array
     from sklearn.utils.class_weight import compute_sample_weight
 
-    names = getattr(model, "feature_names_in_", ())
+    names = getattr(model, "feature_names_in_", getattr(X, "columns", ()))
     try:
         cells = X[list(names)] if len(names) and hasattr(X, "columns") else X
-        cells = np.asarray(cells.toarray() if hasattr(cells, "toarray") else cells, dtype=np.float64)
+        cells = cells.toarray() if hasattr(cells, "toarray") else cells
+        cells = check_array(cells, dtype=np.float64, ensure_all_finite="allow-nan")
     except (KeyError, ValueError, TypeError) as error:
         raise GaintreeError(
             f"X is not the table of numbers that the model expects. {NOT_ITS_ROWS}"
@@ -68,18 +86,19 @@ def _encode(model: Any, X: Any, y: Any, sample_weight: Any) -> tuple[Dataset, Fl
     classes = np.ravel(y)
     if cells.shape != (len(classes), model.n_features_in_) or not np.isin(classes, model.classes_).all():
         raise GaintreeError(f"X and y do not have the model's columns and classes. {NOT_ITS_ROWS}")
-    given = None if sample_weight is None else np.asarray(sample_weight, dtype=np.float64)
-    weights = compute_sample_weight(model.class_weight, classes) * (1 if given is None else given)
+    given = np.asarray(1 if sample_weight is None else sample_weight, dtype=np.float64)
+    if given.shape not in ((), classes.shape) or not (given > 0).any():
+        raise GaintreeError(f"sample_weight does not give each row a weight. {NOT_ITS_ROWS}")
+    weights = compute_sample_weight(model.class_weight, classes) * given
     kept = weights > 0
     reading = ReadOptions(target=target_name(y), names=tuple(map(str, names)))
-    dataset = encode_frame(
+    return encode_frame(
         cells[kept],
         np.searchsorted(model.classes_, classes[kept]),
         [str(each) for each in model.classes_],
         None if (weights == 1).all() else weights[kept],
         reading,
     )
-    return dataset, None if given is None else given[kept]
 
 
 def target_name(y: Any) -> str | None:

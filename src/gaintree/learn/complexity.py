@@ -51,7 +51,7 @@ def prune_cost_complexity(record: Record, folds: Iterable[Fold], cases: float) -
     lowest = min(max(errors.min(), 0.0), 1.0)
     within = errors <= lowest + np.sqrt(lowest * (1 - lowest) / cases) + ROUNDING
     alpha = float(np.append(trials[:-1], steps[-1])[np.flatnonzero(within)[-1]] * rows)
-    verdicts = bottom_up(nodes, training_errors(nodes) + alpha, np.zeros(len(record)), ROUNDING)
+    verdicts = bottom_up(nodes, training_errors(nodes) + alpha, np.zeros(len(record)), ROUNDING * rows)
     return cut_back(record, verdicts, alpha=alpha)
 
 

@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from gaintree.learn.training import Training
+from gaintree.learn.weighing import prunes_on_copies
 from gaintree.model.arrays import Floats, Ints
 
 MOST_DEALT = 10**9
@@ -31,7 +32,7 @@ def count_folds(training: Training, weights: Floats, folds: int, seed: int) -> I
 
     So a table grouped into distinct rows has exactly the folds of the full table.
     """
-    if not training.whole_weights or weights.sum() >= MOST_DEALT:
+    if not prunes_on_copies(training) or weights.sum() >= MOST_DEALT:
         yield from row_folds(training, weights, folds, seed)
         return
     order = training.canonical_order[weights[training.canonical_order] > 0]

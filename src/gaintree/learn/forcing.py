@@ -15,6 +15,13 @@ def with_forced_splits(learner: Learner) -> Learner:
     script = Script()
     for id, attribute in sorted(_orders(learner).items()):
         record = replace(learner, script=script).fit_rows(learner.training.weights, audit=True)
+        if id >= len(record):
+            remedy = (
+                " They are those of the pruned tree." if record.ledger and record.ledger.pruned.any() else ""
+            )
+            raise GaintreeError(
+                f"--force: there is no node {id}; the ids run from 0 to {len(record) - 1}.{remedy}"
+            )
         node = Node(record, id)
         if node.stop in (Stop.PURE, Stop.NEARLY_PURE):
             raise GaintreeError(f"--force: node {id} holds one class, so there is nothing to split.")

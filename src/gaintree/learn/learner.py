@@ -15,6 +15,7 @@ from gaintree.learn.prediction import Router
 from gaintree.learn.scorer import Scorer
 from gaintree.learn.script import Script
 from gaintree.learn.training import Training
+from gaintree.learn.weighing import effective_rows, prunes_on_copies, too_light_for
 from gaintree.model.arrays import Floats
 from gaintree.model.dataset import Dataset
 from gaintree.model.provenance import SetAside
@@ -46,6 +47,11 @@ class Learner:
     def fit_rows(self, weights: Floats, *, audit: bool = False) -> Record:
         """Pruning, and its tuning, see only the rows that weigh something."""
         method = self.settings.prune
+        if too_light_for(self.settings, self.training):
+            raise GaintreeError(
+                "C4.5 reads a weight as a number of rows, and these average "
+                f"{self.training.weights.mean():.2g}. Scale them to average 1, or use --algorithm cart."
+            )
         if method in ON_VALIDATION:
             return self._fit_with_validation(weights, audit)
         if self.validation is not None:
@@ -57,7 +63,7 @@ class Learner:
         if method == "error-based":
             return pruning.prune_error_based(record)
         if method == "cost-complexity":
-            cases = weights.sum() if self.training.whole_weights else np.count_nonzero(weights)
+            cases = weights.sum() if prunes_on_copies(self.training) else effective_rows(weights)
             return prune_cost_complexity(record, self._tuning_folds(weights), float(cases))
         return record
 
@@ -79,9 +85,7 @@ class Learner:
             held = np.ones(len(dataset)) if dataset.weights is None else dataset.weights
         record = grow(self.training, self.settings, weights, self.script, audit=audit)
         as_leaf, own = _errors(record, dataset, held)
-        return pruning.prune_on_validation(
-            record, as_leaf, own, validation_rows=float(held.sum()), held_out=self.validation is None
-        )
+        return pruning.prune_on_validation(record, as_leaf, own, float(held.sum()), self.validation is None)
 
     def _tuning_folds(self, weights: Floats) -> Iterator[Fold]:
         for kept, held in count_folds(self.training, weights, TUNING_FOLDS, self.settings.seed):

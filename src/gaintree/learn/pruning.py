@@ -15,7 +15,8 @@ CONFIDENCE = 0.25
 C45_MARGIN = 0.1
 """C4.5 prefers the leaf unless the subtree's estimate is lower by more than this."""
 
-ROUNDING = 1e-9
+ROUNDING = 1e-12
+"""Errors that differ by less than this share of all the rows are equal."""
 
 
 class Verdicts(NamedTuple):
@@ -62,7 +63,7 @@ def prune_error_based(record: Record) -> Record:
     errors = training_errors(nodes)
     no_better = subtree_sums(nodes, errors * (nodes.attribute < 0)) >= errors - 1e-3
     estimates = pessimistic_errors(nodes.counts.sum(axis=1), errors)
-    verdicts = bottom_up(nodes, estimates, np.zeros(len(errors)), C45_MARGIN + ROUNDING, no_better)
+    verdicts = bottom_up(nodes, estimates, np.zeros(len(errors)), C45_MARGIN + 1e-9, no_better)
     return cut_back(record, verdicts, no_better=no_better & verdicts.pruned)
 
 
@@ -78,14 +79,15 @@ def pessimistic_errors(rows: Floats, errors: Floats) -> Floats:
     return np.where(errors < 1, at_none + errors * (limit - at_none), limit)
 
 
-def prune_on_validation(record: Record, as_leaf: Floats, own: Floats, **notes: Any) -> Record:
+def prune_on_validation(record: Record, as_leaf: Floats, own: Floats, rows: float, held_out: bool) -> Record:
     """Either kind acts only on a strict improvement."""
-    nodes = record.nodes
+    nodes, slack = record.nodes, ROUNDING * rows
+    notes: dict[str, Any] = {"validation_rows": rows, "held_out": held_out}
     if record.settings.prune == "reduced-error":
-        return cut_back(record, bottom_up(nodes, as_leaf, own, -ROUNDING), **notes)
+        return cut_back(record, bottom_up(nodes, as_leaf, own, -slack), **notes)
     # A split is judged with its children as leaves, so the levels below it make no difference.
     as_split = own + np.bincount(nodes.parent[1:], as_leaf[1:], len(own))
-    pruned = (nodes.attribute >= 0) & ~protected(nodes) & (as_split >= as_leaf - ROUNDING)
+    pruned = (nodes.attribute >= 0) & ~protected(nodes) & (as_split >= as_leaf - slack)
     return cut_back(record, Verdicts(as_leaf, as_split, nodes.child_count.astype(float), pruned), **notes)
 
 
