@@ -6,14 +6,16 @@ from dataclasses import dataclass, replace
 
 from gaintree.errors import GaintreeError
 from gaintree.model.provenance import Provenance
-from gaintree.table.cells import Cells, from_strings
+from gaintree.table.cells import Cells, Numbers, from_strings
 from gaintree.table.numbers import is_number
-from gaintree.table.raw import RawTable, from_text_columns
+from gaintree.table.raw import RawTable, from_text, from_text_columns
 from gaintree.table.spelling import tidy
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.+)", re.IGNORECASE)
 _TOKEN = re.compile(rf"{_QUOTED}|%.*|[,{{}}]|[^\s,{{}}%]+")
+_MORE_THAN_COMMAS = re.compile(r"""[\s'"{}%]""")
+_LEADING_ZEROS = re.compile(r"^0+(?=\d)")
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
 _NUMERIC = ("numeric", "real", "integer")
 
@@ -33,17 +35,18 @@ def read_arff(text: str) -> RawTable:
     columns: list[Sequence[str]] = list(zip(*rows.values(), strict=True)) or [()] * len(attributes)
     names = [attribute.name for attribute in attributes]
     table = from_text_columns(names, columns, lines=list(rows), provenance=Provenance(format="arff"))
-    for attribute, column in zip(attributes, columns, strict=True):
-        _check_values(table, attribute, column)
 
     def load(place: int) -> Cells:
-        attribute = attributes[place]
+        attribute, column = attributes[place], columns[place]
         if attribute.type in _NUMERIC:
-            return from_strings(
-                [re.sub(r"^0+(?=\d)", "", cell) if cell[:1] == "0" else cell for cell in columns[place]]
+            cells = from_text([_LEADING_ZEROS.sub("", cell) if cell[:1] == "0" else cell for cell in column])
+        else:
+            cells = replace(
+                from_strings(column), categorical=attribute.type != "date", order=attribute.values
             )
-        categorical = attribute.type != "date"
-        return replace(from_strings(columns[place]), categorical=categorical, order=attribute.values)
+        if not isinstance(cells, Numbers):
+            _check_values(table, attribute, column)
+        return cells
 
     return replace(table, load=load)
 
@@ -94,6 +97,8 @@ def _read_declarations(lines: Iterator[tuple[int, str]]) -> list[_Attribute]:
 
 
 def _read_row(number: int, line: str, attributes: Sequence[_Attribute]) -> list[str]:
+    if not _MORE_THAN_COMMAS.search(line) and len(cells := line.split(",")) == len(attributes):
+        return cells
     tokens = _tokens(line)
     if "{" in tokens[1:]:
         raise GaintreeError(

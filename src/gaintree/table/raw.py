@@ -109,7 +109,18 @@ def from_columns(names: Iterable[Any], columns: Sequence[Sequence[Any]], **facts
 
 
 def from_text_columns(names: Iterable[str], columns: Sequence[Sequence[str]], **facts: Any) -> RawTable:
-    return replace(from_columns(names, columns, **facts), load=lambda place: from_strings(columns[place]))
+    return replace(from_columns(names, columns, **facts), load=lambda place: from_text(columns[place]))
+
+
+def from_text(cells: Sequence[str]) -> Cells:
+    """A long column is worth the import of polars, which reads plain numbers without a look at each."""
+    if len(cells) < LONG:
+        return from_strings(cells)
+    import polars as pl
+
+    from gaintree.table.series import from_polars
+
+    return from_polars(pl.Series(cells, dtype=pl.String))
 
 
 def series_of(cells: Sequence[Any]) -> "pl.Series":

@@ -7,7 +7,6 @@ import numpy as np
 
 from gaintree.model.conditions import merge
 from gaintree.model.nodes import Node
-from gaintree.model.settings import TIE
 from gaintree.model.shape import heaviest_splits
 from gaintree.model.study import SplitStudy
 from gaintree.reporting.arranging import Panel, arrange
@@ -17,10 +16,16 @@ from gaintree.reporting.scope import Scope, kept
 from gaintree.reporting.sections import gains
 from gaintree.wording.conditions import branch_text, condition_text
 from gaintree.wording.naming import candidate_name
-from gaintree.wording.numbers import fixed, weight
+from gaintree.wording.numbers import weight
 from gaintree.wording.phrases import Phrase, code, concat, node_ref
 from gaintree.wording.stability import chance_sentence
-from gaintree.wording.verdicts import empty_branches, exclusions, measure_name, score_places, verdict
+from gaintree.wording.verdicts import (
+    empty_branches,
+    exclusions,
+    measure_name,
+    printed_scores,
+    verdict,
+)
 
 TEXTBOOK_ROWS, TEXTBOOK_COLUMNS = 40, 12
 FEWEST_SPLITS = 3
@@ -161,21 +166,16 @@ def _is_textbook(scope: Scope) -> bool:
 def _ledger(scope: Scope, ids: list[int], left_out: int) -> Table:
     def row(node: Node) -> Row:
         assert node.parent and node.condition
-        winner, rival, places = node.winner, node.runner_up, score_places(node)
-        lead = winner.score - rival.score if rival else None
+        rival, (score, _, lead) = node.runner_up, printed_scores(node)
         return Row(
             [
                 f"#{node.id}",
                 concat(node_ref(node.parent.id), " ", shorten(branch_text(node.condition), 11)),
                 weight(node.rows),
-                str(candidate_name(winner)),
-                fixed(winner.score, places),
+                str(candidate_name(node.winner)),
+                score,
                 rival.name if rival else "–",
-                "–"
-                if lead is None
-                else scope.text("splits.tie")
-                if abs(lead) <= TIE
-                else fixed(lead, places),
+                scope.text("splits.tie") if node.tied_with else lead if rival else "–",
             ],
             node=node.id,
         )
