@@ -17,11 +17,12 @@ import time
 from functools import cache
 from pathlib import Path
 
-from benchmarks import contenders, survey, tables
+from benchmarks import places, survey
 
+# A child inherits its parent's peak memory, so this process imports nothing heavy and holds no table.
 GAINTREE = Path(sysconfig.get_path("scripts"), "gaintree")
 PEERS = ("scikit-learn", "ydf")
-WITH_WEKA = (*PEERS, "weka") if Path(contenders.WEKA).exists() else PEERS
+WITH_WEKA = (*PEERS, "weka") if Path(places.WEKA).exists() else PEERS
 MILLION = 1_000_000
 
 # job, table, peers, how many times faster gaintree aims to be
@@ -65,7 +66,7 @@ def verdict(ours, theirs, aim):
 
 def call(*arguments):
     command = [sys.executable, "-m", "benchmarks.contenders", *arguments]
-    return json.loads(subprocess.check_output(command, cwd=tables.ROOT).splitlines()[-1])
+    return json.loads(subprocess.check_output(command, cwd=places.ROOT).splitlines()[-1])
 
 
 def once(command, folder, environment=None):
@@ -93,7 +94,7 @@ def process(*command, cold=False):
 def calls(wanted):
     heading("Call", "gaintree", "First call", "Peers", "Faster by", "Aim")
     for job, name, peers, aim in CALLS:
-        if wanted(f"{job} {name}") and (":" in name or tables.path_of(name)):
+        if wanted(f"{job} {name}") and (":" in name or places.path_of(name)):
             ours, theirs = call(job, "gaintree", name), {peer: call(job, peer, name) for peer in peers}
             others = "; ".join(f"{peer} {shown(result)}" for peer, result in theirs.items())
             fastest = min(theirs.values(), key=lambda result: result["seconds"])
@@ -104,16 +105,16 @@ def commands(wanted):
     heading("Command", "gaintree", "Nothing compiled yet", "Peer", "Faster by", "Aim")
     script = Path(__file__).with_name("peer_picture.py")
     for command, name, peer, peers_table, aim in COMMANDS:
-        if wanted(f"{command} {name}") and tables.path_of(name):
+        if wanted(f"{command} {name}") and places.path_of(name):
             words = (
                 GAINTREE,
                 command,
-                tables.path_of(name),
+                places.path_of(name),
                 "-o",
                 "out.svg" if command == "diagram" else "out.pdf",
             )
             ours, cold = process(*words), process(*words, cold=True)
-            theirs = process(sys.executable, script, peer, tables.path_of(peers_table), "out.svg")
+            theirs = process(sys.executable, script, peer, places.path_of(peers_table), "out.svg")
             other = f"{peer} on {peers_table} {shown(theirs)}"
             row(
                 f"{command} {name}",
@@ -135,11 +136,10 @@ def scaling(wanted):
     for rows in (MILLION, 10 * MILLION):
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "table.parquet")
-            # In a child, because a process inherits its parent's peak memory.
             write = (
                 f"from benchmarks import tables; tables.frame('categorical:{rows}').to_parquet({str(path)!r})"
             )
-            subprocess.run([sys.executable, "-c", write], cwd=tables.ROOT, check=True)
+            subprocess.run([sys.executable, "-c", write], cwd=places.ROOT, check=True)
             results.append(process(GAINTREE, "report", path, "-o", "out.pdf"))
         growth = (f"{results[-1][key] / results[0][key]:.1f}×" for key in ("seconds", "bytes"))
         row(f"categorical:{rows}", shown(results[-1]), *growth)
@@ -150,7 +150,7 @@ def everything(wanted):
         return
     heading("gaintree …", "One run")
     with tempfile.TemporaryDirectory() as folder:
-        subprocess.run([sys.executable, "-m", "benchmarks.survey", folder], cwd=tables.ROOT, check=True)
+        subprocess.run([sys.executable, "-m", "benchmarks.awkward", folder], cwd=places.ROOT, check=True)
         for line in survey.RUNS:
             row(f"`{line}`", shown(once([GAINTREE, *line.split()], folder)))
 
@@ -159,7 +159,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("words", nargs="*", help="run only the cases whose name holds one of these")
     words = parser.parse_args().words
-    for folder in (sysconfig.get_path("purelib"), tables.ROOT / "src", tables.ROOT / "templates"):
+    for folder in (sysconfig.get_path("purelib"), places.ROOT / "src", places.ROOT / "templates"):
         compileall.compile_dir(folder, quiet=2, workers=0)
     call("predict", "gaintree", "numeric:100000")  # compiles the loops, as any large table does once
     for part in (calls, commands, scaling, everything):

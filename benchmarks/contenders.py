@@ -17,8 +17,8 @@ import pandas as pd
 import psutil
 
 from benchmarks import tables
+from benchmarks.places import WEKA
 
-WEKA = "/usr/share/java/weka.jar"
 SECONDS_OF_REPEATS = 6
 MOST_REPEATS = 15
 

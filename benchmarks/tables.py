@@ -1,22 +1,12 @@
 """The tables that are timed, as pandas frames whose last column is the class."""
 
-import os
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 
-ROOT = Path(__file__).parent.parent
-PUBLIC = Path(os.environ.get("GAINTREE_TABLES", ROOT.parent / "shared" / "data" / "clean"))
+from benchmarks.places import path_of
+
 ATTRIBUTES = 20
 NOISE = 0.05
-
-
-def path_of(name):
-    """None for a public table that has not been downloaded."""
-    return next(
-        (path for folder in (ROOT / "data", PUBLIC) if (path := folder / f"{name}.csv").exists()), None
-    )
 
 
 def frame(name, seed=0):

@@ -49,6 +49,26 @@ def test_every_candidate_equals_the_naive_reference(either_engine, monkeypatch, 
         assert_equals_reference(tree, reference.grow(rows, weights or [1] * len(rows), criterion))
 
 
+@pytest.mark.parametrize("least", [0, 3, 7])
+def test_the_best_cut_is_found_among_long_runs_of_one_class(either_engine, least):
+    for seed in range(60):
+        chance = random.Random(seed)
+        rows = [
+            {"x": chance.randrange(90) + 0.5, "class": chance.choices("pqr", [12, 2, 1])[0]}
+            for _ in range(40)
+        ] + [{"x": None, "class": "q"}]
+        winner = fit_rows(rows, min_rows=least, max_depth=1).node().winner
+        weighted, cuts = [(row, 1) for row in rows], {}
+        for low in sorted({row["x"] for row in rows[:-1]})[:-1]:
+            parts = {
+                side: [each for each in weighted[:-1] if (each[0]["x"] > low) == side] for side in (0, 1)
+            }
+            if min(map(len, parts.values())) >= least:
+                cuts[len(parts[0])] = reference.scores(weighted, parts, "pqr")["gain"]
+        best = [left for left, gain in cuts.items() if gain >= max(cuts.values()) - 1e-12]
+        assert (winner.branches[0].rows, winner.tied_cuts, winner.cuts) == (best[0], len(best) - 1, len(cuts))
+
+
 def test_groups_of_categories_are_the_best_there_are(either_engine):
     checked = 0
     for seed in range(80):

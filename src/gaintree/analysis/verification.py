@@ -123,6 +123,10 @@ def _ledger_mismatches(recorded: Record, fresh: Record) -> Iterator[Mismatch]:
 def _mismatch(record: Record, node: int, field: str, at: int | None, old: Any, new: Any) -> Mismatch:
     def shown(value: Any) -> str:
         plain = value.tolist()
+        if field == "counts":
+            return ", ".join(
+                f"{name}: {count:.15g}" for name, count in zip(record.schema.classes, plain, strict=True)
+            )
         if field == "attribute":
             return [*record.schema.names, "none"][int(plain)]
         if field == "prediction":

@@ -99,7 +99,7 @@ def _lines(content: Content, kind: Kind, faces: Faces, across: bool, tab_width: 
             return [lines[0]._replace(aside=text)]
         return [*lines, *wrapped("detail", text)]
 
-    title, footing = wrapped("title", content.title, 6), wrapped("detail", content.footing)
+    title, footing = wrapped("title", content.title or '""', 6), wrapped("detail", content.footing)
     ending = [*wrapped("badge", content.badge), *(Line("row", note) for note in content.row_notes)]
     if kind == "split":
         scores, tie = wrapped("detail", content.scores), wrapped("remark", content.remark, 2)

@@ -9,6 +9,8 @@ from gaintree.learn.loops.structs import CellList, Sheet
 
 SHEET_TYPES = Sheet("i1", "f8", "f8", "f8", "f8", "f8", "i4", "i4", "i8", "i4", "i4", "i4")
 CELL_TYPES = CellList("i4", "u2", "f8")
+MOST_RESERVED = 200_000_000
+"""Items of one array. A system may refuse to reserve much more, though it is never touched."""
 
 
 class Columns:
@@ -37,6 +39,7 @@ class Book(NamedTuple):
 
 
 def new_book(attributes: int, expected_nodes: int = 0) -> Book:
+    expected_nodes = min(expected_nodes, MOST_RESERVED // max(1, 4 * attributes))
     return Book(
         Columns(SHEET_TYPES, expected_nodes, attributes), Columns(CELL_TYPES, expected_nodes * attributes * 4)
     )

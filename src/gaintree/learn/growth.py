@@ -8,7 +8,7 @@ import numpy as np
 from gaintree.errors import GaintreeError
 from gaintree.learn import choice, engine
 from gaintree.learn.assembly import Born, Decided, assemble
-from gaintree.learn.book import Book, Columns, new_book
+from gaintree.learn.book import MOST_RESERVED, Book, Columns, new_book
 from gaintree.learn.loops.routing import count_children, fill_children
 from gaintree.learn.loops.structs import Frontier, Tests
 from gaintree.learn.ragged import ranges, starts
@@ -20,7 +20,6 @@ from gaintree.model.record import Record, Standing, Stop
 from gaintree.model.settings import Settings
 
 MOST_FRAGMENTS = 100_000_000
-MOST_RESERVED = 100_000_000
 ROWS_A_SPLIT = 4
 """Only a guess, for reserving room."""
 
@@ -34,7 +33,8 @@ def grow(
     audit: bool = True,
 ) -> Record:
     """Grow on the rows that weigh something. Without `audit`, as for a fold, no measures are kept."""
-    book = new_book(len(training.ranks), len(weights) // ROWS_A_SPLIT + 64) if audit else None
+    expected = len(weights) // (1 if training.has_missing else ROWS_A_SPLIT) + 64
+    book = new_book(len(training.ranks), expected) if audit else None
     grower = Grower(training, settings, weights, script)
     levels = list(grower.levels(book))
     return assemble(training, settings, grower.born, grower.counts.filled()[0], levels, book)

@@ -11,6 +11,7 @@ from gaintree.learn.book import CELL_TYPES, Book, new_book
 from gaintree.learn.loops.gathering import pack_keys
 from gaintree.learn.loops.scoring import score_block
 from gaintree.learn.loops.structs import Block, CellList, Frontier, Rules, Scratch, Sheet
+from gaintree.learn.ragged import starts
 from gaintree.learn.training import LARGE, Training
 from gaintree.model.arrays import Ints
 from gaintree.model.settings import Settings
@@ -74,12 +75,19 @@ class Scorer:
         parts = engine.each(
             lambda task: self._score_task(frontier, *task, rules, sheet), tasks, large=self.is_large(frontier)
         )
-        for (batch, block), part in zip(tasks, parts, strict=True):
+        offsets = book.cells.count + starts(np.array([len(part.key) for part in parts], np.int64))
+        book.cells.extend(int(offsets[-1] - offsets[0]))
+        cells = CellList(*book.cells.filled())
+
+        def copy_in(task: int) -> None:
+            batch, block = tasks[task]
             columns = slice(None) if len(training.blocks) == 1 else block.attributes
-            sheet.cell_start[slice(*batch), columns] += book.cells.count
-            for place, field in zip(book.cells.extend(len(part.key)), part, strict=True):
-                place[:] = field
-        return Scored(sheet, CellList(*book.cells.filled()))
+            sheet.cell_start[slice(*batch), columns] += offsets[task]
+            for whole, part in zip(cells, parts[task], strict=True):
+                whole[offsets[task] : offsets[task + 1]] = part
+
+        engine.each(copy_in, range(len(tasks)), large=offsets[-1] - offsets[0] > LARGE)
+        return Scored(sheet, cells)
 
     def _score_task(
         self, frontier: Frontier, batch: tuple[int, int], block: Block, rules: Rules, sheet: Sheet

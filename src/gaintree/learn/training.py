@@ -50,14 +50,19 @@ class Training:
         slot = np.where(is_wide, is_wide.cumsum(), (~is_wide).cumsum()) - 1
         narrow, wide = self._by_row(~is_wide, np.uint8, large), self._by_row(is_wide, np.int32, large)
         self.codes = Codes(narrow, wide, is_wide, slot, size, ordered)
+        for at in np.flatnonzero(is_wide):
+            self.ranks[at] = wide[:, slot[at]]  # so that they are held once
         self.blocks = [block for wide in (True, False) for block in _blocks(self.codes, wide)]
 
     def _rank(self, at: int) -> tuple[Ints, NDArray[Any], bool]:
         """Codes from 0 with missing last, the value of each code, and whether any is missing."""
         column = self.dataset.columns[at]
         if column.dtype.kind == "f":
-            distinct, ranks = np.unique(column, return_inverse=True)
-            missing = bool(np.isnan(distinct[-1]))
+            # NumPy sorts several times faster without NaN, and no cell is infinite.
+            missing = bool((gaps := np.isnan(column)).any())
+            distinct, ranks = np.unique(
+                np.where(gaps, np.inf, column) if missing else column, return_inverse=True
+            )
             values = self._value_table[self._value_row[at], : len(distinct) - missing]
             values[:] = distinct[: len(values)]
             return ranks.astype(np.min_scalar_type(-len(distinct))), values, missing

@@ -83,7 +83,7 @@ def threshold_chart(scope: Scope, node: Node, curve: Curve, width: float = 210) 
     def across(values: Floats) -> Floats:
         # Halved, so that a range as wide as float64 allows does not overflow.
         low, high = float(edges[0]) / 2, float(edges[-1]) / 2
-        return 1 + (width - 2) * (values / 2 - low) / (high - low or 1)
+        return 1 + (width - 2) * ((values / 2 - low) / (high - low or 1))
 
     counts = np.array(curve.histogram.counts)
     heights = counts / counts.sum(axis=1).max() * (floor - middle - 4)

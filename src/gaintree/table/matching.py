@@ -90,6 +90,8 @@ def _require(lacking: Sequence[str], table: RawTable, used: Collection[str]) -> 
     hint = suggestion(lacking[0], [name for name in table.names if name not in used])
     if not table.named:
         hint = "The table has no header; name its columns with --names."
+    elif len(table.names) == 1:
+        hint = "It was read as one column; if it has more, give --separator."
     elif not hint.startswith("Did"):
         hint = "Add it; its cells may be empty."
     raise GaintreeError(f"The table has no column {lacking[0]!r}, which the model needs{more}. {hint}")
