@@ -87,6 +87,12 @@ def test_faults_of_the_table():
     assert found["contradiction"].fields["rows"] == 10
 
 
+def test_telling_gaps_do_not_excuse_many_values():
+    study = gaintree.fit(table("titanic"), folds=0, max_depth=2).study()
+    assert (study.findings[0].kind, study.findings[0].fields["attribute"]) == ("many_values", "Cabin")
+    assert study.splits[2].stability.p_value > 0.05
+
+
 def test_trees_of_noise():
     kinds = []
     for seed in SEEDS:

@@ -135,8 +135,10 @@ def test_the_ledger_accounts_for_every_pruned_leaf(prune):
     assert all(tree.node(id).candidates for id in pruned)
 
 
-def test_a_small_table_never_loads_the_compiler(tmp_path):
+@pytest.mark.parametrize("name", ["lenses", "credit-g"])
+def test_a_small_table_never_waits_for_the_compiler(tmp_path, monkeypatch, name):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
     script = (
-        f"import gaintree, sys; gaintree.fit({str(table('lenses'))!r}).study(); print('numba' in sys.modules)"
+        f"import gaintree, sys; gaintree.fit({str(table(name))!r}).study(); print('numba' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"

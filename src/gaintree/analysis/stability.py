@@ -58,7 +58,12 @@ class Resampler:
             return Frontier(start, chosen.ravel(), np.tile(labels, times), np.tile(sample_weights, times))
 
         def shuffled(times: int) -> Frontier:
-            return plain(random.permuted(np.tile(sample, (times, 1)), axis=1))
+            # Where the winner is missing may tell the class, and that is no merit of its values.
+            chosen = np.tile(sample, (times, 1))
+            gaps = self.training.ranks[node.attribute][sample] == len(self.training.values[node.attribute])
+            for group in (~gaps, gaps) if gaps.any() else (slice(None),):
+                chosen[:, group] = random.permuted(chosen[:, group], axis=1)
+            return plain(chosen)
 
         wins = (
             np.sum(
