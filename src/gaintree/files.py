@@ -1,23 +1,62 @@
-"""Writes an output whole or not at all, and never over an input."""
+"""Writes an output whole or not at all, never over an input; and knows gaintree's own files by sight."""
 
 import os
+import re
 import shutil
+import zlib
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from gaintree.errors import GaintreeError
 
+MODEL_FORMAT = "gaintree-model"
+_SIGNATURES = {
+    ".html": rb'<meta name="generator" content="gaintree',
+    ".md": "gaintree [0-9]\\S* · ".encode(),
+    ".pdf": rb"/Creator ?\(gaintree",
+    ".svg": rb'\A<svg [^>]*class="gaintree-diagram',
+}
+
+
+def located(path: str | os.PathLike[str]) -> Path:
+    """A leading ~ is the home folder. Unlike Path.expanduser, this lets a file be called ~draft.csv."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
+def is_model(head: bytes) -> bool:
+    pattern = rb'(?:\xef\xbb\xbf)?\s*\{.*?"format"\s*:\s*"%b"' % MODEL_FORMAT.encode()
+    return re.match(pattern, head[:1024], re.DOTALL) is not None
+
+
+def spare_others(path: Path, remedy: str) -> None:
+    """For a name that gaintree chose and the user did not: it may replace only gaintree's own work."""
+    if path.is_file() and (content := path.read_bytes()) and not _is_ours(content, path.suffix):
+        raise GaintreeError(f"{path} was not made by gaintree and would be overwritten. {remedy}")
+
+
+def _is_ours(content: bytes, suffix: str) -> bool:
+    if suffix == ".json":
+        return is_model(content)
+    # A PDF's properties lie in its compressed stream of objects.
+    if suffix == ".pdf" and (objects := re.search(rb"/ObjStm[^>]*>>\s*stream\r?\n", content)):
+        with suppress(zlib.error):
+            content = zlib.decompressobj().decompress(content[objects.end() :])
+    return re.search(_SIGNATURES[suffix], content) is not None
+
 
 def check_output(path: Path, inputs: Iterable[Path]) -> None:
     """Refuse a destination that is a folder or, under any name, one of the inputs."""
+    path = located(path)
     if path.is_dir():
         raise GaintreeError(f"{path} is a folder. Give a file name.")
-    if path.exists() and any(source.exists() and path.samefile(source) for source in inputs):
+    if path.exists() and any(source.exists() and path.samefile(source) for source in map(located, inputs)):
         raise GaintreeError(f"{path} is an input and would be overwritten. Choose another output name.")
 
 
 def write_output(path: Path, content: bytes | Iterable[bytes], inputs: Iterable[Path] = ()) -> Path:
     """Write beside the destination, then rename, so that a failure leaves the earlier file intact."""
+    path = located(path)
     check_output(path, inputs)
     destination = path.resolve()
     draft = destination.with_name(f".gaintree-{os.urandom(6).hex()}.tmp")

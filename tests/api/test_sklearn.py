@@ -114,6 +114,19 @@ def test_from_sklearn_takes_what_the_model_takes(vote, form):
     assert gaintree.from_sklearn(model, X, y, 2.0).predict(X) == model.predict(X).tolist()
 
 
+def test_a_one_hot_file_of_true_and_false(vote, tmp_path):
+    X, y, path = pd.get_dummies(vote[0]), vote[1], tmp_path / "one-hot.csv"
+    X.join(y).to_csv(path, index=False)
+    assert "True,False" in path.read_text()
+    model = DecisionTreeClassifier(max_depth=4, random_state=0).fit(X, y)
+    tree = gaintree.from_sklearn(model, X, y, test=path, resamples=0)
+    assert tree.predict(path) == model.predict(X).tolist()
+    assert tree.predict(X.to_numpy()) == model.predict(X).tolist()
+    assert tree.explain(X.iloc[0]).prediction == model.predict(X[:1])[0]
+    assert tree.study().evaluation.accuracy.value == pytest.approx(model.score(X, y))
+    assert gaintree.verify(tree, path)
+
+
 @pytest.mark.parametrize("least", [15, 0.1])
 def test_no_rival_wins_by_a_cut_that_the_model_could_not_make(least):
     X, y = datasets.load_breast_cancer(return_X_y=True)

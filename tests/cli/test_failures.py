@@ -1,6 +1,7 @@
 import os
 import signal
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -36,6 +37,10 @@ posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and devices
         (f"predict - {LENSES}", "Only a table"),
         ("report data --notes absent.md", "absent.md"),
         ("predict m.json", "TABLE"),
+        ("audit ~nobody-here.csv", "Cannot read"),
+        (f"report {LENSES} out.pdf", "put -o"),
+        (f"diagram {LENSES} out.svg", "follows -o"),
+        (f"audit {LENSES} --target tear rate", "quotes"),
         ("build", "gaintree.toml"),
         ("build absent.toml", "absent.toml"),
     ],
@@ -82,6 +87,73 @@ def test_an_input_under_another_name_is_safe():
         done = subprocess.run([*COMMAND, "audit", "-", "-o", LENSES], stdin=table, capture_output=True)
     assert done.returncode == 2
     assert Path(LENSES).read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("arguments", "name"),
+    [
+        ("report", "lenses.pdf"),
+        ("report --lang zh --format md", "lenses.md"),
+        ("report --format html -o data", "data/lenses.html"),
+        ("report data/play-tennis.csv --format md -o data", "data/lenses.md"),
+        ("diagram --theme auto", "lenses.svg"),
+        ("fit", "lenses.model.json"),
+    ],
+)
+def test_a_name_that_was_not_given_replaces_only_our_own_file(arguments, name):
+    for _ in range(2):
+        succeed(*arguments.split(), LENSES)
+    Path(name).write_text("My notes on gaintree")
+    assert "not made by gaintree" in refusal(*arguments.split(), LENSES)
+    assert Path(name).read_text() == "My notes on gaintree"
+    succeed(arguments.split()[0], LENSES, "-o", name)
+
+
+def test_a_tilde_is_the_home_folder_in_inputs_and_outputs(monkeypatch, folder):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(folder / "data"))
+    assert "is an input" in refusal("audit", "~/lenses.csv", "-o", LENSES)
+    assert "is an input" in refusal("audit", LENSES, "--test=~/vote.csv", "-o", "data/vote.csv")
+    succeed("fit", "~/lenses.csv", "--output=~/m.json")
+    succeed("rules", "~/m.json")
+    with pytest.raises(ValueError, match="is an input"):
+        fitting.load("~/m.json").save("data/m.json")
+    Path("gaintree.toml").write_text('[datasets.a]\ntable = "~/lenses.csv"\nrules = "~/a.txt"')
+    succeed("build")
+    succeed("build", "--check")
+    Path(LENSES).write_text(Path(LENSES).read_text().replace("young", "youth"))
+    assert gaintree("build", "--check").status == 1
+    assert not Path("~").exists()
+
+
+def test_a_model_where_a_table_belongs():
+    succeed("fit", LENSES, "-o", "m.json")
+    for arguments in ("fit m.json", "predict m.json m.json", f"audit {LENSES} --test m.json"):
+        assert "m.json is a saved model" in refusal(*arguments.split())
+    assert "m.json first" in refusal("verify", LENSES, "m.json")
+    assert "right table" in refusal("predict", "m.json", "data/credit-g.csv")
+    done = subprocess.run([*COMMAND, "audit", "-"], input=Path("m.json").read_bytes(), capture_output=True)
+    assert b"Standard input is a saved model" in done.stderr
+
+
+@posix
+def test_an_interruption_that_python_would_drop():
+    script = """if True:
+        import signal, time
+        from gaintree.cli import main, program
+        class Finalised:
+            def __del__(self):
+                signal.raise_signal(signal.SIGINT)
+        def run(_):
+            Finalised()
+            for _ in range(1000):
+                time.sleep(0.01)
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        program.run = run
+        main()
+    """
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True)
+    assert (done.returncode, done.stderr.strip()) == (130, b"gaintree: interrupted.")
 
 
 def test_a_failure_leaves_the_earlier_output():

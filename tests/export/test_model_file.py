@@ -14,8 +14,9 @@ import gaintree
 from gaintree.errors import GaintreeError
 from gaintree.export.audit import audit_frame, audit_json
 from gaintree.export.codec import members
-from gaintree.export.model_file import dump_model, is_model, load_model
+from gaintree.export.model_file import dump_model, load_model
 from gaintree.export.terminal import audit_view
+from gaintree.files import is_model
 from gaintree.wording.words import Words
 
 

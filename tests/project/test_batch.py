@@ -47,6 +47,8 @@ def test_named_tables_with_one_missing(tmp_path):
     index = (out / "index.html").read_text("utf-8")
     assert 'href="./a%20%231%20%3Cb%3E.pdf"' in index
     assert "#1 &lt;b&gt;" in index
+    assert "Cannot read absent.csv" in index
+    assert tmp_path.name not in index
 
 
 def test_equal_stems_keep_their_own_reports(tmp_path):

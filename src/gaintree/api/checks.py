@@ -19,7 +19,7 @@ from gaintree.learn.forcing import with_forced_splits
 from gaintree.learn.learner import Learner
 from gaintree.learn.script import script_of
 from gaintree.learn.training import Training
-from gaintree.model.comparison import Difference, Mismatch, Verification
+from gaintree.model.comparison import Mismatch, Verification
 from gaintree.model.dataset import UNSEEN, Dataset
 from gaintree.model.options import FIT_GROUPS, LanguageOptions, ReadOptions, pick, reject_unknown
 from gaintree.model.record import Record, Standing
@@ -107,7 +107,7 @@ def _recompute(tree: Tree, dataset: Dataset, validation: Dataset | None) -> Mism
     return mismatch
 
 
-def diff(first: Any, second: Any, table: Any = None, **options: Any) -> Difference:
+def diff(first: Any, second: Any, table: Any = None, **options: Any) -> ShownDifference:
     """Where two trees, models or tables part; and, given a table, how many rows they class differently."""
     reject_unknown(options, *FIT_GROUPS, LanguageOptions)
     grown = [isinstance(source, Tree) or is_model_file(source) for source in (first, second)]

@@ -10,6 +10,7 @@ from msgspec import structs
 
 from gaintree.api.tree import Keepsake, Tree, Workshop
 from gaintree.errors import GaintreeError
+from gaintree.files import is_model, located
 from gaintree.learn.forcing import with_forced_splits
 from gaintree.learn.learner import Learner
 from gaintree.learn.training import Training
@@ -43,8 +44,6 @@ def fit(source: Any, **options: Any) -> Tree:
     from gaintree.table.reading import read_training
 
     reject_unknown(options, *FIT_GROUPS, LanguageOptions)
-    if is_model_file(source):
-        raise GaintreeError(f"{source} is a saved model, and a table is needed here.")
     # From Python, these may be tables in memory.
     named = {name: value for name, value in options.items() if name not in TABLE_OPTIONS or path_of(value)}
     reading, growing, studying = pick(ReadOptions, named), pick(GrowOptions, named), pick(StudyOptions, named)
@@ -87,7 +86,7 @@ def load(path: str | os.PathLike[str], lang: Language | None = None) -> Tree:
 
     announce("Reading the model")
     try:
-        content = Path(path).read_bytes()
+        content = located(path).read_bytes()
     except OSError as error:
         raise GaintreeError(f"Cannot read {path}: {error.strerror}.") from error
     saved = load_model(content, str(path))
@@ -96,7 +95,7 @@ def load(path: str | os.PathLike[str], lang: Language | None = None) -> Tree:
         saved.record,
         basis,
         saved.options,
-        (Path(path).absolute(),),
+        (located(path).absolute(),),
         pick(LanguageOptions, {"lang": lang}).lang,
     )
 
@@ -117,7 +116,7 @@ def tree_from(source: Any, options: Mapping[str, Any]) -> Tree:
 
 
 def path_of(source: Any) -> Path | None:
-    return Path(source) if isinstance(source, str | os.PathLike) and source != "-" else None
+    return located(source) if isinstance(source, str | os.PathLike) and source != "-" else None
 
 
 def is_model_file(source: Any) -> bool:
@@ -126,14 +125,9 @@ def is_model_file(source: Any) -> bool:
         if path is None or not path.is_file():
             return False
         with path.open("rb") as file:
-            head = file.read(512)
+            return is_model(file.read(1024))
     except OSError:
         return False  # the reader says why
-    if b"{" not in head:
-        return False
-    from gaintree.export.model_file import is_model
-
-    return is_model(head)
 
 
 def read_labelled(source: Any, schema: Schema, options: ReadOptions) -> Dataset | None:
@@ -152,16 +146,14 @@ def _log_notices(dataset: Dataset, lang: Language) -> None:
 
 def _given(options: Mapping[str, Any]) -> dict[str, Any]:
     """The fit options that differ from their defaults. Files go by bare name, so no folder leaks."""
-    given = {}
+    given: dict[str, Any] = {}
     for group in FIT_GROUPS:
         defaults = structs.asdict(group())
         for name, value in structs.asdict(pick(group, options)).items():
-            if value != defaults[name]:
-                given[name] = (
-                    Path(value).name
-                    if name in FILE_OPTIONS
-                    else list(value)
-                    if isinstance(value, tuple)
-                    else value
-                )
+            if value == defaults[name]:
+                continue
+            if name in FILE_OPTIONS:
+                given[name] = Path(value).name
+            else:
+                given[name] = list(value) if isinstance(value, tuple) else value
     return given

@@ -28,23 +28,9 @@ def router_for(record: Record, rows: Any, options: Mapping[str, Any]) -> Router:
     tested = np.bincount(record.nodes.attribute + 1, minlength=len(record.schema.attributes) + 1)[1:]
     optional = [name for name, splits in zip(record.schema.names, tested, strict=True) if not splits]
     announce("Reading the rows")
-    rows = _as_numbers(rows) if record.origin else rows
     dataset = read_against(rows, record.schema, pick(ReadOptions, options), optional=optional)
     announce("Predicting")
     return Router(record, dataset)
-
-
-def _as_numbers(rows: Any) -> Any:
-    """scikit-learn takes sparse matrices, and reads the true and false of one-hot columns as 1 and 0."""
-    if hasattr(rows, "toarray"):
-        rows = rows.toarray()
-    if isinstance(rows, pl.DataFrame):
-        return rows.cast({pl.Boolean: pl.Int8})
-    if hasattr(rows, "select_dtypes"):
-        return rows.astype(dict.fromkeys(rows.select_dtypes(["bool", "boolean"]), "Int8"))
-    if isinstance(rows, Mapping) or hasattr(rows, "to_dict"):
-        return {name: int(cell) if isinstance(cell, bool | np.bool_) else cell for name, cell in rows.items()}
-    return rows.astype(np.int8) if isinstance(rows, np.ndarray) and rows.dtype == bool else rows
 
 
 def router_for_text(record: Record, text: str, table: Dataset | None) -> Router:

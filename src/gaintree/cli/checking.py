@@ -11,7 +11,6 @@ from gaintree.cli.using import SETTLED_BY_MODEL, load
 from gaintree.errors import GaintreeError
 from gaintree.model.comparison import Difference, Verification
 from gaintree.model.options import GrowOptions, LanguageOptions
-from gaintree.project.fields import only
 from gaintree.project.outputs import GROWING, KINDS, audit_content, audit_view
 
 VERDICT_FILE = "A .txt or .json file. Default: standard output."
@@ -72,7 +71,7 @@ def verify(model: str, table: str, output: str | None, options: dict[str, Any]) 
     from gaintree.export.terminal import verification_view
     from gaintree.wording.words import Words
 
-    tree = load(model, options)
+    tree = load(model, table, options)
     verification = checks.verify(tree, table, **options)
     if agreed_suffix(path, None, ".txt") == ".json":
         deliver(_json(verification, Verification), path)
@@ -97,24 +96,15 @@ def diff(first: str, second: str, table: str | None, output: str | None, options
     the trees differ.
     """
     path = destination(output, (".txt", ".json"), first, second, table)
-    from gaintree.api import checks, fitting
+    from gaintree.api import checks
     from gaintree.export.terminal import diff_view
     from gaintree.wording.words import Words
 
-    layout = only(options, checks.LAYOUT_OPTIONS)
-    if all(map(fitting.is_model_file, (first, second))):
-        # With no table to grow, an option that only growing could use is refused.
-        a, b = (fitting.tree_from(each, only(options, options.keys() - layout)) for each in (first, second))
-    else:
-        a, b = (
-            fitting.tree_from(each, only(options, ["lang"]) if fitting.is_model_file(each) else options)
-            for each in (first, second)
-        )
-    difference = checks.diff(a, b, table, **layout)
+    difference = checks.diff(first, second, table, **options)
     if agreed_suffix(path, None, ".txt") == ".json":
         deliver(_json(difference, Difference), path)
     else:
-        show(diff_view(a.record, b.record, difference, Words(a.lang)), path)
+        show(diff_view(*difference.records, difference, Words(difference.lang)), path)
     return 1 if difference.partings else 0
 
 

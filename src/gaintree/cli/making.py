@@ -11,6 +11,7 @@ from gaintree.cli.results import deliver
 from gaintree.cli.status import STATUS
 from gaintree.errors import GaintreeError
 from gaintree.export.safety import safe
+from gaintree.files import located, spare_others
 from gaintree.project.outputs import KINDS, prepare, stem_of
 
 jobs_option = click.option(
@@ -41,7 +42,9 @@ def report(
     (default: reports).
     """
     suffix = f".{form or 'pdf'}"
-    source, *others = sources
+    source, *others = sources = tuple(each if each == "-" else str(located(each)) for each in sources)
+    if output is None and len(others) == 1 and Path(others[0]).suffix.lower() in KINDS["report"].suffixes:
+        raise GaintreeError(f"{others[0]} is not a table. To write the report there, put -o before it.")
     if others or Path(source).is_dir():
         from gaintree.project.batch import report_all
 
@@ -49,9 +52,9 @@ def report(
             raise GaintreeError(
                 f"Several reports cannot go into {output}. Give -o a folder, and use --format."
             )
-        return 0 if report_all(sources, Path(output or "reports"), suffix, options, jobs, STATUS) else 2
+        return 0 if report_all(sources, located(output or "reports"), suffix, options, jobs, STATUS) else 2
     if output is None or _is_folder(output):
-        output = str(Path(output or ".", stem_of(source) + suffix))
+        output = _named_after(source, suffix, output or ".")
     path = _file(output, "report", source)
     agreed_suffix(path, form and suffix, suffix)
     prepare("report", path)
@@ -73,20 +76,20 @@ def report(
 @output_option("A .svg, .dot, .png or .pdf file, or - to print the SVG. Default: <name>.svg.")
 def diagram(source: str, output: str | None, options: dict[str, Any]) -> None:
     """Draw a tree as SVG, DOT, PNG or PDF."""
-    path = destination(output or f"{stem_of(source)}.svg", KINDS["diagram"].suffixes, source)
+    path = destination(output or _named_after(source, ".svg"), KINDS["diagram"].suffixes, source)
     deliver(gaintree.diagram(source, **options).render(agreed_suffix(path, None, ".svg")[1:]), path)
 
 
 @command(
     "fit",
     groups=KINDS["model"].groups,
-    examples=["fit data/vote.csv -o model.json", "fit data/credit-g.csv --algorithm cart -o model.json"],
+    examples=["fit data/vote.csv -o model.json", "fit data/credit-g.csv --algorithm cart"],
 )
 @click.argument("table")
 @output_option("A .json file. Default: <name>.model.json.")
 def fit(table: str, output: str | None, options: dict[str, Any]) -> None:
     """Grow a tree and save it with its record."""
-    path = _file(output or f"{stem_of(table)}.model.json", "model", table)
+    path = _file(output or _named_after(table, ".model.json"), "model", table)
     gaintree.fit(table, **options).save(path)
     STATUS.wrote(path)
 
@@ -106,7 +109,7 @@ def build(project: str, check: bool, everything: bool, jobs: int | None) -> int:
 
     if check and everything:
         raise GaintreeError("--check writes nothing and --all writes everything. Give one of them.")
-    plan = Project(Path(project))
+    plan = Project(located(project))
     words = Words(plan.outputs[0].options.get("lang", "en"))
     stale = [] if everything else plan.stale()
     if not stale and not everything:
@@ -123,8 +126,14 @@ def build(project: str, check: bool, everything: bool, jobs: int | None) -> int:
 
 
 def _is_folder(output: str) -> bool:
-    path = Path(output)
+    path = located(output)
     return output != "-" and (output.endswith(("/", "\\")) or path.is_dir() or not path.suffix)
+
+
+def _named_after(source: str, suffix: str, folder: str = ".") -> str:
+    path = located(folder) / (stem_of(source) + suffix)
+    spare_others(path, "Name the output with -o.")
+    return str(path)
 
 
 def _file(output: str, kind: str, source: str) -> Path:

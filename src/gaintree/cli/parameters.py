@@ -8,12 +8,15 @@ import click
 from msgspec import Struct
 
 from gaintree.errors import GaintreeError
+from gaintree.files import located
 from gaintree.project.fields import Field, checked, fields_of, named_files
 from gaintree.project.outputs import check_destination
 
 
 class Command(click.Command):
     """A command whose function gets the declared options that were given, checked, as `options`."""
+
+    allow_extra_args = True
 
     def __init__(
         self,
@@ -30,10 +33,13 @@ class Command(click.Command):
         self.params += [_flag(name, field) for name, field in self.fields.items()]
 
     def invoke(self, ctx: click.Context) -> Any:
+        if ctx.args:
+            advice = "An output's name follows -o, and a value with blanks needs quotes."
+            raise click.UsageError(f"{ctx.args[0]!r} is an argument too many. {advice}", ctx)
         if self.groups:
-            ctx.params["options"] = checked(
-                {name: ctx.params.pop(name) for name in self.fields}, *self.groups
-            )
+            options = checked({name: ctx.params.pop(name) for name in self.fields}, *self.groups)
+            files = named_files(options, *self.groups)
+            ctx.params["options"] = options | {name: str(path) for name, path in files.items()}
         return super().invoke(ctx)
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
@@ -84,8 +90,9 @@ def destination(output: str | None, suffixes: tuple[str, ...], *sources: str | N
     assert isinstance(context.command, Command)
     named = named_files(context.params["options"], *context.command.groups)
     inputs = [Path("/dev/stdin" if source == "-" else source) for source in sources if source]
-    check_destination(Path(output), suffixes, [*inputs, *named.values()])
-    return Path(output)
+    path = located(output)
+    check_destination(path, suffixes, [*inputs, *named.values()])
+    return path
 
 
 def agreed_suffix(path: Path | None, asked: str | None, default: str) -> str:

@@ -14,10 +14,14 @@ from gaintree.project.outputs import KINDS, RULE_FORMS
 SETTLED_BY_MODEL = ("target", "ignore", "keep", "categorical", "numeric", "verbatim", "weight", "class_order")
 
 
-def load(model: str, options: dict[str, Any]) -> "gaintree.Tree":
+def load(model: str, table: str, options: dict[str, Any]) -> "gaintree.Tree":
     """Takes the language out of `options`, which leaves those that say how to read the table."""
     if model == "-":
         raise GaintreeError("Only a table can come from standard input. Name the model's file.")
+    from gaintree.api.fitting import is_model_file
+
+    if is_model_file(table) and not is_model_file(model):
+        raise GaintreeError(f"The model comes before the table. Give {table} first.")
     return gaintree.load(model, options.pop("lang", None))
 
 
@@ -39,7 +43,7 @@ def predict(model: str, table: str, output: str | None, explain: bool, options: 
     path = destination(output, (".csv",), model, table)
     from gaintree.export.csv import csv_bytes
 
-    tree = load(model, options)
+    tree = load(model, table, options)
     deliver(csv_bytes(tree.predictions(table, explain=explain, **options)), path)
 
 

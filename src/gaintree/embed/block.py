@@ -7,7 +7,7 @@ from typing import Any
 
 from gaintree.errors import GaintreeError, suggestion
 from gaintree.model.options import DiagramOptions, GrowOptions, ReadOptions, reject_unknown
-from gaintree.project.fields import checked, fields_of, named_files, only
+from gaintree.project.fields import by_name, checked, fields_of, named_files, only
 
 FITTING = (ReadOptions, GrowOptions)
 SHOWN_WITH = {
@@ -60,7 +60,9 @@ class Site:
 
 
 def read_block(pairs: Iterable[tuple[str, Any]], site: Site) -> Block:
-    given = _named(pairs)
+    given = by_name(pairs, KEYS, "There is no option {!r}.")
+    for name in given.keys() & {"full", "header"}:
+        given[name] = SWITCHES.get(str(given[name]).lower(), given[name])
     sources = [given.pop(key) for key in ("table", "model") if key in given]
     if len(sources) != 1 or not sources[0] or not isinstance(sources[0], str):
         raise GaintreeError("It must name one table or one saved model, as in: table: data/lenses.csv")
@@ -77,16 +79,3 @@ def read_block(pairs: Iterable[tuple[str, Any]], site: Site) -> Block:
     fitting = checked(given, *FITTING)
     names = {"source": sources[0], **named_files(fitting, *FITTING)}
     return Block(show, {key: site.find(str(name)) for key, name in names.items()}, fitting, look, caption)
-
-
-def _named(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
-    given: dict[str, Any] = {}
-    for key, value in pairs:
-        name = key.replace("-", "_")
-        if name not in KEYS:
-            advice = suggestion(key, [each.replace("_", "-") for each in KEYS])
-            raise GaintreeError(f"There is no option {key!r}. {advice}")
-        if name in given:
-            raise GaintreeError(f"{key!r} is given twice. Give it once, with a list if it takes several.")
-        given[name] = SWITCHES.get(str(value).lower(), value) if name in ("full", "header") else value
-    return given

@@ -1,18 +1,17 @@
 """The saved model: plain JSON that holds the whole record. This module is cheap to import."""
 
-import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from gaintree.errors import GaintreeError
 from gaintree.export.pausing import collector_paused
+from gaintree.files import MODEL_FORMAT, is_model
 from gaintree.version import __version__
 
 if TYPE_CHECKING:
     from gaintree.model.record import Record
     from gaintree.model.study import Study
 
-FORMAT = "gaintree-model"
 VERSION = 1
 BOM = b"\xef\xbb\xbf"
 
@@ -25,16 +24,11 @@ class SavedModel:
     rows_digest: str
 
 
-def is_model(head: bytes) -> bool:
-    pattern = rb'\s*\{.*?"format"\s*:\s*"%b"' % FORMAT.encode()
-    return re.match(pattern, head.removeprefix(BOM)[:1024], re.DOTALL) is not None
-
-
 @collector_paused()
 def dump_model(saved: SavedModel) -> bytes:
     from gaintree.export.codec import encode, members
 
-    heading = {"format": FORMAT, "version": VERSION, "made_by": f"gaintree {__version__}"}
+    heading = {"format": MODEL_FORMAT, "version": VERSION, "made_by": f"gaintree {__version__}"}
     parts = {"options": saved.options, "rows_digest": saved.rows_digest} | members(saved)
     return b"".join([*encode(heading | parts), b"\n"])
 

@@ -11,7 +11,7 @@ from urllib.parse import quote
 
 import gaintree
 from gaintree.errors import GaintreeError
-from gaintree.files import write_output
+from gaintree.files import spare_others, write_output
 from gaintree.project.fields import named_files
 from gaintree.project.outputs import KINDS, check_destination, prepare, stem_of
 from gaintree.project.pool import Job, Listener, Outcome, run_jobs
@@ -39,7 +39,7 @@ def report_all(
     paths = {table: folder / f"{name}{suffix}" for table, name in report_names(tables).items()}
     for path in (*paths.values(), folder / INDEX):
         check_destination(path, (suffix, ".html"), [*tables, *named] if path.exists() else [])
-    _spare_other_index(folder / INDEX)
+        spare_others(path, "Move it, or choose another folder.")
 
     outcomes: dict[str, Outcome] = {}
     # The largest go first, so that no core is left with one at the end.
@@ -48,7 +48,7 @@ def report_all(
         for table in sorted(tables, key=lambda table: -table.stat().st_size if table.exists() else 0)
     }
     run_jobs(jobs, workers, listener, outcomes.__setitem__)
-    _write_index(paths, outcomes, folder / INDEX, options)
+    _write_index(paths, outcomes, named, folder / INDEX, options)
     listener.wrote(folder / INDEX)
     return not any(outcome.failure for outcome in outcomes.values())
 
@@ -108,14 +108,6 @@ def report_names(tables: Sequence[Path]) -> dict[Path, str]:
     return names
 
 
-def _spare_other_index(index: Path) -> None:
-    """The user named the folder but not this file, which may be the home page of a site."""
-    if index.exists() and b'<meta name="generator" content="gaintree' not in index.read_bytes():
-        raise GaintreeError(
-            f"{index} was not made by gaintree and would be overwritten. Choose another folder."
-        )
-
-
 def _report(table: Path, path: Path, options: Mapping[str, Any]) -> Any:
     prepare("report", path)
     report = gaintree.report(table, **options)
@@ -123,8 +115,20 @@ def _report(table: Path, path: Path, options: Mapping[str, Any]) -> Any:
     return report.summary
 
 
+def _without_folders(reason: str, files: Iterable[Path]) -> str:
+    """An index gets published, and the folders of this machine are no part of it."""
+    for file in sorted(files, key=lambda file: -len(str(file))):
+        if file.name:
+            reason = reason.replace(str(file.absolute()), file.name).replace(str(file), file.name)
+    return reason
+
+
 def _write_index(
-    paths: Mapping[Path, Path], outcomes: Mapping[str, Outcome], index: Path, options: Mapping[str, Any]
+    paths: Mapping[Path, Path],
+    outcomes: Mapping[str, Outcome],
+    named: Sequence[Path],
+    index: Path,
+    options: Mapping[str, Any],
 ) -> None:
     from gaintree.reporting.index import Entry, index_html
 
@@ -132,7 +136,9 @@ def _write_index(
     for table, path in paths.items():
         outcome = outcomes[str(table)]
         if outcome.failure:
-            entries.append(Entry(name=path.stem, reason=outcome.failure))
+            entries.append(
+                Entry(name=path.stem, reason=_without_folders(outcome.failure, [table, path, *named]))
+            )
         else:
             entries.append(Entry(name=path.stem, link=quote(os.fsencode(path.name)), summary=outcome.value))
     # A file's name need not be valid text, as when a Chinese archive is unpacked on Linux.

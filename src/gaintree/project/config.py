@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from gaintree.errors import GaintreeError, suggestion
-from gaintree.project.fields import checked, fields_of, named_files
+from gaintree.errors import GaintreeError
+from gaintree.files import located
+from gaintree.project.fields import by_name, checked, fields_of, named_files
 from gaintree.project.outputs import KINDS, check_suffix
 
 NAMES = ("gaintree.toml", "pyproject.toml")
@@ -27,22 +28,26 @@ class Output(NamedTuple):
 
     @property
     def path(self) -> Path:
-        return self.folder / self.name
+        return self.folder / located(self.name)
 
     @property
     def inputs(self) -> dict[str, Path]:
         """The table and every file that an option names, by key."""
-        paths = {"table": Path(self.table), **named_files(self.options, *KINDS[self.kind].groups)}
+        paths = {"table": located(self.table), **named_files(self.options, *KINDS[self.kind].groups)}
         return {key: self.folder / path for key, path in paths.items()}
 
 
 def find_project(place: Path) -> Path:
+    if not place.exists():
+        raise GaintreeError(f"There is no {place}. Check the path.")
     if not place.is_dir():
         return place
     for name in NAMES:
         if (place / name).is_file():
             return place / name
-    raise GaintreeError(f"There is no gaintree.toml or pyproject.toml in {place.resolve()}. Name the file.")
+    raise GaintreeError(
+        f"There is no gaintree.toml or pyproject.toml in {place.resolve()}. Write one, or name it."
+    )
 
 
 def read_project(file: Path) -> list[Output]:
@@ -91,19 +96,11 @@ def _table(value: Any, form: str = "KEY = VALUE") -> dict[str, Any]:
 
 
 def _keys(table: Any, known: tuple[str, ...]) -> dict[str, Any]:
-    """Keys may be spelt with hyphens, as on the command line, or with underscores, as in Python."""
-    settings = {}
-    for key, value in _table(table).items():
+    for key in _table(table):
         name = key.replace("-", "_")
-        if name not in known:
-            advice = suggestion(key, [each.replace("_", "-") for each in known])
-            if name in (*fields_of(*ALL_GROUPS), *KINDS, "table"):
-                advice = "It belongs under [defaults] or a dataset."
-            raise GaintreeError(f"There is no key {key!r} here. {advice}")
-        if name in settings:
-            raise GaintreeError(f"{key!r} is given twice. Remove one.")
-        settings[name] = value
-    return settings
+        if name not in known and name in (*fields_of(*ALL_GROUPS), *KINDS, "table"):
+            raise GaintreeError(f"There is no key {key!r} here. It belongs under [defaults] or a dataset.")
+    return by_name(table.items(), known, "There is no key {!r} here.")
 
 
 def _settings(table: Any) -> dict[str, Any]:

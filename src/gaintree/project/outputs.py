@@ -28,7 +28,6 @@ class AuditOptions(declared.LanguageOptions, frozen=True, kw_only=True):
 
 class Kind(NamedTuple):
     suffixes: tuple[str, ...]
-    """The first is the default."""
     groups: tuple[type[Struct], ...]
     """The options that bear on it."""
 

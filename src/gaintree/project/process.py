@@ -1,9 +1,11 @@
 """Sets up a process that does nothing but gaintree's work. The library itself changes none of this."""
 
+import _thread
 import gc
 import os
 import signal
 import sys
+import threading
 from typing import NoReturn
 
 
@@ -20,6 +22,15 @@ def dedicate_process() -> None:
     for name in ("SIGTERM", "SIGHUP"):
         if (number := getattr(signal, name, None)) and signal.getsignal(number) == signal.SIG_DFL:
             signal.signal(number, signal.default_int_handler)
+    sys.unraisablehook = _interrupt_again
+
+
+def _interrupt_again(lost: "sys.UnraisableHookArgs") -> None:
+    """Python drops a Ctrl-C that lands in a finaliser or a callback from C, as the compiler has many of."""
+    if lost.exc_type is KeyboardInterrupt:
+        threading.Timer(0.02, _thread.interrupt_main).start()
+    else:
+        sys.__unraisablehook__(lost)
 
 
 def leave(status: int) -> NoReturn:

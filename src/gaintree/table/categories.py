@@ -11,7 +11,7 @@ from gaintree.model.provenance import Notice
 from gaintree.model.schema import ALWAYS_MISSING, Column
 from gaintree.table import limits, markers
 from gaintree.table.cells import Texts, code_type
-from gaintree.table.spelling import in_order, number_key, spelling_key
+from gaintree.table.spelling import in_order, number_key, spelling_key, truth_as_digit
 
 _EXAMPLES = 3
 
@@ -37,7 +37,7 @@ def matcher(known: Collection[str], *, verbatim: bool = False) -> Callable[[str]
 
 def _value_key(text: str) -> Hashable:
     """The same for 1, 1.0 and true, which arrays and databases turn into one another."""
-    return number_key({"true": "1", "false": "0"}.get(text.lower(), text))
+    return number_key(truth_as_digit(text))
 
 
 def _grouped(values: Iterable[str], key: Callable[[str], Hashable]) -> dict[Hashable, list[str]]:

@@ -3,9 +3,9 @@
 import codecs
 import os
 import sys
-from pathlib import Path
 
 from gaintree.errors import GaintreeError
+from gaintree.files import located
 
 # Likeliest first. Left to choose among all encodings, or to rank them itself, the detector misreads
 # short files, and even valid UTF-8.
@@ -16,7 +16,7 @@ _ENCODINGS = ["utf_8", "utf_16", "utf_32", "gb2312", "cp1252", "gb18030", "cp125
 def read_bytes(path: str | os.PathLike[str]) -> bytes:
     """The path "-" is standard input."""
     try:
-        return sys.stdin.buffer.read() if path == "-" else Path(path).expanduser().read_bytes()
+        return sys.stdin.buffer.read() if path == "-" else located(path).read_bytes()
     except OSError as error:
         raise GaintreeError(
             f"Cannot read {os.fspath(path)[:200]}: {error.strerror}. Check the path."

@@ -1,6 +1,7 @@
 """Reads a table the way a model's training table was read."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,7 @@ from gaintree.table.notation import Parsed
 from gaintree.table.numbers import MEASURES
 from gaintree.table.raw import RawTable
 from gaintree.table.rows import usable_rows
-from gaintree.table.spelling import name_key
+from gaintree.table.spelling import name_key, truth_as_digit
 
 
 def match_table(
@@ -92,6 +93,8 @@ def _require(lacking: Sequence[str], table: RawTable, used: Collection[str]) -> 
         hint = "The table has no header; name its columns with --names."
     elif len(table.names) == 1:
         hint = "It was read as one column; if it has more, give --separator."
+    elif not hint.startswith("Did") and len(lacking) > max(len(used), 1):
+        hint = "Check that it is the right table, or give --separator."
     elif not hint.startswith("Did"):
         hint = "Add it; its cells may be empty."
     raise GaintreeError(f"The table has no column {lacking[0]!r}, which the model needs{more}. {hint}")
@@ -105,7 +108,13 @@ def _prepared(column: Column, cells: Cells, missing: Sequence[str]) -> Cells | P
     dated = column.kind != "number"
     if not column.ordered or (isinstance(cells, Numbers) and (cells.kind != "number") == dated):
         return cells
-    return notation.parse(column.name, cells.texts(), (*column.missing, *missing), dated=dated)
+    texts, absent = cells.texts(), (*column.missing, *missing)
+    if not dated:
+        # One-hot columns are saved as true and false, and fitted as 1 and 0.
+        texts = replace(
+            texts, values=[each if each in absent else truth_as_digit(each) for each in texts.values]
+        )
+    return notation.parse(column.name, texts, absent, dated=dated)
 
 
 def _from_text(

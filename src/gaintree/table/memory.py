@@ -66,6 +66,8 @@ def _split(source: Any) -> tuple[Sequence[Any] | None, Sequence[Any]]:
         import polars as pl
 
         return _split(pl.DataFrame(source))
+    if hasattr(source, "toarray"):  # A sparse matrix.
+        return _split_array(source.toarray())
     if isinstance(source, Mapping):
         if any(isinstance(cell, str | bytes) or not hasattr(cell, "__len__") for cell in source.values()):
             return _split([source])

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from gaintree.errors import GaintreeError
+from gaintree.files import is_model
 from gaintree.model.options import ReadOptions
 from gaintree.model.provenance import Notice
 from gaintree.model.schema import Schema
@@ -46,6 +47,8 @@ def open_table(source: Any, options: ReadOptions, schema: Schema | None = None) 
 def _from_bytes(data: bytes, name: str, options: ReadOptions, schema: Schema | None) -> RawTable:
     if data.startswith(b"\x1f\x8b"):
         data = _unzipped(data, name)
+    if is_model(data):
+        raise GaintreeError(f"{name} is a saved model, not a table. Give a table here.")
     if data.startswith(_WORKBOOKS):
         from gaintree.table.workbook import read_workbook
 

@@ -71,3 +71,7 @@ def in_order(values: Iterable[str]) -> list[str]:
         return True, re.sub(r"(?<![0-9.])[0-9]+", lambda digits: digits[0].zfill(20), text), text
 
     return sorted(values, key=key)
+
+
+def truth_as_digit(text: str) -> str:
+    return {"true": "1", "false": "0"}.get(text.lower(), text)
