@@ -104,6 +104,13 @@ def test_code_agrees_with_predict(name, algorithm, tmp_path):
     assert_agree(tree, save(tmp_path / "gaps.csv", with_gaps(read(table(name)), tree)))
 
 
+def test_true_and_false_are_numbers_in_a_column_of_numbers(tmp_path):
+    tree = gaintree.fit({"hot": [0, 0, 1, 1, 1], "class": list("aabbb")})
+    rows = [{"hot": False, "other": "x"}, {"hot": True, "other": "y"}, {"hot": None, "other": "z"}]
+    assert assert_agree(tree, pl.DataFrame(rows)) == ["a", "b", "b"]
+    assert assert_agree(tree, save(tmp_path / "one-hot.csv", rows)) == ["a", "b", "b"]
+
+
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
 def test_code_agrees_on_adult_test(algorithm):
     assert len(set(assert_agree(gaintree.fit(table("adult"), algorithm=algorithm), table("adult-test")))) == 2

@@ -76,6 +76,8 @@ def category(cell, missing, spellings=None):
     "number": """\
 def number(cell, missing=(), decimal=None, unit=""):
     text = str(cell).replace(unit, "").replace("\\u2212", "-").strip()
+    if text.lower() in ("true", "false"):
+        return float(text.lower() == "true")
     if text in missing or not re.search(r"\\d", text) or text.startswith("#"):
         return nan
     if isinstance(cell, str) and decimal:

@@ -82,7 +82,8 @@ def _number(cell: str, column: Column) -> str:
     elif column.notation:
         bare = _replaced(spelled, {",": "", " ": ""})
         cases.append(f"WHEN {spelled} GLOB '*[0-9][, ][0-9]*'\n      THEN CAST({bare} AS DOUBLE)")
-    return _case([*cases, f"WHEN TRIM({spelled}, ' .') GLOB '*[0-9]' THEN CAST({cell} AS DOUBLE)"])
+    cases.append(f"WHEN TRIM({spelled}, ' .') GLOB '*[0-9]' THEN CAST({cell} AS DOUBLE)")
+    return _case([*cases, f"ELSE CASE LOWER(TRIM({spelled})) WHEN 'true' THEN 1 WHEN 'false' THEN 0 END"])
 
 
 def _replaced(expression: str, changes: dict[str, str]) -> str:
