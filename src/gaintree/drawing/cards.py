@@ -66,14 +66,19 @@ class Card:
     height: float
 
 
-def set_card(content: Content, kind: Kind, faces: Faces, across: bool) -> Card:
-    """`across` is for a tree that grows from left to right, where height is dearer than width."""
+def set_card(content: Content, kind: Kind, faces: Faces, across: bool, slim: bool = False) -> Card:
+    """`across` is for a tree that grows from left to right, where height is dearer than width.
+
+    A `slim` card has one fact on a line, for a small tree that is otherwise too wide to be drawn whole.
+    """
     tab = faces.tab.wrap(content.tab, TAB_ROOM + 14 * across) if content.tab else []
     tab_width = max((faces.tab.width(line) * 1.04 + 13 for line in tab), default=0)
     tab_height = len(tab) * TAB_LINE + 2 * TAB_PAD if tab else 0
-    lines = _lines(content, kind, faces, across, tab_width)
+    lines = _lines(content, kind, faces, across and not slim, tab_width)
+    if slim:
+        lines = [line._replace(text=part) for line in lines for part in _facts(line)]
     spare = 1.06 if across else 1.02  # text set flush left overflows to one side only, in a wider font
-    least = 26 if kind in ("leaf", "empty") else 64
+    least = 26 if kind in ("leaf", "empty") else 48 if slim else 64
     body_width = max(max(least, *(_width(line, faces) for line in lines)) * spare + 2 * PAD_X, tab_width + 6)
     body_top = tab_height - TAB_OVERLAP if tab else 0
     body_height = sum(HEIGHTS[line.role] for line in lines) + 2 * PAD_Y + (TAB_OVERLAP - 2 if tab else 0)
@@ -81,6 +86,10 @@ def set_card(content: Content, kind: Kind, faces: Faces, across: bool) -> Card:
     width = 2 * ceil((body_width + TAB_JUT * across) / 2)
     height = 2 * ceil((body_top + body_height + STACK * (kind in STACKED)) / 2)
     return Card(content, tab, tab_width, tab_height, lines, body_top, body_width, body_height, width, height)
+
+
+def _facts(line: Line) -> list[str]:
+    return line.text.split(" · ") if line.role == "detail" else [line.text]
 
 
 def _width(line: Line, faces: Faces) -> float:

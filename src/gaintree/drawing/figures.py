@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Literal
 
 from gaintree.drawing.cards import SMALL
-from gaintree.drawing.layout import Draft, Layout
+from gaintree.drawing.layout import Draft, Layout, packed
 from gaintree.drawing.picture import BARE_MARGIN, Figure, Picture
 from gaintree.drawing.planning import Planner, Request, settle
 from gaintree.model.options import StyleOptions
@@ -37,10 +37,9 @@ def report_figures(
     waiting: list[tuple[float, Part]] = [(0.0, WHOLE)]
     while waiting and (style.full or limit is None or len(plans) < max(limit, 1)):
         root, branches = part = heapq.heappop(waiting)[1]
-        room = [
-            side / SHRINK - 2 * BARE_MARGIN for side in (width, first_height if part == WHOLE else height)
-        ]
-        request = Request(root, room[0], room[1], branches=branches)
+        request = Request(
+            root, _room(width), _room(first_height if part == WHOLE else height), branches=branches
+        )
         plans[request] = planner.drafts(request)
         for root, branches in _left_out(record, plans[request][-1]):
             # The rest of a wide split is worth a figure only as much as its heaviest branch is.
@@ -53,6 +52,21 @@ def report_figures(
             figures.append(_figure(planner, request, layout, medium))
             wanted.update(_left_out(record, layout.draft))
     return sorted(figures, key=lambda figure: figure.root)
+
+
+def whole_heights(record: Record, style: StyleOptions, width: float, height: float) -> list[float]:
+    """The least height of each way to draw a textbook-sized tree whole in this room, the best way first."""
+    request = Request(0, _room(width), _room(height))
+    layouts = map(packed, Planner(record, style).small_drafts(request))
+    return [
+        (each.height + 2 * BARE_MARGIN) * SHRINK
+        for each in layouts
+        if each.fits(request.width, request.height)
+    ]
+
+
+def _room(side: float) -> float:
+    return side / SHRINK - 2 * BARE_MARGIN
 
 
 def _left_out(record: Record, draft: Draft) -> Iterator[Part]:

@@ -47,9 +47,9 @@ class Planner:
         root = request.root
         loose = Folder(self.record, self.writer.highlight, request.depth, branches=request.branches)
         tight = replace(loose, tight=request.tight)
-        small = replace(loose, stubs=True).whole(root, SMALL_TREE)
-        wholes = [small or loose.whole(root, WHOLE_TREE), tight.whole(root, WHOLE_TREE)]
-        hopeful = [self._draft(top, across) for top in wholes if top for across in self._ways]
+        small = self.small_drafts(request)
+        wholes = [None if small else loose.whole(root, WHOLE_TREE), tight.whole(root, WHOLE_TREE)]
+        hopeful = small + [self._draft(top, across) for top in wholes if top for across in self._ways]
         for count, draft in enumerate(hopeful, 1):
             if packed(draft).fits(request.width, request.height):
                 return hopeful[:count]
@@ -60,6 +60,14 @@ class Planner:
         top = tight.whole(root, most, WIDEST_FAN) or tight.heaviest(root, lambda _, size: size <= most)
         drafts = [self._draft(top, across) for across in self._ways]
         return [*hopeful, min(drafts, key=lambda draft: packed(draft).width)]
+
+    def small_drafts(self, request: Request) -> list[Draft]:
+        """The ways to draw a small subtree in full, empty branches and all; none if it is not small."""
+        folder = Folder(
+            self.record, self.writer.highlight, request.depth, stubs=True, branches=request.branches
+        )
+        top = folder.whole(request.root, SMALL_TREE)
+        return [self._draft(top, across, slim) for slim in (False, True) for across in self._ways if top]
 
     def _fitted(self, folder: Folder, request: Request, across: bool) -> Draft:
         def fits(top: Box, size: int) -> bool:
@@ -74,15 +82,15 @@ class Planner:
         rows = float(self.record.nodes.counts[[box.ids[0] for box in splits]].sum())
         return -overflow, len(draft.top.children), round(rows, 6), len(draft.cards)
 
-    def _draft(self, top: Box, across: bool) -> Draft:
-        return Draft({box: self._card(box, across) for box in breadth_first(top)}, across)
+    def _draft(self, top: Box, across: bool, slim: bool = False) -> Draft:
+        return Draft({box: self._card(box, across, slim) for box in breadth_first(top)}, across)
 
-    def _card(self, box: Box, across: bool) -> Card:
+    def _card(self, box: Box, across: bool, slim: bool) -> Card:
         key = (box.kind, box.ids, box.values, box.level == 0)
-        if (card := self._cards.get((key, across))) is None:
-            twin = self._cards.get((key, not across))
+        if (card := self._cards.get((key, across, slim))) is None:
+            twin = self._cards.get((key, not across, False))
             content = twin.content if twin else self.writer.content(box)
-            card = self._cards[key, across] = set_card(content, box.kind, self.faces, across)
+            card = self._cards[key, across, slim] = set_card(content, box.kind, self.faces, across, slim)
         return card
 
 
