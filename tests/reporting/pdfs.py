@@ -34,7 +34,7 @@ class Pdf:
         return files and resolve1(resolve1(resolve1(files)["Names"][1])["EF"]["F"]).get_data()
 
     def check_typesetting(self):
-        """Nothing is under 7 pt, outside the margins or on top of other text, and no page is half empty."""
+        """Nothing is under 7 pt, outside the margins or on top of other text, and no page ends early."""
         for page in self.pages:
             letters = [each for each in page.chars if each["text"].strip()]
             assert min(each["size"] for each in letters) >= 6.99
@@ -42,7 +42,7 @@ class Pdf:
             assert max(each["x1"] for each in letters) <= page.width - MARGIN + 1
             assert not _overlapping(page)
             lowest = max(each["bottom"] for each in letters if each["bottom"] < page.height - MARGIN + 5)
-            assert page is self.pages[-1] or lowest > page.height * 0.55, page.page_number
+            assert page is self.pages[-1] or lowest > page.height * 0.7, page.page_number
 
 
 def _overlapping(page):

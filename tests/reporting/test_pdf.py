@@ -7,6 +7,7 @@ from support import table, write
 
 import gaintree
 from gaintree.export.csv import csv_bytes
+from gaintree.reporting.paging import leaves_a_gap
 
 QUICK = {"folds": 2, "resamples": 10}
 
@@ -18,8 +19,9 @@ def pdf_of(source, **options):
 @pytest.mark.parametrize(
     ("name", "options", "most_pages"),
     [
-        ("lenses", {}, 5),
-        ("watermelon-2.0a", {"lang": "zh"}, 6),
+        ("lenses", {}, 4),
+        ("watermelon-2.0a", {"lang": "zh"}, 5),
+        ("watermelon-3.0", {}, 4),
         ("penguins", {"algorithm": "c45", "paper": "letter"}, 10),
         ("titanic", QUICK, 20),
         ("credit-g", QUICK, 20),
@@ -56,6 +58,43 @@ def test_lenses_gives_the_published_figures_answer_first():
         assert row in pdf.text
     assert "−4/24 log₂(4/24) − 15/24 log₂(15/24) − 5/24 log₂(5/24) = 1.326" in pdf.text
     assert "#14" in pdf.texts[0], "the whole tree is on page one"
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "page", "empty_branches"),
+    [
+        ("watermelon-2.0", {}, 0, 1),
+        ("watermelon-2.0", {"paper": "letter"}, 0, 1),
+        ("watermelon-2.0a", {}, 1, 2),
+        ("watermelon-2.0a", {"lang": "zh", "paper": "letter"}, 1, 2),
+    ],
+)
+def test_a_textbooks_tree_is_one_figure_and_no_finding_is_lost(name, options, page, empty_branches):
+    report = gaintree.report(table(name), **options)
+    pdf = Pdf(report.pdf)
+    pdf.check_typesetting()
+    figure = re.split("The tree\n|决策树\n", pdf.texts[page])[1]
+    figure = re.split("How each split was chosen|划分选择", figure)[0]
+    assert sorted(map(int, re.findall(r"#(\d+)", figure))) == list(range(len(report.tree.record)))
+    assert len(re.findall("no rows|无样本", figure)) == empty_branches
+    assert sum(title in ("The rules", "规则") for title in pdf.bookmarks) == 1
+    assert len(re.findall("Splits on very few rows|部分划分所依据的样本很少", pdf.text)) == 1
+
+
+def test_short_figures_may_share_a_page():
+    assert not leaves_a_gap([0.4, 0.5, 0.9, 0.3])
+    assert leaves_a_gap([0.5, 0.9])
+
+
+def test_a_handout_works_out_a_nodes_entropy_once():
+    report = gaintree.report(table("lenses"), working="all")
+    assert Pdf(report.pdf).text.count("Entropy of the node") == report.tree.record.split_count
+
+
+def test_a_threshold_charts_axis_ends_at_the_greatest_value(save_rows):
+    rows = [[value, "ab"[value > 50_000]] for value in (0, 7, 40_000, 60_000, 99_999)]
+    words = pdf_of(save_rows([["x", "y"], *rows]), **QUICK).text.split("Gain 0.971")[1].split()
+    assert words[:3] == ["50000", "0", "99999"]
 
 
 def test_a_long_report_has_contents_links_tags_and_the_audit():
@@ -102,7 +141,9 @@ def test_parity_is_drawn_in_legible_parts(save_rows):
     rows = [[*("yn"[bit] for bit in bits), "eo"[sum(bits) % 2]] for bits in product((0, 1), repeat=6)]
     pdf = pdf_of(save_rows([[*"abcdef", "class"], *rows]), **QUICK)
     pdf.check_typesetting()
-    assert sum("The subtree" in title for title in pdf.bookmarks) >= 2
+    subtrees = [re.fullmatch(r"#(\d+) The \d+ leaves under [a-f] = [yn]", title) for title in pdf.bookmarks]
+    ids = [int(each[1]) for each in subtrees if each]
+    assert len(ids) >= 2 and ids == sorted(ids)
     assert "by itself tells nothing" in pdf.text
 
 

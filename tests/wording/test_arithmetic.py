@@ -11,7 +11,7 @@ from support import table, write
 
 import gaintree
 from gaintree.model.nodes import Node
-from gaintree.wording.arithmetic import working
+from gaintree.wording.arithmetic import said_once, working
 from gaintree.wording.words import Words
 
 WORDS = Words()
@@ -90,6 +90,28 @@ def test_the_textbook_s_missing_values():
     assert (gain.expression[:16], gain.result) == ("14/17 × (0.985 −", "0.252")
     shares = {line.expression for line in check(root.winner) if line.kind == "missing_weight"}
     assert shares == {"7/15", "5/15", "3/15"}
+
+
+@pytest.mark.parametrize("criterion", ["gain", "gini"])
+@pytest.mark.parametrize(("pure", "terms"), [(2, 3), (20, 2)])
+def test_pure_branches_share_a_line(tmp_path, criterion, pure, terms):
+    rows = " / ".join(f"v{at},{'ab'[at % 2]}" for at in [*range(pure)] * 3)
+    tree = gaintree.fit(write(tmp_path, f"x,y / m,a / m,b / {rows}"), criterion=criterion)
+    winner = Node(tree.record, 0).winner
+    lines = check(winner)
+    assert [line.kind.split("_")[0] for line in lines[1:3]] == ["branch", "pure"]
+    assert f"{pure} pure" in lines[2].label and lines[3].expression.count("×") == terms
+    assert sum(line.kind.startswith("branch") for line in check(winner, every_branch=True)) == pure + 1
+
+
+def test_what_candidates_share_is_said_once_with_the_digits_that_all_need():
+    workings = [check(each) for each in Node(gaintree.fit(table("lenses")).record, 0).ranked]
+    (shared,), own = said_once(workings)
+    assert own == [lines[1:] for lines in workings]
+    assert shared.result == "1.3261"
+    for lines in workings:
+        assert_rounds_to(float(shared.result), lines[0].result)
+    assert said_once(workings[:1]) == ([], workings[:1])
 
 
 def test_an_exact_five_is_printed_whole(tmp_path):

@@ -63,6 +63,8 @@ def curve(training: Training, node: Node, rows: Ints, weights: Floats) -> Curve 
     return Curve(
         thresholds=tuple(thresholds.tolist()),
         gains=tuple(np.maximum((before - sum(after)) / weights.sum(), 0).round(12).tolist()),
+        low=float(values[0]),
+        high=float(values[-1]),
         histogram=_histogram(edges, _bins(edges, cells), labels, known_weights, training.classes),
     )
 

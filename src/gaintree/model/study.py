@@ -71,6 +71,9 @@ class Curve(Struct, frozen=True, kw_only=True):
     thresholds: tuple[float, ...]
     """Thinned to a few dozen; the chosen one is among them."""
     gains: tuple[float, ...]
+    low: float
+    high: float
+    """The least and greatest value at the node. The histogram's bins may reach beyond them."""
     histogram: Histogram
 
 

@@ -10,7 +10,7 @@ LINE_PERCENT = 96.5
 CHART_EMS = 27.0
 WRAPPED_EMS = 4.0
 """What a long name may lose to a second line."""
-TALLEST = 14
+TALLEST = 10
 """In rows. Tables side by side cannot break across pages."""
 
 

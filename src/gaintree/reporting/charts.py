@@ -67,12 +67,6 @@ def rough(value: float, kind: Kind) -> str:
     )
 
 
-def _axis_ends(edges: Sequence[float], kind: Kind) -> tuple[str, str]:
-    """Bins of whole numbers start half a unit before their first one."""
-    inset = 0.5 if all(edge % 1 == 0.5 for edge in edges) else 0.0
-    return rough(edges[0] + inset, kind), rough(edges[-1] - inset, kind)
-
-
 def threshold_chart(scope: Scope, node: Node, curve: Curve, width: float = 210) -> Picture:
     """The score of each threshold, over the node's rows stacked by class, with the cut marked."""
     assert node.threshold is not None
@@ -86,7 +80,11 @@ def threshold_chart(scope: Scope, node: Node, curve: Curve, width: float = 210) 
         return 1 + (width - 2) * ((values / 2 - low) / (high - low or 1))
 
     counts = np.array(curve.histogram.counts)
-    heights = counts / counts.sum(axis=1).max() * (floor - middle - 4)
+    totals = counts.sum(axis=1, keepdims=True)
+    # A bin with any rows stays in sight, however many another has.
+    heights = (
+        counts / np.where(totals, totals, 1) * np.maximum(totals / totals.max() * (floor - middle - 4), 1)
+    )
     lefts, tops = across(edges), floor - heights.cumsum(axis=1)
     for label in np.flatnonzero(counts.any(axis=0)):
         boxes = np.column_stack([lefts[:-1] + 0.4, tops[:, label], np.diff(lefts) - 0.8, heights[:, label]])
@@ -106,7 +104,7 @@ def threshold_chart(scope: Scope, node: Node, curve: Curve, width: float = 210) 
     threshold = exact(node.threshold, kind)
     _centred(canvas, cut, 7, f"{measure} {fixed(gains[chosen], score_places(node))}", "accent")
     start, end = _centred(canvas, cut, 90, threshold, "ink")
-    low, high = _axis_ends(curve.histogram.edges, kind)
+    low, high = rough(curve.low, kind), rough(curve.high, kind)
     if ems(low) * TYPE_SIZE + 4 < start:
         canvas.label(0, 90, low)
     if width - ems(high) * TYPE_SIZE - 4 > end:

@@ -10,7 +10,7 @@ from gaintree.export.audit import audit_frame
 from gaintree.export.csv import csv_bytes
 from gaintree.reporting import view
 from gaintree.reporting.notes import style_sheet
-from gaintree.reporting.paging import paged_drawings
+from gaintree.reporting.paging import paged
 from gaintree.reporting.pdf import client
 from gaintree.reporting.pdf.jobs import Attachment, Job
 from gaintree.reporting.rendering import Renderer
@@ -44,15 +44,18 @@ def markdown_report(scope: Scope, folder: str) -> tuple[str, dict[str, str]]:
 
 def pdf_report(scope: Scope) -> bytes:
     require_fonts("", scope.options.font)
-    renderer, look, opening = _renderer(scope), _look(scope), view.opening(scope)
+    renderer, look = _renderer(scope), _look(scope)
     css = str(renderer.source("css/base.css", "css/print.css"))
     attachment = _attachment(scope)
 
-    page_one = renderer.render("report.html.j2", opening=opening, body=None, **look)
-    figures = paged_drawings(scope, client.run(Job(page_one, css, locate="overview")).position)
+    def locate(arranged: Scope) -> float:
+        page_one = renderer.render("report.html.j2", opening=view.opening(arranged), body=None, **look)
+        return client.run(Job(page_one, css, locate="overview")).position
+
+    scope, figures = paged(scope, locate)
     body = view.body(scope, figures, attachment and attachment.name)
     renderer.anchors = body.anchors
-    html = renderer.render("report.html.j2", opening=opening, body=body, **look)
+    html = renderer.render("report.html.j2", opening=view.opening(scope), body=body, **look)
     result = client.run(Job(html, css, attachment))
 
     require_fonts("".join(warning for warning in result.warnings if ".notdef" in warning))

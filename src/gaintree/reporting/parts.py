@@ -74,6 +74,8 @@ class Heading:
     kind: Literal["text", "label", "number", "graphic"] = "number"
     ems: float = 0.0
     """A graphic's width, the most that a label gets, or the least that a number gets."""
+    level_with: str = ""
+    """A text in another table that this column also has room for, so that the tables line up."""
 
 
 @dataclass(frozen=True)
@@ -143,6 +145,7 @@ class Table:
         need = max(
             min(max(map(ems, words), default=0.0), 9.0),
             *(_cell_ems(row.cells[at]) for row in self.rows),
+            ems(heading.level_with),
             1.0,
         )
         limit = max if heading.kind == "number" else min

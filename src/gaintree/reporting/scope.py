@@ -95,6 +95,10 @@ class Scope:
     """The table's rows at a node, if the table is at hand."""
     rows_digest: str | None = None
     """For a table that was no file, and so has no hash of its own."""
+    opening_findings: int = 3
+    """How many stand on page one. The others follow the accuracy."""
+    rules_first: bool = False
+    """The rules fill page one, because the tree needs the next to be drawn whole."""
 
     @cached_property
     def words(self) -> Words:

@@ -30,6 +30,8 @@ class Opening:
     contents: list[str]
     """The sections' ids; none if the report is short."""
     legend: Legend
+    rules: Rules | None
+    """If they come before the tree."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,12 +65,14 @@ def opening(scope: Scope) -> Opening:
         "method": True,
         "closing": True,
     }
-    long = scope.medium == "html" or record.split_count >= CONTENTS_FROM_SPLITS
+    order = sorted(present, key=lambda section: not (section == "rules" and scope.rules_first))
+    long = scope.medium == "html" or scope.rules_first or record.split_count >= CONTENTS_FROM_SPLITS
     return Opening(
         summary=summary(scope),
         notes=notes_html(options.notes) if options.notes else None,
-        contents=[section for section, there in present.items() if there and long],
+        contents=[section for section in order if present[section] and long],
         legend=legend(scope),
+        rules=rules(scope) if scope.rules_first else None,
     )
 
 

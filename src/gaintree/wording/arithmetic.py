@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from math import log2
-from typing import Literal
+from typing import Literal, get_args
 
 from gaintree.model.candidates import Branch, Candidate
 from gaintree.model.measures import xlog2x
@@ -23,7 +23,7 @@ from gaintree.wording.calculation import (
 from gaintree.wording.conditions import branch_text
 from gaintree.wording.words import Words
 
-__all__ = ["Line", "working"]
+__all__ = ["Line", "said_once", "working"]
 
 Impurity = Literal["entropy", "gini"]
 
@@ -32,6 +32,8 @@ MOST_TERMS = 30
 """Different terms in one sum."""
 TERMS_IN_ALL_BRANCHES = 120
 LONGEST_BRANCH_NAME = 60
+MOST_PURE_TERMS = 3
+"""With more pure branches, the weighted sum has one term for them all."""
 
 
 def working(
@@ -54,6 +56,15 @@ def working(
     return printed(sheet.quantities)
 
 
+def said_once(workings: list[list[Line]]) -> tuple[list[Line], list[list[Line]]]:
+    """The node's own impurity, to as many digits as any candidate needs; and the workings without it."""
+    shared = [line for lines in workings for line in lines if line.kind in get_args(Impurity)]
+    if len(shared) < 2:
+        return [], workings
+    fullest = max(shared, key=lambda line: len(line.result))
+    return [fullest], [[line for line in lines if line.kind != fullest.kind] for lines in workings]
+
+
 class _Sheet:
     def __init__(self, candidate: Candidate, words: Words, every_branch: bool) -> None:
         self.candidate, self.words, self.every_branch = candidate, words, every_branch
@@ -61,13 +72,17 @@ class _Sheet:
         self.rows = float(candidate.record.nodes.counts[candidate.node].sum())
         self.known = candidate.before.rows
         self.has_missing = candidate.known < 1
-        branches = [branch for branch in candidate.branches if branch.rows > 0]
+        filled = [branch for branch in candidate.branches if branch.rows > 0]
+        pure = [branch for branch in filled if (branch.counts > 0).sum() == 1]
+        self.pure = dict.fromkeys(pure if len(pure) > 1 and not every_branch else [])
+        branches = [branch for branch in filled if branch not in self.pure]
         classes = min(int((candidate.before.counts > 0).sum()), MOST_TERMS)
         limit = len(branches) if every_branch else min(MOST_BRANCHES, TERMS_IN_ALL_BRANCHES // classes)
         kept = sorted(branches, key=lambda branch: (branch.entropy == 0, -branch.rows))
         kept = kept[: limit - 1] if len(branches) > limit else kept
         shown = set(kept)
-        self.shown = [branch for branch in branches if branch in shown]
+        named = shown.union(self.pure) if len(self.pure) <= MOST_PURE_TERMS else shown
+        self.shown = [branch for branch in filled if branch in named]
         self.hidden = [branch for branch in branches if branch not in shown]
 
     def add(self, kind: str, value: float, **fields: object) -> Quantity:
@@ -139,17 +154,27 @@ class _Sheet:
         return self._impurity(measure, kind, getattr(rows, measure), rows.counts.tolist())
 
     def _after(self, measure: Impurity) -> "_Weighted":
-        parts = []
+        parts, zero = [], None
         for branch in self.shown:
-            value, counts, name = getattr(branch, measure), branch.counts.tolist(), _branch_name(branch)
-            parts.append(
-                (branch.rows, self._impurity(measure, f"branch_{measure}", value, counts, branch=name))
-            )
+            if branch in self.pure:
+                quantity = zero = zero or self._pure(measure)
+            else:
+                value, counts, name = getattr(branch, measure), branch.counts.tolist(), _branch_name(branch)
+                quantity = self._impurity(measure, f"branch_{measure}", value, counts, branch=name)
+            parts.append((branch.rows, quantity))
+        if self.pure and not zero:
+            parts.append((sum(branch.rows for branch in self.pure), self._pure(measure)))
         if self.hidden:
             rows = sum(branch.rows for branch in self.hidden)
             mean = sum(branch.rows * getattr(branch, measure) for branch in self.hidden) / rows
             parts.append((rows, self.add(f"other_{measure}", mean, count=len(self.hidden))))
         return _Weighted(parts, self.known)
+
+    def _pure(self, measure: Impurity) -> Quantity:
+        """One line for all the branches that hold a single class."""
+        quantity = self.add(f"pure_{measure}", 0.0, count=f"{len(self.pure):,}")
+        quantity.formula = lambda _: Term("−1 log₂(1)" if measure == "entropy" else "1 − 1²", 0.0)
+        return quantity
 
     def _impurity(
         self, measure: Impurity, kind: str, value: float, counts: Iterable[float], **fields: object

@@ -13,7 +13,7 @@ from gaintree.reporting.scope import Scope, kept
 from gaintree.wording.naming import quoted, some_names
 from gaintree.wording.notices import notice_phrase
 from gaintree.wording.numbers import fixed, weight
-from gaintree.wording.phrases import Phrase
+from gaintree.wording.phrases import Phrase, code
 
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", " ": "blanks"}
 FORMATS = {"excel": "Excel", "parquet": "Parquet", "jsonl": "JSON Lines"}
@@ -133,7 +133,7 @@ def _set_aside(scope: Scope) -> Table:
         Row(
             [
                 each.column,
-                scope.text(f"data.aside.{each.reason}"),
+                scope.say(f"data.aside.{each.reason}", option=code("--ignore")),
                 "–" if each.distinct is None else weight(each.distinct),
                 "–" if each.gain is None else fixed(each.gain),
             ]
@@ -146,7 +146,9 @@ def _set_aside(scope: Scope) -> Table:
         Heading(scope.text("columns.distinct")),
         Heading(scope.text("columns.would_gain"), ems=9),
     ]
-    notes: list[Text] = [scope.say("data.identifiers")] if columns[0].gain is not None else []
+    notes: list[Text] = (
+        [scope.say("data.identifiers", option=code("--keep"))] if columns[0].gain is not None else []
+    )
     if left := len(columns) - len(shown):
         notes.append(scope.say("data.more_aside", count=weight(left)))
     return Table("aside", headings, rows, notes)

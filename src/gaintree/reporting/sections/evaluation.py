@@ -23,7 +23,7 @@ from gaintree.reporting.parts import (
 )
 from gaintree.reporting.scope import Scope, kept
 from gaintree.reporting.sections.gains import commonest_classes
-from gaintree.reporting.sections.summary import FINDINGS_ON_PAGE_ONE, Callout, findings
+from gaintree.reporting.sections.summary import Callout, findings
 from gaintree.wording.numbers import weight
 from gaintree.wording.phrases import Phrase
 
@@ -70,7 +70,7 @@ def quality(scope: Scope) -> Quality | None:
         matrix_intro=scope.sentences([reading, scope.say("evaluation.scores")]),
         matrix=confusion_chart(scope, counts) if not matrix and size <= MATRIX_AS_CHART else None,
         classes=matrix or _by_class(scope, evaluation.classes, counts),
-        findings=findings(scope)[FINDINGS_ON_PAGE_ONE:],
+        findings=findings(scope)[scope.opening_findings :],
     )
 
 

@@ -11,7 +11,7 @@ from gaintree.model.record import Standing
 from gaintree.model.study import Stability
 from gaintree.reporting.parts import Bar, Cell, Heading, Row, Table, Text, ems, shorten
 from gaintree.reporting.scope import Scope, kept
-from gaintree.wording.arithmetic import working
+from gaintree.wording.arithmetic import Line, working
 from gaintree.wording.conditions import branch_text
 from gaintree.wording.naming import candidate_name
 from gaintree.wording.numbers import fixed, percent, weight
@@ -140,16 +140,20 @@ def branch_table(scope: Scope, node: Node) -> Table:
     return Table("branches", headings, [row(Node(scope.record, id)) for id in shown], notes)
 
 
-def working_table(scope: Scope, candidate: Candidate) -> Table:
+def working_lines(scope: Scope, candidate: Candidate) -> list[Line]:
     lines = working(candidate, scope.words, every_branch=scope.options.full)
     if len(candidate.branches) > FEW_BRANCHES and not scope.options.full:
         # These lead to no score, and would double the length.
         lines = [line for line in lines if line.kind != "missing_weight"]
+    return lines
+
+
+def working_table(lines: list[Line], widest_label: str) -> Table:
     rows = [
         Row([line.label, concat(f"= {line.expression} = " if line.expression else "= ", name(line.result))])
         for line in lines
     ]
-    return Table("working", [Heading("", "label", 19), Heading("", "text")], rows)
+    return Table("working", [Heading("", "label", 19, widest_label), Heading("", "text")], rows)
 
 
 def rows_table(scope: Scope, node: Node) -> Table:

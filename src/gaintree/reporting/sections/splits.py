@@ -11,9 +11,10 @@ from gaintree.model.shape import heaviest_splits
 from gaintree.model.study import SplitStudy
 from gaintree.reporting.arranging import Panel, arrange
 from gaintree.reporting.charts import threshold_chart
-from gaintree.reporting.parts import PAGE_EMS, Heading, Picture, Row, Table, Text, shorten
+from gaintree.reporting.parts import PAGE_EMS, Heading, Picture, Row, Table, Text, ems, shorten
 from gaintree.reporting.scope import Scope, kept
 from gaintree.reporting.sections import gains
+from gaintree.wording.arithmetic import said_once
 from gaintree.wording.conditions import branch_text, condition_text
 from gaintree.wording.naming import candidate_name
 from gaintree.wording.numbers import weight
@@ -36,6 +37,7 @@ MANY_CLASSES = 12
 @dataclass(frozen=True)
 class Working:
     candidate: str
+    """Empty for what all candidates share."""
     table: Table
 
 
@@ -114,12 +116,14 @@ def _split(scope: Scope, node: Node) -> Split:
     studied = (scope.study and scope.study.splits.get(node.id)) or SplitStudy()
     candidates, branches = gains.gain_table(scope, node, studied.stability), gains.branch_table(scope, node)
     chart = threshold_chart(scope, node, studied.curve) if studied.curve else None
+    workings, folded_workings = _workings(scope, node)
+    shares_missing = workings and node.winner.known < 1 and not scope.record.origin
     remarks = [
+        scope.say("splits.shares") if shares_missing else None,
         chance_sentence(node, studied.stability, words) if studied.stability else None,
         empty_branches(node, words),
         exclusions(node, words),
     ]
-    workings, folded_workings = _workings(scope, node)
     return Split(
         id=node.id,
         attribute=node.column.name,
@@ -150,8 +154,15 @@ def _workings(scope: Scope, node: Node) -> tuple[list[Working], list[Working]]:
         return [], []
     printed = scope.room.listed if scope.options.working == "all" else 1
     candidates = node.ranked[: scope.room.listed if scope.medium == "html" else printed]
-    workings = [Working(str(candidate_name(each)), gains.working_table(scope, each)) for each in candidates]
-    return workings[:printed], workings[printed:]
+    lines = [gains.working_lines(scope, each) for each in candidates]
+    widest = max((line.label for each in lines[:printed] for line in each), key=ems)
+    shared, own = said_once(lines[:printed])
+    workings = [
+        Working(str(candidate_name(candidate)), gains.working_table(each, widest))
+        for candidate, each in zip(candidates, own + lines[printed:], strict=True)
+    ]
+    first = [Working("", gains.working_table(shared, widest))] if shared else []
+    return first + workings[:printed], workings[printed:]
 
 
 def _is_textbook(scope: Scope) -> bool:

@@ -19,7 +19,6 @@ from gaintree.wording.numbers import fixed, percent, weight
 from gaintree.wording.phrases import Phrase, code, concat, node_ref
 from gaintree.wording.verdicts import stop_reason
 
-FINDINGS_ON_PAGE_ONE = 3
 NODES_OF_A_FINDING = 4
 TELLING_SHARE = 0.25
 """A leaf under the root with this share of the rows is worth a sentence."""
@@ -54,7 +53,7 @@ def summary(scope: Scope) -> Summary:
     assert study
     evaluation = study.evaluation
     callouts = [_dictated(scope, study.what_if)] if study.what_if else []
-    callouts += findings(scope)[:FINDINGS_ON_PAGE_ONE]
+    callouts += findings(scope)[: scope.opening_findings]
     if evaluation and evaluation.alternative and evaluation.alternative.verdict:
         callouts.append(_advice(scope, evaluation))
     figures = [

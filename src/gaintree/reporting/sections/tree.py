@@ -6,13 +6,17 @@ from gaintree.drawing.figures import key_text, report_figures
 from gaintree.drawing.layout import Area
 from gaintree.drawing.picture import Figure, page_picture
 from gaintree.model.nodes import Node
-from gaintree.reporting.parts import ClassName, Picture
+from gaintree.model.shape import leaves_under
+from gaintree.reporting.parts import ClassName, Picture, shorten
 from gaintree.reporting.scope import Scope, kept
 from gaintree.reporting.sections.splits import path_text
+from gaintree.wording.conditions import condition_text
 from gaintree.wording.numbers import weight
 from gaintree.wording.phrases import Phrase, code, node_ref
 
 MOST_BOXES = 160
+HEADING_EMS = 32
+"""Of the user's own text, so that a heading keeps to one line."""
 
 
 @dataclass(frozen=True)
@@ -60,13 +64,23 @@ def _captioned(scope: Scope, figures: list[Figure]) -> list[Drawing]:
     return [
         Drawing(
             figure.root,
-            scope.text("tree.further" if figure.continued else "tree.subtree") if at else "",
+            _heading(scope, figure) if at else "",
             Picture(f"tree-{at + 1}", figure.svg, figure.width, figure.height, figure.alt),
             _caption(scope, figure, roots),
             _boxes(figure),
         )
         for at, figure in enumerate(figures)
     ]
+
+
+def _heading(scope: Scope, figure: Figure) -> str:
+    root = Node(scope.record, figure.root)
+    if figure.continued or not root.condition:
+        return scope.text("tree.further", attribute=shorten(root.column.name, HEADING_EMS))
+    leaves = scope.count("leaves", leaves_under(scope.record.nodes)[root.id])
+    name = shorten(root.condition.column.name, HEADING_EMS / 2)
+    condition = condition_text(root.condition).replace(root.condition.column.name, name, 1)
+    return scope.text("tree.subtree", condition=shorten(condition, HEADING_EMS), leaves=leaves)
 
 
 def _boxes(figure: Figure) -> dict[int, Area]:
