@@ -8,6 +8,8 @@ from support import table, write
 import gaintree
 from gaintree.export.csv import csv_bytes
 from gaintree.reporting.paging import leaves_a_gap
+from gaintree.reporting.pdf import client
+from gaintree.reporting.pdf.jobs import Job
 
 QUICK = {"folds": 2, "resamples": 10}
 
@@ -79,6 +81,13 @@ def test_a_textbooks_tree_is_one_figure_and_no_finding_is_lost(name, options, pa
     assert len(re.findall("no rows|无样本", figure)) == empty_branches
     assert sum(title in ("The rules", "规则") for title in pdf.bookmarks) == 1
     assert len(re.findall("Splits on very few rows|部分划分所依据的样本很少", pdf.text)) == 1
+
+
+def test_a_line_whose_last_space_overflows_is_still_filled():
+    lines = (f'<p style="width:{width}pt">one two three four <b>five</b></p>' for width in range(70, 130))
+    text = Pdf(client.run(Job("".join(lines), "")).pdf).texts
+    assert "one two three\nfour" in text[0]
+    assert "one" not in "\n".join(text).splitlines()
 
 
 def test_short_figures_may_share_a_page():

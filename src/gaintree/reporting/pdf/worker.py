@@ -28,6 +28,7 @@ class Typesetter:
         from weasyprint.text.fonts import FontConfiguration
 
         _draw_svg_text_in_runs()
+        _mend_early_line_breaks()
         self.weasyprint = weasyprint
         self.fonts = FontConfiguration()
         self.fetcher = weasyprint.URLFetcher(allowed_protocols={"data"})
@@ -74,6 +75,22 @@ def _draw_svg_text_in_runs() -> None:
 
     letters = Node.text.fget
     Node.text = property(lambda node: (text := letters(node)) and _Run(text))
+
+
+def _mend_early_line_breaks() -> None:
+    """If only a text's final space overflows, WeasyPrint ends the line after its first word, not its last."""
+    from weasyprint.layout import inline
+
+    split = inline.split_first_line
+
+    def mended(text: str, style: Any, context: Any, room: float | None, *more: Any, **named: Any) -> Any:
+        line = _, length, rest, *_ = split(text, style, context, room, *more, **named)
+        if room and rest and text.endswith(" ") and b" " not in text.encode()[:length].strip():
+            narrower = split(text, style, context, room - style["font_size"], *more, **named)
+            return narrower if narrower[1] > length else line
+        return line
+
+    inline.split_first_line = mended
 
 
 def _listen(jobs: "SimpleQueue[Job]") -> None:
