@@ -106,6 +106,11 @@ def test_a_very_deep_tree_needs_no_recursion(fit, tmp_path):
     assert not gaintree.diff(tree, tree).partings
 
 
+def test_choices_may_be_spelled_as_outputs_spell_them():
+    settings = gaintree.fit(table("lenses"), algorithm="C4.5", criterion="Gain ratio").record.settings
+    assert (settings.algorithm, settings.criterion) == ("c45", "gain-ratio")
+
+
 def test_limits():
     credit = table("credit-g")
     stump = gaintree.fit(credit, max_depth=1)

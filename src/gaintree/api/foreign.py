@@ -24,7 +24,7 @@ def from_sklearn(model: Any, X: Any, y: Any, sample_weight: Any = None, **option
     """Audit a fitted DecisionTreeClassifier on its training rows. Options: test, folds, resamples, lang."""
     from sklearn.tree import DecisionTreeClassifier
 
-    from gaintree.api.fitting import read_labelled
+    from gaintree.api.fitting import path_of, read_labelled
 
     reject_unknown(options, StudyOptions, LanguageOptions)
     if not isinstance(model, DecisionTreeClassifier) or getattr(model, "n_outputs_", 0) != 1:
@@ -58,7 +58,8 @@ def from_sklearn(model: Any, X: Any, y: Any, sample_weight: Any = None, **option
 
     test = read_labelled(options.get("test"), dataset.schema, ReadOptions())
     workshop = Workshop(learner, pick(StudyOptions, options | {"test": None}), test, refit)
-    return Tree(record, workshop, {}, lang=pick(LanguageOptions, options).lang)
+    inputs = (path.absolute(),) if (path := path_of(options.get("test"))) else ()
+    return Tree(record, workshop, {}, inputs, pick(LanguageOptions, options).lang)
 
 
 def _min_rows(model: Any, training: Training) -> float:

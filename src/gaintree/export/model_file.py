@@ -51,7 +51,7 @@ def load_model(content: bytes, name: str) -> SavedModel:
         if version > VERSION:
             raise GaintreeError(
                 f"{name} has model format {version}, and this gaintree ({__version__}) reads "
-                f"format {VERSION}. Upgrade with: pip install --upgrade gaintree"
+                f"format {VERSION}. Upgrade gaintree to open it."
             )
         if version < 1:
             raise Damage(f"there is no format version {version}")

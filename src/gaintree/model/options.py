@@ -148,6 +148,8 @@ def pick(group: type[Group], given: Mapping[str, Any]) -> Group:
     for field in _fields(group):
         if (value := given.get(field.name)) is None:
             continue
+        if isinstance(value, str):
+            value = _respelled(value, choices_of(field.type))
         try:
             values[field.name] = msgspec.convert(_plain(value, field.default == ()), field.type, strict=False)
         except msgspec.ValidationError as error:
@@ -159,6 +161,12 @@ def pick(group: type[Group], given: Mapping[str, Any]) -> Group:
 @cache
 def _fields(group: type[Struct]) -> tuple[msgspec.structs.FieldInfo, ...]:
     return msgspec.structs.fields(group)
+
+
+def _respelled(value: str, choices: tuple[str, ...]) -> str:
+    """Outputs say "C4.5" and "gain ratio", so users type those."""
+    by_letters = {choice.replace("-", ""): choice for choice in choices}
+    return by_letters.get("".join(filter(str.isalnum, value)).lower(), value)
 
 
 def _plain(value: Any, several: bool) -> Any:

@@ -1,0 +1,38 @@
+"""A model saved by a released version opens, whole, in every later one. Never remake these files."""
+
+import json
+from pathlib import Path
+
+import pytest
+from support import table
+
+import gaintree
+from gaintree.export.model_file import VERSION
+
+MODELS = Path(__file__).parent / "models"
+
+
+def holds(new, old):
+    """Later versions may add members."""
+    if isinstance(old, dict):
+        return all(key in new and holds(new[key], item) for key, item in old.items())
+    if isinstance(old, list):
+        return len(new) == len(old) and all(map(holds, new, old))
+    return new == old
+
+
+def test_the_current_format_has_a_model_here():
+    assert list(MODELS.glob(f"version-{VERSION}-*.json"))
+
+
+@pytest.mark.parametrize(
+    ("name", "splits", "root"), [("vote", 5, "physician-fee-freeze"), ("credit-g", 4, "duration")]
+)
+def test_version_1(tmp_path, name, splits, root):
+    path = MODELS / f"version-1-{name}.json"
+    tree, old = gaintree.load(path), json.loads(path.read_bytes())
+    assert (tree.record.split_count, tree.node().column.name) == (splits, root)
+    assert gaintree.verify(tree, table(name))
+    assert root in gaintree.report(tree).html
+    again = json.loads(tree.save(tmp_path / "again.json").read_bytes())
+    assert holds(again, {key: old[key] for key in ("options", "rows_digest", "record", "study")})
