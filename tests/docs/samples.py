@@ -68,7 +68,7 @@ def _shell(sample, page, folder):
     result = subprocess.run(
         ["bash", "-c", SHELL + sample.code],
         cwd=folder,
-        env=os.environ | {"PATH": path},
+        env=os.environ | {"PATH": path, "NO_COLOR": "1"},  # Sphinx colours its errors wherever CI is set
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
