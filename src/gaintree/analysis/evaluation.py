@@ -59,7 +59,7 @@ class Trial:
     def run(self, learner: Learner, record: Record) -> "Outcome":
         training = learner.training
         if self.test:
-            weights = np.ones(len(self.test)) if self.test.weights is None else self.test.weights
+            weights = self.test.row_weights()
             counted = self.test.weights is None or (self._deals_counts and not (weights % 1).any())
             return Outcome(self.test.labels, Router(record, self.test).classes(), weights, counted)
         deal = count_folds if self._deals_counts else row_folds

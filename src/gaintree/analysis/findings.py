@@ -158,11 +158,13 @@ class Review:
             ):
                 continue
             winner = node.winner
+            rivals = [each for each in node.ranked[1:] if each.standing == Standing.ELIGIBLE]
+            if len(winner.column.categories) < MANY_VALUES or not rivals:
+                continue
             members = self.membership.at(id).rows
             ranks = np.unique(self.training.ranks[node.attribute][members])
             values = int((ranks < len(self.training.values[node.attribute])).sum())
-            rivals = [each for each in node.ranked[1:] if each.standing == Standing.ELIGIBLE]
-            if winner.column.ordered or values < MANY_VALUES or not rivals:
+            if values < MANY_VALUES:
                 continue
             rows = node.rows if self.training.weights_are_counts else len(members)
             sampled = (self.stability[id].sample_rows or rows) / rows

@@ -9,11 +9,11 @@ import numpy as np
 
 from gaintree.learn import choice
 from gaintree.learn.loops.structs import Frontier, Sheet
-from gaintree.learn.ragged import starts
 from gaintree.learn.scorer import Scorer
 from gaintree.learn.training import Training
 from gaintree.model.arrays import Flags, Floats, Ints
 from gaintree.model.nodes import Node
+from gaintree.model.ragged import starts
 from gaintree.model.record import Standing
 from gaintree.model.settings import TIE, Settings
 from gaintree.model.study import Stability

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from gaintree.learn.ragged import ranges
 from gaintree.learn.training import Training
 from gaintree.model.comparison import Mismatch
+from gaintree.model.ragged import ranges
 from gaintree.model.record import Record, Standing, Stop
 
 TOLERANCE = 1e-9

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from functools import cache
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -25,8 +26,7 @@ from gaintree.wording.words import Words
 def router_for(record: Record, rows: Any, options: Mapping[str, Any]) -> Router:
     """Columns that the tree never tests may be absent."""
     reject_unknown(options, ReadOptions)
-    tested = np.bincount(record.nodes.attribute + 1, minlength=len(record.schema.attributes) + 1)[1:]
-    optional = [name for name, splits in zip(record.schema.names, tested, strict=True) if not splits]
+    optional = list(compress(record.schema.names, ~record.tested))
     announce("Reading the rows")
     dataset = read_against(rows, record.schema, pick(ReadOptions, options), optional=optional)
     announce("Predicting")

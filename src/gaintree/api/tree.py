@@ -159,8 +159,6 @@ class Tree:
     def rules(self, form: Literal["text", "sql", "python"] = "text") -> str:
         from gaintree.export.rules import rules
 
-        if form not in ("text", "sql", "python"):
-            raise GaintreeError(f"Rules cannot be {form!r}. Choose from text, sql, python.")
         return rules(self.record, form, Words(self.lang))
 
     @property

@@ -12,6 +12,7 @@ from gaintree.errors import GaintreeError, suggestion
 from gaintree.model import measures
 from gaintree.model.arrays import Flags, Floats, Ints
 from gaintree.model.nodes import Node
+from gaintree.model.ragged import ranges
 from gaintree.model.record import Record, Standing
 from gaintree.wording.contests import contests
 
@@ -66,8 +67,7 @@ class CandidateSheet:
 
     @property
     def gain_ratio(self) -> Floats:
-        split_info = self["split_info"]
-        ratio: Floats = (self["gain"] - self.penalty) / np.where(split_info > 0, split_info, np.inf) + 0.0
+        ratio: Floats = measures.gain_ratio(self["gain"] - self.penalty, self["split_info"])
         return ratio
 
     @property
@@ -83,4 +83,4 @@ class CandidateSheet:
         """The candidates' cells, and the item that owns each."""
         count = self["cell_count"]
         owner = np.arange(len(count)).repeat(count)
-        return (self["cell_start"] - count.cumsum() + count)[owner] + np.arange(len(owner)), owner
+        return ranges(self["cell_start"], count), owner

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from gaintree.errors import GaintreeError
 from gaintree.export.codec import Damage, members
 from gaintree.model.options import resolve_names
+from gaintree.model.ragged import ranges, starts
 from gaintree.model.record import Record, Standing, Stop
 from gaintree.model.study import Histogram, Study
 from gaintree.wording.findings import finding_words
@@ -150,8 +151,7 @@ def _check_scores(record: Record) -> None:
     )
     for at, column in enumerate(record.schema.attributes):
         start, count = (each[is_candidate[:, at], at] for each in (scores.cell_start, scores.cell_count))
-        first = count.cumsum() - count
-        items = (start - first).repeat(count) + np.arange(count.sum())
+        first, items = starts(count)[:-1], ranges(start, count)
         keys = 2 if column.ordered else len(column.categories) * (1 + record.settings.subsets)
         _within("cells.key", cells.key[items], 0, keys)
         _require(np.add.reduceat(cells.weight[items], first) > 0, "a candidate has no rows")

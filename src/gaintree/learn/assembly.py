@@ -8,11 +8,11 @@ import numpy as np
 from gaintree.learn import engine
 from gaintree.learn.book import Book, new_book
 from gaintree.learn.loops.structs import Sheet, Tests
-from gaintree.learn.ragged import starts
 from gaintree.learn.script import Script
 from gaintree.learn.training import LARGE, Training
 from gaintree.model import measures
 from gaintree.model.arrays import Floats, Ints
+from gaintree.model.ragged import starts
 from gaintree.model.record import Cells, Nodes, Record, Routes, Scores, Standing
 from gaintree.model.settings import Settings
 

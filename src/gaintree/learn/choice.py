@@ -5,7 +5,7 @@ import numpy as np
 from gaintree.learn.loops.structs import Sheet
 from gaintree.learn.loops.sums import SLACK
 from gaintree.model.arrays import Flags, Floats, Ints
-from gaintree.model.measures import threshold_penalty
+from gaintree.model.measures import gain_ratio, threshold_penalty
 from gaintree.model.options import resolve_names
 from gaintree.model.record import Standing, Stop
 from gaintree.model.schema import Schema
@@ -44,7 +44,7 @@ def judge(sheet: Sheet, rows: Floats, many_valued: Flags, settings: Settings) ->
         gain = gain - threshold_penalty(sheet.cuts, rows[:, None])
         _apply_c45_rules(sheet, gain, many_valued, settings)
     if settings.criterion == "gain-ratio":
-        sheet.score[:] = gain / np.where(sheet.split_info > 0, sheet.split_info, np.inf)
+        sheet.score[:] = gain_ratio(gain, sheet.split_info)
     elif settings.criterion == "gain" and settings.c45_rules:
         sheet.score[:] = gain
     eligible = sheet.standing == 0

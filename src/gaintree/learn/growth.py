@@ -11,11 +11,11 @@ from gaintree.learn.assembly import Born, Decided, assemble
 from gaintree.learn.book import MOST_RESERVED, Book, Columns, new_book
 from gaintree.learn.loops.routing import count_children, fill_children
 from gaintree.learn.loops.structs import Frontier, Tests
-from gaintree.learn.ragged import ranges, starts
 from gaintree.learn.scorer import Scored, Scorer, batches
 from gaintree.learn.script import Script
 from gaintree.learn.training import LARGE, Training
 from gaintree.model.arrays import Flags, Floats, Ints
+from gaintree.model.ragged import ranges, starts
 from gaintree.model.record import Record, Standing, Stop
 from gaintree.model.settings import Settings
 
@@ -50,7 +50,6 @@ class Grower:
         self.scorer = Scorer(training, settings)
         self.frontier = training.root(weights)
         self.born: list[Born] = []
-        self.count = 0
         room = min(2 * len(weights), MOST_RESERVED // training.classes)
         self.counts = Columns(("f8",), room, training.classes)
         (counts,) = self.counts.extend(1)
@@ -82,11 +81,10 @@ class Grower:
         self.born.append(Born(parent, branch, share, stop))
         is_open: Flags = stop == 0
         places = np.flatnonzero(is_open)
-        self.open, self.rows = self.count + places, counts[places].sum(axis=1)
+        self.open, self.rows = self.counts.count - len(stop) + places, counts[places].sum(axis=1)
         self.scripts = {
             int(places.searchsorted(node)): each for node, each in scripts.items() if is_open[node]
         }
-        self.count += len(stop)
         return is_open
 
     def _decide(self, book: Book | None) -> Decided:
@@ -110,7 +108,7 @@ class Grower:
                 scored.sheet.low[at, winner[at]],
                 scored.sheet.high[at, winner[at]],
             )
-        return Decided(self.open, stop, self._tests(winner, scored), self.count, neighbours, obeyed)
+        return Decided(self.open, stop, self._tests(winner, scored), self.counts.count, neighbours, obeyed)
 
     def _fixed_cuts(self, orders: dict[int, Script]) -> tuple[Ints, Ints]:
         attribute, rank = np.full((2, len(self.open)), -1)

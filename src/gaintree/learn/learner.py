@@ -82,7 +82,7 @@ class Learner:
             dataset = self.training.dataset
         else:
             dataset = self.validation
-            held = np.ones(len(dataset)) if dataset.weights is None else dataset.weights
+            held = dataset.row_weights()
         record = grow(self.training, self.settings, weights, self.script, audit=audit)
         as_leaf, own = _errors(record, dataset, held)
         return pruning.prune_on_validation(record, as_leaf, own, float(held.sum()), self.validation is None)

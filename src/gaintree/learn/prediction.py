@@ -31,7 +31,7 @@ class Router:
         nodes, routes = record.nodes, record.routes
         self.record, self.dataset, self.rows = record, dataset, rows
         self.count = len(dataset if rows is None else rows)
-        tested = np.bincount(nodes.attribute + 1, minlength=len(dataset.columns) + 1)[1:] > 0
+        tested = record.tested
         self._used = np.flatnonzero(tested)
         place = np.append(tested.cumsum() - 1, -1)[nodes.attribute]
         whole = (nodes.first_child, nodes.child_count, routes.start, routes.code, routes.child)

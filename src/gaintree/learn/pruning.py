@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gaintree.learn.ragged import ranges, starts
 from gaintree.model.arrays import Flags, Floats
+from gaintree.model.ragged import ranges, starts
 from gaintree.model.record import Cells, Ledger, Nodes, Record, Routes, Scores, Stop
 from gaintree.model.shape import levels, subtree_sums
 

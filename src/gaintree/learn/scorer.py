@@ -11,9 +11,9 @@ from gaintree.learn.book import CELL_TYPES, Book, new_book
 from gaintree.learn.loops.gathering import pack_keys
 from gaintree.learn.loops.scoring import score_block
 from gaintree.learn.loops.structs import Block, CellList, Frontier, Rules, Scratch, Sheet
-from gaintree.learn.ragged import starts
 from gaintree.learn.training import LARGE, Training
 from gaintree.model.arrays import Ints
+from gaintree.model.ragged import starts
 from gaintree.model.settings import Settings
 
 BATCH_BITS = 15

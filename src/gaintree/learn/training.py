@@ -27,7 +27,7 @@ class Training:
         self.dataset = dataset
         self.classes = len(dataset.schema.classes)
         self.labels = dataset.labels.astype(np.int16)
-        self.weights = np.ones(len(dataset)) if dataset.weights is None else dataset.weights
+        self.weights = dataset.row_weights()
         self.lightest = 1.0 if dataset.weights is None else min(1.0, float(self.weights.min()))
         self.whole_weights = dataset.weights is None or bool((self.weights % 1 == 0).all())
         self.terms = xlog2x_array(np.arange(min(self.weights.sum(), TABLED_TERMS) + 1))
@@ -119,6 +119,13 @@ class Training:
         return np.lexsort((self.weights, self.identity))
 
     @cached_property
+    def weights_follow_class(self) -> bool:
+        """Whether all rows of a class weigh the same."""
+        by_class = np.zeros(self.classes)
+        by_class[self.labels] = self.weights
+        return bool((by_class[self.labels] == self.weights).all())
+
+    @cached_property
     def weights_are_counts(self) -> bool:
         """Whether a row of weight n is n observations, rather than one that matters n times as much.
 
@@ -126,9 +133,7 @@ class Training:
         """
         if self.dataset.weights is None or not self.whole_weights:
             return self.dataset.weights is None
-        by_class = np.zeros(self.classes)
-        by_class[self.labels] = self.weights
-        if (by_class[self.labels] == self.weights).all():
+        if self.weights_follow_class:
             return bool((self.weights == 1).all())
         _, sizes = np.unique(self.pattern, return_counts=True)
         return bool(self.weights.min() == 1 or 2 * sizes[sizes > 1].sum() >= len(self.labels))

@@ -1,7 +1,5 @@
 """What a table's weights stand for, where a method needs a number of independent rows."""
 
-import numpy as np
-
 from gaintree.learn.training import Training
 from gaintree.model.arrays import Floats
 from gaintree.model.settings import Settings
@@ -22,9 +20,7 @@ def prunes_on_copies(training: Training) -> bool:
     weights = training.dataset.weights
     if weights is None or not training.whole_weights or len(weights) < ROWS_TO_TELL:
         return training.whole_weights
-    by_class = np.zeros(training.classes)
-    by_class[training.labels] = weights
-    return bool(weights.min() == weights.max() or (by_class[training.labels] != weights).any())
+    return bool(weights.min() == weights.max()) or not training.weights_follow_class
 
 
 def too_light_for(settings: Settings, training: Training) -> bool:

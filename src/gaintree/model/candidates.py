@@ -50,7 +50,7 @@ class Candidate:
     @property
     def gain_ratio(self) -> float:
         """Of the gain that is left after the penalty."""
-        return (self.gain - self.penalty) / self.split_info if self.split_info > 0 else 0.0
+        return float(measures.gain_ratio(self.gain - self.penalty, self.split_info))
 
     @cached_property
     def branches(self) -> list[Branch]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from gaintree.model.arrays import Floats, Ints
@@ -33,6 +34,9 @@ class Dataset:
     """Codes of the columns set aside as identifiers, for working out the gain they would have had."""
     cells: "Callable[[], pl.DataFrame] | None" = None
     """These rows as they were typed, in this order, with every column of the table."""
+
+    def row_weights(self) -> Floats:
+        return np.ones(len(self)) if self.weights is None else self.weights
 
     def __len__(self) -> int:
         return len(self.labels)

@@ -44,6 +44,11 @@ def majority(counts: Floats) -> Ints:
     return result
 
 
+def gain_ratio(gain: Any, split_info: Any) -> Any:
+    """Zero, and never −0.0, where a split has no information."""
+    return gain / np.where(split_info > 0, split_info, np.inf) + 0.0
+
+
 def threshold_penalty(cuts: Any, rows: Any) -> Any:
     """C4.5's price, in bits a row, for choosing one of `cuts` thresholds."""
     return np.log2(np.maximum(cuts, 1)) / rows

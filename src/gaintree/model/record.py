@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import IntEnum
 
+import numpy as np
+
 from gaintree.model.arrays import Flags, Floats, Ints
 from gaintree.model.options import Pruning
 from gaintree.model.provenance import Provenance, SetAside
@@ -159,6 +161,11 @@ class Record:
     @property
     def leaf_count(self) -> int:
         return len(self) - self.split_count
+
+    @property
+    def tested(self) -> Flags:
+        """Per attribute, whether any split tests it."""
+        return np.bincount(self.nodes.attribute + 1, minlength=len(self.schema.attributes) + 1)[1:] > 0
 
     @property
     def depth(self) -> int:

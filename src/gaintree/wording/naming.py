@@ -1,8 +1,9 @@
-"""Users' names inside sentences."""
+"""Names inside sentences."""
 
 from collections.abc import Sequence
 
 from gaintree.model.candidates import Candidate
+from gaintree.model.record import Record
 from gaintree.wording.numbers import exact
 from gaintree.wording.phrases import Phrase, concat, name
 from gaintree.wording.words import Words
@@ -27,3 +28,7 @@ def candidate_name(candidate: Candidate) -> Phrase:
     if candidate.threshold is None:
         return name(candidate.name)
     return concat(name(candidate.name), " ≤ ", exact(candidate.threshold, candidate.column.kind))
+
+
+def algorithm_name(record: Record, words: Words) -> str:
+    return record.origin or words.text(f"audit.algorithm.{record.settings.algorithm}")

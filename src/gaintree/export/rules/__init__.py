@@ -12,5 +12,5 @@ FORMS = {"text": text_rules, "sql": sql_rules, "python": python_rules}
 
 def rules(record: Record, form: str, words: Words) -> str:
     if form not in FORMS:
-        raise GaintreeError(f"Rules cannot be written as {form!r}. Choose from {', '.join(FORMS)}.")
+        raise GaintreeError(f"Rules cannot be {form!r}. Choose from {', '.join(FORMS)}.")
     return FORMS[form](record, words)

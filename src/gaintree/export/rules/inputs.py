@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import compress
 
 from gaintree.model.record import Record
 from gaintree.model.schema import ALWAYS_MISSING, Column
@@ -11,8 +12,7 @@ NUMBER = re.compile(r"[+-]?(\d{1,15}(\.\d{0,15})?|\.\d{1,15})", re.ASCII)
 
 
 def tested_columns(record: Record) -> list[Column]:
-    used = set(record.nodes.attribute.tolist())
-    return [column for at, column in enumerate(record.schema.attributes) if at in used]
+    return list(compress(record.schema.attributes, record.tested))
 
 
 def missing_markers(column: Column) -> set[str]:

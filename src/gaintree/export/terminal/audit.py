@@ -9,7 +9,6 @@ from gaintree.export.terminal import splits
 from gaintree.export.terminal.parts import (
     QUIET,
     Grid,
-    algorithm_name,
     class_counts,
     heading,
     paragraphs,
@@ -23,7 +22,7 @@ from gaintree.model.study import Study
 from gaintree.wording import verdicts
 from gaintree.wording.findings import finding_words
 from gaintree.wording.ledger import ledger_entries, ledger_intro
-from gaintree.wording.naming import candidate_name, quoted, some_names
+from gaintree.wording.naming import algorithm_name, candidate_name, quoted, some_names
 from gaintree.wording.numbers import fixed, percent, weight
 from gaintree.wording.phrases import Phrase, concat, node_ref
 from gaintree.wording.stability import stability_sentence

@@ -8,7 +8,6 @@ from rich.table import Table
 
 from gaintree.export.terminal.parts import (
     QUIET,
-    algorithm_name,
     class_counts,
     heading,
     paragraphs,
@@ -20,7 +19,7 @@ from gaintree.model.comparison import Difference, Parting, Verification
 from gaintree.model.nodes import Node
 from gaintree.model.record import Record
 from gaintree.model.settings import PRESETS
-from gaintree.wording.naming import candidate_name, quoted
+from gaintree.wording.naming import algorithm_name, candidate_name, quoted
 from gaintree.wording.numbers import percent, weight
 from gaintree.wording.phrases import Phrase, code, name, node_ref
 from gaintree.wording.verdicts import verdict

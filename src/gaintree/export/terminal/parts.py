@@ -12,7 +12,6 @@ from rich.text import Text
 from gaintree.export.safety import safe
 from gaintree.model.arrays import Floats
 from gaintree.model.nodes import Node
-from gaintree.model.record import Record
 from gaintree.wording.numbers import weight
 from gaintree.wording.phrases import concat
 from gaintree.wording.rules import rule_for
@@ -78,10 +77,6 @@ def class_counts(counts: Floats, classes: Sequence[str], words: Words, every: bo
     if len(shown) < len(present):
         parts.append(words.text("audit.more_classes", count=len(present) - len(shown)))
     return str(words.listing(parts, "comma"))
-
-
-def algorithm_name(record: Record, words: Words) -> str:
-    return record.origin or words.text(f"audit.algorithm.{record.settings.algorithm}")
 
 
 def path_text(node: Node, words: Words) -> str:

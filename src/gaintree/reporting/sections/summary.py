@@ -14,7 +14,7 @@ from gaintree.reporting.parts import shorten
 from gaintree.reporting.scope import Scope
 from gaintree.wording.conditions import condition_text
 from gaintree.wording.findings import finding_words
-from gaintree.wording.naming import quoted
+from gaintree.wording.naming import algorithm_name, quoted
 from gaintree.wording.numbers import fixed, percent, weight
 from gaintree.wording.phrases import Phrase, code, concat, node_ref
 from gaintree.wording.verdicts import stop_reason
@@ -92,7 +92,7 @@ def title(scope: Scope) -> str:
 
 def _facts(scope: Scope) -> list[str]:
     record, settings = scope.record, scope.record.settings
-    algorithm = record.origin or {"id3": "ID3", "c45": "C4.5", "cart": "CART"}[settings.algorithm]
+    algorithm = algorithm_name(record, scope.words)
     criterion = scope.text(f"summary.criterion.{settings.criterion}")
     facts = [
         record.provenance.name,
