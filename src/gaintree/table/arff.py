@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from gaintree.errors import GaintreeError
 from gaintree.model.provenance import Provenance
 from gaintree.table.cells import Cells, Numbers, from_strings
@@ -44,7 +46,10 @@ def read_arff(text: str) -> RawTable:
             cells = replace(
                 from_strings(column), categorical=attribute.type != "date", order=attribute.values
             )
-        if not isinstance(cells, Numbers):
+        # Plain numbers need no look at each, unless something but ? or nothing was taken for missing.
+        if not isinstance(cells, Numbers) or np.isnan(cells.values).sum() > column.count("?") + column.count(
+            ""
+        ):
             _check_values(table, attribute, column)
         return cells
 
