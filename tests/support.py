@@ -1,26 +1,25 @@
 """Where the tests find their tables."""
 
+import os
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "data"
-EXTERNAL = ROOT.parent / "shared" / "data"
+CASES = ROOT / "tests" / "cases"
+"""Small invented files, each of a kind that is easy to misread."""
 WEKA = Path("/usr/share/doc/weka/examples")
+LARGE_TABLES = os.environ.get("GAINTREE_TABLES")
+"""A folder that holds, at any depth, the public tables that are not part of the repository."""
 
 
 def table(name):
     """The path of an example table, or of a larger public one; the test is skipped if that is absent."""
-    for path in (
-        DATA / f"{name}.csv",
-        EXTERNAL / "clean" / f"{name}.csv",
-        EXTERNAL / "raw" / name,
-        WEKA / name,
-    ):
-        if path.is_file():
-            return path
-    return pytest.skip(f"the public table {name} is not part of the repository")
+    places = [DATA / f"{name}.csv", WEKA / name]
+    if LARGE_TABLES:
+        places += [path for each in (f"{name}.csv", name) for path in sorted(Path(LARGE_TABLES).rglob(each))]
+    return next(filter(Path.is_file, places), None) or pytest.skip(f"{name} is not in GAINTREE_TABLES")
 
 
 def write(folder, rows, name="table.csv"):
