@@ -12,6 +12,7 @@ nav:
       - Commands: commands.md
       - Python API: api.md
       - Input: input.md
+      - Columns: columns.md
       - Diagrams: diagrams.md
       - Rules: rules.md
       - Folders and projects: projects.md

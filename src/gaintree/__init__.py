@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from gaintree.api.checks import diff, verify
     from gaintree.api.diagrams import Diagram, diagram
     from gaintree.api.fitting import fit, load
-    from gaintree.api.foreign import from_sklearn
+    from gaintree.api.importers.scikit_learn import from_sklearn
     from gaintree.api.reports import Report, report
     from gaintree.api.tree import Tree
 

@@ -12,11 +12,11 @@ from sklearn.utils.validation import _check_sample_weight, check_is_fitted, vali
 
 from gaintree.analysis.importance import importance
 from gaintree.api.fitting import fit_columns
-from gaintree.api.foreign import target_name
+from gaintree.api.importers.scikit_learn import target_name
 from gaintree.api.predicting import router_for
-from gaintree.learn.prediction import Router
+from gaintree.learn.predict import Router
 from gaintree.model.arrays import Floats
-from gaintree.model.options import Algorithm, Criterion, Pruning
+from gaintree.options.declarations import Algorithm, CriterionName, Pruning
 
 
 class GainTreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -31,7 +31,7 @@ class GainTreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self,
         algorithm: Algorithm = "id3",
         *,
-        criterion: Criterion | None = None,
+        criterion: CriterionName | None = None,
         prune: Pruning | None = None,
         max_depth: int | None = None,
         min_rows: float | None = None,

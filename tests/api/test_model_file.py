@@ -12,11 +12,11 @@ from support import table, write
 
 import gaintree
 from gaintree.errors import GaintreeError
-from gaintree.export.audit import audit_frame, audit_json
-from gaintree.export.codec import members
-from gaintree.export.model_file import dump_model, load_model
+from gaintree.export.audit_data import audit_frame, audit_json
 from gaintree.export.terminal import audit_view
-from gaintree.files import is_model
+from gaintree.runtime.files import is_model
+from gaintree.storage.json_codec import members
+from gaintree.storage.model_file import dump_model, load_model
 from gaintree.wording.words import Words
 
 
@@ -156,5 +156,5 @@ def test_a_model_is_known_by_its_head(sample):
     assert is_model(sample[1][:100]) and is_model(resaved[:100])
     assert len(load_model(resaved, "m").record) > 1
     assert not any(map(is_model, [b"", b"a,b\n1,2", b'[{"format": "gaintree-model"}]', b'{"format": ["x"]}']))
-    probe = "import sys, gaintree.export.model_file; sys.exit('numpy' in sys.modules)"
+    probe = "import sys, gaintree.storage.model_file; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", probe], check=False).returncode == 0

@@ -7,7 +7,7 @@ import pytest
 from support import table
 
 import gaintree
-from gaintree.export.model_file import VERSION
+from gaintree.storage.model_file import VERSION
 
 MODELS = Path(__file__).parent / "models"
 

@@ -15,7 +15,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 from support import table
 
 import gaintree
-from gaintree.model.options import GrowOptions
+from gaintree.options.declarations import GrowOptions
 from gaintree.sklearn import GainTreeClassifier
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from gaintree.drawing.figures import report_figures
 from gaintree.drawing.picture import page_picture
-from gaintree.model.options import StyleOptions
+from gaintree.options.declarations import StyleOptions
 
 WIDTH, HEIGHT, FIRST = 495, 660, 430
 

@@ -13,7 +13,7 @@ from support import table
 
 import gaintree
 from gaintree import GaintreeError
-from gaintree.drawing.engine import run_graphviz
+from gaintree.drawing.graphviz_program import run_graphviz
 
 
 def words_of(svg):

@@ -12,10 +12,10 @@ from support import table, write
 import gaintree
 from gaintree.errors import GaintreeError
 from gaintree.export import audit_document
-from gaintree.export.audit import audit_frame, audit_json
+from gaintree.export.audit_data import audit_frame, audit_json
 from gaintree.export.csv import csv_bytes
 from gaintree.model.nodes import Node
-from gaintree.wording.conditions import condition_text
+from gaintree.wording.condition_text import condition_text
 
 SCORES = ("gain", "split_info", "gain_ratio", "gini", "known", "penalty", "score", "threshold")
 NASTY = ["08:15", "<30", "R&D", "a|b", "*x*", 'a"b', "a\\b", "<script>", "=1+1"]

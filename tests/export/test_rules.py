@@ -14,7 +14,7 @@ from support import table, write
 
 import gaintree
 from gaintree.errors import GaintreeError
-from gaintree.export.rules import outline
+from gaintree.export.rules import tree_tables
 from gaintree.export.rules.sql_cells import identifier
 
 ALGORITHMS = ["id3", "c45", "cart"]
@@ -125,16 +125,16 @@ def test_a_tree_thousands_of_levels_deep(tmp_path):
 
 
 def test_the_deepest_tree_that_is_nested(tmp_path):
-    rows = [{"x": each + 0.25, "y": "ab"[each % 2]} for each in range(outline.MOST_NESTED_LEVELS + 1)]
+    rows = [{"x": each + 0.25, "y": "ab"[each % 2]} for each in range(tree_tables.MOST_NESTED_LEVELS + 1)]
     tree = gaintree.fit(save(tmp_path / "deep.csv", rows), keep="x")
-    assert tree.record.depth == outline.MOST_NESTED_LEVELS and "decided AS" in tree.rules("sql")
+    assert tree.record.depth == tree_tables.MOST_NESTED_LEVELS and "decided AS" in tree.rules("sql")
     assert_agree(tree, tmp_path / "deep.csv")
 
 
 @pytest.fixture(params=["nested", "walked"])
 def either_form(request, monkeypatch):
     if request.param == "walked":
-        monkeypatch.setattr(outline, "MOST_NESTED_NODES", 0)
+        monkeypatch.setattr(tree_tables, "MOST_NESTED_NODES", 0)
 
 
 def test_at_the_printed_threshold(either_form):

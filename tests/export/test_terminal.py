@@ -10,7 +10,7 @@ from support import table, write
 import gaintree
 from gaintree.export.terminal import audit_view, diff_view, verification_view
 from gaintree.model.nodes import Node
-from gaintree.wording.numbers import fixed
+from gaintree.wording.formatting import fixed
 from gaintree.wording.words import Words
 
 EN = Words()

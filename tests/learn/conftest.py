@@ -1,6 +1,6 @@
 import pytest
 
-from gaintree.learn import engine
+from gaintree.learn.loops import engine
 
 
 @pytest.fixture(params=[False, True], ids=["interpreted", "compiled"])

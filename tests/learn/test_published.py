@@ -8,8 +8,8 @@ from sklearn.tree import DecisionTreeClassifier
 from support import table
 
 import gaintree
-from gaintree.learn.complexity import critical_prices
-from gaintree.learn.pruning import bottom_up, training_errors
+from gaintree.learn.prune.cost_complexity import critical_prices
+from gaintree.learn.prune.subtrees import bottom_up, training_errors
 from gaintree.sklearn import GainTreeClassifier
 
 

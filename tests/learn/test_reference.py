@@ -10,8 +10,10 @@ import reference
 from random_tables import as_bytes, fit_rows, nodes_of, random_table
 
 import gaintree
-from gaintree.learn import engine, scorer, training
-from gaintree.learn.thresholds import threshold_between
+from gaintree.learn import training
+from gaintree.learn.grow import scorer
+from gaintree.learn.grow.thresholds import threshold_between
+from gaintree.learn.loops import engine
 
 
 def close(value):

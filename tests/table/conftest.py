@@ -3,7 +3,7 @@ import math
 import pytest
 from support import write
 
-from gaintree.model.options import ReadOptions, pick
+from gaintree.options.declarations import ReadOptions, pick
 from gaintree.table.reading import read_against, read_training
 
 

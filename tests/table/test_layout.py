@@ -8,8 +8,8 @@ import pytest
 from support import DATA, table
 
 from gaintree.errors import GaintreeError
-from gaintree.model.options import ReadOptions
-from gaintree.table.sources import open_table
+from gaintree.options.declarations import ReadOptions
+from gaintree.table.formats.sources import open_table
 
 CLEAN = {"sky": ["sun", "rain", "sun"], "t": [1, 2, 4], "y": ["no", "yes", "no"]}
 ROWS = "sun,1,no / rain,2,yes / sun,4,no"

@@ -3,7 +3,7 @@
 import pytest
 
 import gaintree
-from gaintree.table import raw
+from gaintree.table import raw_table
 
 
 def fit_with(cell, folder):
@@ -13,10 +13,10 @@ def fit_with(cell, folder):
     return gaintree.fit(path, max_depth=1)
 
 
-@pytest.mark.parametrize("long", [10, raw.LONG])
+@pytest.mark.parametrize("long", [10, raw_table.LONG])
 @pytest.mark.parametrize("cell", ["NA", "NaN", "unknown"])
 def test_only_a_question_mark_is_a_missing_number(tmp_path, monkeypatch, long, cell):
-    monkeypatch.setattr(raw, "LONG", long)
+    monkeypatch.setattr(raw_table, "LONG", long)
     assert fit_with("?", tmp_path).node().winner.known == 400 / 401
     with pytest.raises(gaintree.GaintreeError, match=f"Line 405.*'{cell}' is not a number, as declared"):
         fit_with(cell, tmp_path)

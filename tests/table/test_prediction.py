@@ -6,9 +6,9 @@ import pytest
 from support import write
 
 from gaintree.errors import GaintreeError
-from gaintree.model.options import ReadOptions
+from gaintree.options.declarations import ReadOptions
+from gaintree.table.formats.sources import open_table
 from gaintree.table.reading import encode_frame, read_against
-from gaintree.table.sources import open_table
 
 TRAINING = "colour,size,y / red,1.5,keep / blue,2.5,drop"
 

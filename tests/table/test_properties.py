@@ -10,7 +10,7 @@ import pytest
 
 from gaintree.errors import GaintreeError
 from gaintree.model.provenance import Notice
-from gaintree.wording.notices import notice_text
+from gaintree.wording.notice_text import notice_text
 from gaintree.wording.words import CATALOGUES, Words
 
 WORDS = [
@@ -110,7 +110,7 @@ def test_large_files_are_read_as_small_ones_are(read, monkeypatch):
         data = rng.choice(["\n", "\r\n"]).join(["x,a,y", *rows]).encode()
         expected = outcome(read, data)
         with monkeypatch.context() as patch:
-            patch.setattr("gaintree.table.delimited.LARGE", 0)
+            patch.setattr("gaintree.table.formats.separated.LARGE", 0)
             assert outcome(read, data) == expected, fault
 
 

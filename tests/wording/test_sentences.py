@@ -8,10 +8,10 @@ import gaintree
 from gaintree.model.nodes import Node
 from gaintree.model.study import Finding, FindingKind, Stability
 from gaintree.wording import verdicts
-from gaintree.wording.explanations import explanation_text
-from gaintree.wording.findings import finding_words
-from gaintree.wording.ledger import ledger_entries, ledger_intro
-from gaintree.wording.stability import stability_sentence
+from gaintree.wording.explanation_text import explanation_text
+from gaintree.wording.finding_text import finding_words
+from gaintree.wording.ledger_text import ledger_entries, ledger_intro
+from gaintree.wording.stability_text import stability_sentence
 from gaintree.wording.words import Words
 
 EN, ZH = Words("en"), Words("zh")

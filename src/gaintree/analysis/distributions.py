@@ -5,9 +5,8 @@ from math import ceil, floor, log10
 import numpy as np
 from msgspec import structs
 
-from gaintree.learn.thresholds import threshold_between
+from gaintree.learn.grow.thresholds import threshold_between
 from gaintree.learn.training import Training
-from gaintree.model import measures
 from gaintree.model.arrays import Floats, Ints
 from gaintree.model.nodes import Node
 from gaintree.model.study import Curve, Histogram, Profile
@@ -57,7 +56,7 @@ def curve(training: Training, node: Node, rows: Ints, weights: Floats) -> Curve 
     counts = np.zeros((len(thresholds) + 1, training.classes))
     np.add.at(counts, (thresholds.searchsorted(cells), labels), known_weights)
     left, right = counts.cumsum(axis=0)[:-1], counts[::-1].cumsum(axis=0)[-2::-1]
-    impurity = measures.gini if node.record.settings.criterion == "gini" else measures.entropy
+    impurity = node.record.criterion.impurity.of
     before, *after = (side.sum(axis=1) * impurity(side) for side in (left + right, left, right))
     edges = _edges(values, CURVE_BINS)
     return Curve(

@@ -8,16 +8,16 @@ from math import sqrt
 import numpy as np
 from msgspec import structs
 
-from gaintree.learn.folds import count_folds, row_folds
 from gaintree.learn.learner import Learner
-from gaintree.learn.prediction import Router
+from gaintree.learn.predict import Router
+from gaintree.learn.prune.folds import count_folds, row_folds
 from gaintree.learn.weighing import effective_rows, too_light_for
 from gaintree.model.arrays import Floats, Ints
 from gaintree.model.dataset import Dataset
 from gaintree.model.record import Record
 from gaintree.model.settings import PRESETS
 from gaintree.model.study import Accuracy, Alternative, ClassScore, Evaluation
-from gaintree.progress import announce
+from gaintree.runtime.progress import announce
 
 Z = 1.959963984540054
 HOLD_OUT_FROM = 100_000
@@ -68,7 +68,7 @@ class Trial:
         for number, (kept, held) in enumerate(islice(folds, self.fold_fits), 1):
             announce(f"Evaluating {learner.settings.algorithm}: fold {number} of {self.fold_fits}")
             rows = training.canonical_order[held[training.canonical_order] > 0]
-            if self.refit and record.origin:
+            if self.refit and record.settings.imported:
                 guesses = self.refit(kept, rows)
             else:
                 guesses = Router(learner.fit_rows(kept), training.dataset, rows).classes()

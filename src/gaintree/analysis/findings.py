@@ -9,7 +9,7 @@ import numpy as np
 
 from gaintree.analysis.agreement import agreement, contradictions, giveaways, own_splits
 from gaintree.analysis.members import Membership
-from gaintree.learn.pruning import training_errors
+from gaintree.learn.prune.subtrees import training_errors
 from gaintree.learn.training import Training
 from gaintree.learn.weighing import effective_rows
 from gaintree.model.arrays import Floats
@@ -258,7 +258,7 @@ class Review:
 
     def _missing(self) -> Iterator[Finding]:
         """Only in columns that the tree tests. Someone else's tree does not share such rows out."""
-        if self.record.origin:
+        if not self.record.settings.share_missing:
             return
         tested = self.record.nodes.attribute
         training = self.training

@@ -10,7 +10,7 @@ from gaintree.model.record import Record
 def importance(record: Record) -> Floats:
     nodes, scores = record.nodes, record.scores
     splits = np.flatnonzero(nodes.attribute >= 0)
-    fall = scores.score if record.settings.criterion == "gini" else scores.gain
-    removed = fall[nodes.scored[splits], nodes.attribute[splits]] * nodes.counts.sum(axis=1)[splits]
+    fall = getattr(scores, record.criterion.impurity.decrease_field)
+    removed = fall[nodes.scored[splits], nodes.attribute[splits]] * record.rows[splits]
     totals = np.bincount(nodes.attribute[splits], removed, len(record.schema.attributes))
     return measures.shares(totals.astype(float))

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gaintree.learn.prediction import Router
+from gaintree.learn.predict import Router
 from gaintree.model.arrays import Floats, Ints
 from gaintree.model.dataset import Dataset
 from gaintree.model.record import Record
-from gaintree.model.shape import levels, subtree_sums
+from gaintree.model.traversal import levels, subtree_sums
 
 
 class Members(NamedTuple):

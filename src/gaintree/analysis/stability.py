@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from gaintree.learn import choice
+from gaintree.learn.grow import choosing
+from gaintree.learn.grow.scorer import Scorer
 from gaintree.learn.loops.structs import Frontier, Sheet
-from gaintree.learn.scorer import Scorer
 from gaintree.learn.training import Training
 from gaintree.model.arrays import Flags, Floats, Ints
 from gaintree.model.nodes import Node
@@ -28,7 +28,7 @@ class Resampler:
     def __init__(self, training: Training, settings: Settings, resamples: int) -> None:
         self.training, self.settings, self.resamples = training, settings, resamples
         self.scorer = Scorer(training, settings)
-        self.many_valued = choice.many_valued(training.dataset.schema, training.weights.sum())
+        self.many_valued = choosing.many_valued(training.dataset.schema, training.weights.sum())
         self.place = np.empty(len(training.labels), np.int64)
         self.place[training.canonical_order] = np.arange(len(self.place))
 
@@ -102,7 +102,7 @@ class Resampler:
 
     def _wins(self, sheet: Sheet, weight: float) -> Floats:
         rows = np.full(len(sheet.gain), weight)
-        leading = choice.judge(sheet, rows, self.many_valued, self.settings)
+        leading = choosing.judge(sheet, rows, self.many_valued, self.settings)
         wins: Floats = (leading / np.maximum(leading.sum(axis=1, keepdims=True), 1)).sum(axis=0)
         return wins
 

@@ -16,14 +16,14 @@ from gaintree.api.results import ShownDifference, ShownVerification
 from gaintree.api.tree import Tree, Workshop
 from gaintree.errors import GaintreeError
 from gaintree.learn.forcing import with_forced_splits
+from gaintree.learn.grow.dictated import script_of
 from gaintree.learn.learner import Learner
-from gaintree.learn.script import script_of
 from gaintree.learn.training import Training
 from gaintree.model.comparison import Mismatch, Verification
 from gaintree.model.dataset import UNSEEN, Dataset
-from gaintree.model.options import FIT_GROUPS, LanguageOptions, ReadOptions, pick, reject_unknown
 from gaintree.model.record import Record, Standing
-from gaintree.progress import announce
+from gaintree.options.declarations import FIT_GROUPS, LanguageOptions, ReadOptions, pick, reject_unknown
+from gaintree.runtime.progress import announce
 
 LAYOUT_OPTIONS = ("sheet", "encoding", "header", "names", "separator", "decimal", "date_order")
 """What says how a file is laid out, as against what a tree makes of it."""
@@ -91,7 +91,10 @@ def _recompute(tree: Tree, dataset: Dataset, validation: Dataset | None) -> Mism
     record = tree.record
     announce("Growing the tree again")
     learner = Learner(
-        Training(dataset), record.settings, script_of(record) if record.origin else None, validation
+        Training(dataset),
+        record.settings,
+        script_of(record) if record.settings.imported else None,
+        validation,
     )
     try:
         learner = with_forced_splits(learner)

@@ -9,8 +9,8 @@ from typing import Any
 from gaintree.api.fitting import tree_from
 from gaintree.drawing.picture import Picture, draw
 from gaintree.errors import GaintreeError
-from gaintree.files import write_output
-from gaintree.model.options import FIT_GROUPS, DiagramOptions, pick, reject_unknown
+from gaintree.options.declarations import FIT_GROUPS, DiagramOptions, pick, reject_unknown
+from gaintree.runtime.files import write_output
 
 FORMATS = ("svg", "dot", "png", "pdf")
 

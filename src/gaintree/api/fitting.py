@@ -10,13 +10,14 @@ from msgspec import structs
 
 from gaintree.api.tree import Keepsake, Tree, Workshop
 from gaintree.errors import GaintreeError
-from gaintree.files import is_model, located
 from gaintree.learn.forcing import with_forced_splits
 from gaintree.learn.learner import Learner
 from gaintree.learn.training import Training
 from gaintree.model.arrays import Floats, Ints
 from gaintree.model.dataset import Dataset
-from gaintree.model.options import (
+from gaintree.model.schema import Schema
+from gaintree.model.settings import settings_from
+from gaintree.options.declarations import (
     FIT_GROUPS,
     GrowOptions,
     Language,
@@ -26,9 +27,8 @@ from gaintree.model.options import (
     pick,
     reject_unknown,
 )
-from gaintree.model.schema import Schema
-from gaintree.model.settings import settings_from
-from gaintree.progress import announce
+from gaintree.runtime.files import is_model, located
+from gaintree.runtime.progress import announce
 from gaintree.wording.words import Words
 
 LOGGER = logging.getLogger("gaintree")
@@ -82,7 +82,7 @@ def fit_columns(
 
 def load(path: str | os.PathLike[str], lang: Language | None = None) -> Tree:
     """Open a model that `Tree.save` or `gaintree fit` wrote."""
-    from gaintree.export.model_file import load_model
+    from gaintree.storage.model_file import load_model
 
     announce("Reading the model")
     try:
@@ -139,7 +139,7 @@ def read_labelled(source: Any, schema: Schema, options: ReadOptions) -> Dataset 
 def _log_notices(dataset: Dataset, lang: Language) -> None:
     for notice in dataset.provenance.notices:
         if notice.surprising:
-            from gaintree.wording.notices import notice_text
+            from gaintree.wording.notice_text import notice_text
 
             LOGGER.warning(notice_text(notice, Words(lang)))
 

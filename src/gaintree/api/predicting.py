@@ -11,14 +11,14 @@ import polars as pl
 
 from gaintree.api.results import RowPath
 from gaintree.errors import GaintreeError
-from gaintree.learn.explaining import explain
-from gaintree.learn.prediction import Router
+from gaintree.learn.explain import explain
+from gaintree.learn.predict import Router
 from gaintree.model import measures
 from gaintree.model.dataset import Dataset
 from gaintree.model.explanation import Explanation
-from gaintree.model.options import Language, ReadOptions, pick, reject_unknown, resolve_names
 from gaintree.model.record import Record
-from gaintree.progress import announce
+from gaintree.options.declarations import Language, ReadOptions, pick, reject_unknown, resolve_names
+from gaintree.runtime.progress import announce
 from gaintree.table.reading import read_against
 from gaintree.wording.words import Words
 
@@ -52,7 +52,7 @@ def router_for_text(record: Record, text: str, table: Dataset | None) -> Router:
 
 
 def only_path(router: Router, lang: Language) -> RowPath:
-    from gaintree.wording.explanations import explanation_text
+    from gaintree.wording.explanation_text import explanation_text
 
     if router.count != 1:
         raise GaintreeError(
@@ -72,7 +72,7 @@ def prediction_frame(router: Router, words: Words | None) -> pl.DataFrame:
     }
     added |= {f"p({name})": probabilities[:, label] for label, name in enumerate(classes)}
     if words:
-        from gaintree.wording.explanations import explanation_text
+        from gaintree.wording.explanation_text import explanation_text
 
         texts = [explanation_text(record, each, words, one_line=True) for each in _explanations(router)]
         added["explanation"] = pl.Series(texts, dtype=pl.String)

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from gaintree.errors import GaintreeError
-from gaintree.files import check_output, write_output
-from gaintree.progress import announce
+from gaintree.runtime.files import check_output, write_output
+from gaintree.runtime.progress import announce
 
 if TYPE_CHECKING:
     from gaintree.api.tree import Tree
-    from gaintree.model.options import ReportOptions
+    from gaintree.options.declarations import ReportOptions
     from gaintree.reporting.index import Summary
     from gaintree.reporting.scope import Medium, Scope
 
@@ -31,7 +31,7 @@ def prepare_pdf() -> None:
 def report(source: Any, **options: Any) -> "Report":
     """The write-up of a table, a saved model or a tree. The options are those of the command."""
     from gaintree.api.fitting import tree_from
-    from gaintree.model.options import FIT_GROUPS, ReportOptions, pick, reject_unknown
+    from gaintree.options.declarations import FIT_GROUPS, ReportOptions, pick, reject_unknown
 
     reject_unknown(options, *FIT_GROUPS, ReportOptions)
     pick(ReportOptions, options)  # a bad option is refused before a large table is read

@@ -3,8 +3,8 @@
 from gaintree.model.comparison import Difference, Verification
 from gaintree.model.explanation import Explanation
 from gaintree.model.nodes import Node
-from gaintree.model.options import Language
 from gaintree.model.record import Record
+from gaintree.options.declarations import Language
 from gaintree.wording.words import Words
 
 

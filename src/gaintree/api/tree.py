@@ -11,13 +11,13 @@ import numpy as np
 
 from gaintree.api.results import RowPath, ShownNode
 from gaintree.errors import GaintreeError
-from gaintree.files import write_output
 from gaintree.learn.learner import Learner
 from gaintree.model.arrays import Floats
 from gaintree.model.dataset import Dataset
-from gaintree.model.options import Language, StudyOptions
 from gaintree.model.record import Record
 from gaintree.model.study import Study
+from gaintree.options.declarations import Language, StudyOptions
+from gaintree.runtime.files import write_output
 from gaintree.wording.words import Words
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ class Workshop:
 
     def study(self, record: Record, full: bool) -> Study:
         from gaintree.analysis.evaluation import Trial
-        from gaintree.analysis.studying import study
+        from gaintree.analysis.run_study import study
 
         trial = Trial(self.learner, self.test, self.options.folds, self.refit)
         return study(record, trial, self.options.resamples, every_split=full)
@@ -80,7 +80,7 @@ class Tree:
 
     def audit(self, node: int | None = None) -> "pl.DataFrame":
         """One row per node and candidate."""
-        from gaintree.export.audit import audit_frame
+        from gaintree.export.audit_data import audit_frame
 
         return audit_frame(self.record, node)
 
@@ -97,7 +97,7 @@ class Tree:
         place = self.node(node)
         if isinstance(self.basis, Keepsake):
             return self.basis.study
-        from gaintree.analysis.studying import study_split
+        from gaintree.analysis.run_study import study_split
 
         splits = (
             {}
@@ -108,7 +108,7 @@ class Tree:
 
     def findings(self) -> list[str]:
         """What a reviewer should know, most serious first. `study().findings` has the same as data."""
-        from gaintree.wording.findings import finding_words
+        from gaintree.wording.finding_text import finding_words
 
         return [str(finding_words(each, Words(self.lang))[1]) for each in self.study().findings]
 
@@ -174,7 +174,7 @@ class Tree:
 
     def save(self, path: str | os.PathLike[str]) -> Path:
         """Write the model as JSON: the record and the study, and none of the table's rows."""
-        from gaintree.export.model_file import SavedModel, dump_model
+        from gaintree.storage.model_file import SavedModel, dump_model
 
         def content() -> Iterator[bytes]:
             yield dump_model(

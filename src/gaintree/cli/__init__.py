@@ -5,7 +5,7 @@ import sys
 
 def main() -> None:
     try:
-        from gaintree.project.process import dedicate_process, leave
+        from gaintree.runtime.process import dedicate_process, leave
 
         dedicate_process()
         from gaintree.cli.program import run

@@ -5,12 +5,12 @@ from typing import Any
 import click
 import msgspec
 
+from gaintree.cli.output import deliver, show
 from gaintree.cli.parameters import agreed_suffix, command, destination, output_option
-from gaintree.cli.results import deliver, show
 from gaintree.cli.using import SETTLED_BY_MODEL, load
 from gaintree.errors import GaintreeError
 from gaintree.model.comparison import Difference, Verification
-from gaintree.model.options import GrowOptions, LanguageOptions
+from gaintree.options.declarations import GrowOptions, LanguageOptions
 from gaintree.project.outputs import GROWING, KINDS, audit_content, audit_view
 
 VERDICT_FILE = "A .txt or .json file. Default: standard output."

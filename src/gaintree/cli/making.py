@@ -6,13 +6,13 @@ from typing import Any
 import click
 
 import gaintree
+from gaintree.cli.output import deliver
 from gaintree.cli.parameters import agreed_suffix, command, destination, output_option
-from gaintree.cli.results import deliver
 from gaintree.cli.status import STATUS
 from gaintree.errors import GaintreeError
-from gaintree.export.safety import safe
-from gaintree.files import located, spare_others
 from gaintree.project.outputs import KINDS, prepare, stem_of
+from gaintree.runtime.control_characters import safe
+from gaintree.runtime.files import located, spare_others
 
 jobs_option = click.option(
     "-j", "--jobs", type=click.IntRange(1), metavar="N", help="Tables at a time. Default: one per core."

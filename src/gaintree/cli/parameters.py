@@ -8,9 +8,9 @@ import click
 from msgspec import Struct
 
 from gaintree.errors import GaintreeError
-from gaintree.files import located
-from gaintree.project.fields import Field, checked, fields_of, named_files
+from gaintree.options.fields import Field, checked, fields_of, named_files
 from gaintree.project.outputs import check_destination
+from gaintree.runtime.files import located
 
 
 class Command(click.Command):

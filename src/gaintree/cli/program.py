@@ -5,10 +5,10 @@ from typing import Any
 import click
 
 from gaintree.cli import checking, making, using
+from gaintree.cli.output import prepare_streams
 from gaintree.cli.parameters import write_examples
-from gaintree.cli.results import prepare_streams
 from gaintree.cli.status import STATUS
-from gaintree.project.failures import cause_of
+from gaintree.runtime.failures import cause_of
 from gaintree.version import __version__
 
 COMMANDS = (

@@ -12,8 +12,8 @@ from pathlib import Path
 
 import click
 
-from gaintree import progress
-from gaintree.export.safety import safe
+from gaintree.runtime import progress
+from gaintree.runtime.control_characters import safe
 
 PATIENCE = 1.5
 """Seconds before the line appears, so that quick runs show nothing."""

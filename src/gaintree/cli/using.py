@@ -5,13 +5,23 @@ from typing import Any
 import click
 
 import gaintree
+from gaintree.cli.output import deliver
 from gaintree.cli.parameters import agreed_suffix, command, destination, output_option
-from gaintree.cli.results import deliver
 from gaintree.errors import GaintreeError
-from gaintree.model.options import LanguageOptions, ReadOptions
+from gaintree.options.declarations import LanguageOptions, ReadOptions
 from gaintree.project.outputs import KINDS, RULE_FORMS
 
-SETTLED_BY_MODEL = ("target", "ignore", "keep", "categorical", "numeric", "verbatim", "weight", "class_order")
+SETTLED_BY_MODEL = (
+    "target",
+    "ignore",
+    "keep",
+    "categorical",
+    "numeric",
+    "verbatim",
+    "weight",
+    "weight_type",
+    "class_order",
+)
 
 
 def load(model: str, table: str, options: dict[str, Any]) -> "gaintree.Tree":

@@ -11,9 +11,9 @@ from gaintree.model import measures
 from gaintree.model.arrays import Floats, Ints
 from gaintree.model.nodes import Node, condition_of
 from gaintree.model.record import Record
-from gaintree.model.shape import leaves_under
-from gaintree.wording.conditions import branch_text, condition_text
-from gaintree.wording.numbers import exact, fixed, percent, weight
+from gaintree.model.traversal import leaves_under
+from gaintree.wording.condition_text import branch_text, condition_text
+from gaintree.wording.formatting import exact, fixed, percent, weight
 from gaintree.wording.verdicts import stop_reason, verdict
 from gaintree.wording.words import Words
 
@@ -56,7 +56,7 @@ class Writer:
         node = Node(self.record, box.ids[0])
         if box.kind == "empty":
             return self._stub(box, node)
-        counts = self.record.nodes.counts[list(box.ids)].sum(axis=0)
+        counts = self.record.class_counts[list(box.ids)].sum(axis=0)
         label = int(measures.majority(counts)) if len(box.ids) > 1 else node.label
         name, share = self.record.schema.classes[label], float(measures.shares(counts)[label])
         rows, mostly = (
@@ -80,7 +80,7 @@ class Writer:
             title = self.say("rest", count=weight(len(box.ids)))
             return replace(common, title=title, scores=mostly, footing=rows, remark=self._folded(box))
         # In someone else's tree every split is dictated, which the legend says once.
-        badge = self.say("dictated") if node.dictated and not self.record.origin else ""
+        badge = self.say("dictated") if node.forced else ""
         is_open = box.kind == "split"
         scores, remark = (self._scores(node), self._tie(node)) if is_open else (mostly, self._folded(box))
         return replace(common, title=node.column.name, scores=scores, remark=remark, badge=badge)
@@ -93,7 +93,7 @@ class Writer:
         node = Node(self.record, box.ids[0])
         if box.kind == "empty":
             return [self.say("empty_tip", values=self._listed(list(box.values), 300), name=node.prediction)]
-        counts = self.record.nodes.counts[list(box.ids)].sum(axis=0)
+        counts = self.record.class_counts[list(box.ids)].sum(axis=0)
         classes = self.record.schema.classes
         held = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
         tally = self._listed([f"{classes[label]} {weight(counts[label])}" for label in held], 200)
@@ -139,8 +139,7 @@ class Writer:
 
     def _scores(self, node: Node) -> str:
         criterion, winner = self.record.settings.criterion, node.winner
-        impurity = node.gini if criterion == "gini" else node.entropy
-        return self.say(f"scores.{criterion}", impurity=fixed(impurity), score=fixed(winner.score))
+        return self.say(f"scores.{criterion}", impurity=fixed(node.impurity), score=fixed(winner.score))
 
     def _tie(self, node: Node) -> str:
         rivals = node.tied_with

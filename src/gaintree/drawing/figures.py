@@ -9,8 +9,8 @@ from gaintree.drawing.cards import SMALL
 from gaintree.drawing.layout import Draft, Layout, packed
 from gaintree.drawing.picture import BARE_MARGIN, Figure, Picture
 from gaintree.drawing.planning import Planner, Request, settle
-from gaintree.model.options import StyleOptions
 from gaintree.model.record import Record
+from gaintree.options.declarations import StyleOptions
 from gaintree.wording.words import Words
 
 Medium = Literal["pdf", "html", "markdown"]
@@ -43,7 +43,7 @@ def report_figures(
         plans[request] = planner.drafts(request)
         for root, branches in _left_out(record, plans[request][-1]):
             # The rest of a wide split is worth a figure only as much as its heaviest branch is.
-            rows = round(float(record.nodes.counts[list(branches or [root])].sum(axis=1).max()), 9)
+            rows = round(float(record.rows[list(branches or [root])].max()), 9)
             heapq.heappush(waiting, (-rows, (root, branches)))
     figures, wanted = [], {WHOLE}
     for request, layout in zip(plans, settle(plans), strict=True):

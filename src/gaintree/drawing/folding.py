@@ -93,7 +93,7 @@ class Folder:
         return box.kind == "folded" and box.level != self.depth
 
     def _rows(self, box: Box) -> float:
-        return round(float(self.record.nodes.counts[list(box.ids)].sum()), 9)
+        return round(float(self.record.rows[list(box.ids)].sum()), 9)
 
     def _rank(self, box: Box) -> tuple[bool, float, float]:
         reach = sum(self.highlight.reach.get(node, 0.0) for node in box.ids)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import graphviz
 
 from gaintree.drawing.cards import Card
-from gaintree.drawing.engine import run_graphviz
 from gaintree.drawing.folding import STACKED, Box
+from gaintree.drawing.graphviz_program import run_graphviz
 
 GRAPHVIZ_LIMIT = 1000
 """Past this many boxes Graphviz takes seconds, then minutes, so they are only packed."""

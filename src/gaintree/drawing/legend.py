@@ -9,8 +9,8 @@ from gaintree.drawing.marks import Mark, Rect, Text
 from gaintree.drawing.palette import Theme
 from gaintree.model.conditions import merge
 from gaintree.model.nodes import Node
-from gaintree.wording.conditions import condition_text
-from gaintree.wording.numbers import percent, weight
+from gaintree.wording.condition_text import condition_text
+from gaintree.wording.formatting import percent, weight
 
 MOST_CLASSES = 40
 PAD, ROW, SWATCH = 7.0, 12.5, 8.0
@@ -21,7 +21,7 @@ Entry = tuple[str | None, str]
 
 def entries(writer: Writer, colours: list[str], root: int) -> list[Entry]:
     """The classes that the drawn rows have, in class order."""
-    counts, classes = writer.record.nodes.counts[root], writer.record.schema.classes
+    counts, classes = writer.record.class_counts[root], writer.record.schema.classes
     held = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist()
     named: list[Entry] = [
         (colours[label], writer.say("class", name=classes[label], count=weight(counts[label])))
@@ -38,7 +38,7 @@ def notes(writer: Writer, draft: Draft) -> list[str]:
     if root.id:
         path = writer.words.listing(map(condition_text, merge(root.path)))
         said.append(writer.say("subtree", node=root.id, path=path))
-    if record.origin:
+    if record.settings.imported:
         said.append(writer.say("origin", origin=record.origin))
     if folded := folding_note(writer, draft):
         said.append(folded)

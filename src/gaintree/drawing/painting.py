@@ -10,7 +10,7 @@ from gaintree.drawing.marks import Edge, Group, Mark, Point, Rect, Scene, Text
 from gaintree.drawing.palette import Theme, ink_on
 from gaintree.drawing.planning import Planner
 from gaintree.model.arrays import Floats
-from gaintree.wording.numbers import weight
+from gaintree.wording.formatting import weight
 
 RADIUS, TINT = 5.0, 0.16
 THICKEST, THINNEST = 13.0, 1.2

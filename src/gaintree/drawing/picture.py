@@ -14,8 +14,8 @@ from gaintree.drawing.planning import Planner, Request, settle
 from gaintree.drawing.svg import write_svg
 from gaintree.model.explanation import Explanation
 from gaintree.model.nodes import Node
-from gaintree.model.options import DiagramOptions, StyleOptions
 from gaintree.model.record import Record
+from gaintree.options.declarations import DiagramOptions, StyleOptions
 
 COLUMN = (760.0, 1040.0)
 """The room of a diagram, in points. Shrunk to a README's column, its text is still easy to read."""

@@ -9,8 +9,8 @@ from gaintree.drawing.highlight import Highlight
 from gaintree.drawing.layout import Draft, Layout, lay_out, packed
 from gaintree.drawing.palette import class_colours
 from gaintree.model.explanation import Explanation
-from gaintree.model.options import StyleOptions
 from gaintree.model.record import Record
+from gaintree.options.declarations import StyleOptions
 from gaintree.wording.words import Words
 
 SMALL_TREE = 24
@@ -79,7 +79,7 @@ class Planner:
         """Keeping to the room matters most, then the root's branches, then the rows in open splits."""
         layout, splits = packed(draft), [box for box in draft.cards if box.children]
         overflow = max(layout.width / request.width, layout.height / request.height, 1)
-        rows = float(self.record.nodes.counts[[box.ids[0] for box in splits]].sum())
+        rows = float(self.record.rows[[box.ids[0] for box in splits]].sum())
         return -overflow, len(draft.top.children), round(rows, 6), len(draft.cards)
 
     def _draft(self, top: Box, across: bool, slim: bool = False) -> Draft:

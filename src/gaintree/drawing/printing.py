@@ -5,8 +5,8 @@ import re
 import graphviz
 
 from gaintree.drawing.dot import BARE, escape, pango_font
-from gaintree.drawing.engine import run_graphviz
 from gaintree.drawing.fonts import require_fonts
+from gaintree.drawing.graphviz_program import run_graphviz
 from gaintree.drawing.marks import Edge, Point, Rect, Scene, Text
 from gaintree.errors import GaintreeError
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from gaintree.errors import GaintreeError, suggestion
-from gaintree.model.options import DiagramOptions, GrowOptions, ReadOptions, reject_unknown
-from gaintree.project.fields import by_name, checked, fields_of, named_files, only
+from gaintree.options.declarations import DiagramOptions, GrowOptions, ReadOptions, reject_unknown
+from gaintree.options.fields import by_name, checked, fields_of, named_files, only
 
 FITTING = (ReadOptions, GrowOptions)
 SHOWN_WITH = {

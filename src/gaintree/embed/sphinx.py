@@ -21,9 +21,9 @@ from gaintree.embed.block import FITTING, KEYS, Block, Site, read_block
 from gaintree.embed.doctree import fragment_nodes
 from gaintree.embed.store import Job, style_sheet
 from gaintree.errors import GaintreeError
-from gaintree.files import write_output
-from gaintree.model.options import DiagramOptions
-from gaintree.project.fields import fields_of
+from gaintree.options.declarations import DiagramOptions
+from gaintree.options.fields import fields_of
+from gaintree.runtime.files import write_output
 from gaintree.version import __version__
 
 LOGGER = logging.getLogger(__name__)

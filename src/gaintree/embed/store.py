@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 
 from gaintree.embed.block import Block
 from gaintree.errors import GaintreeError
-from gaintree.files import write_output
 from gaintree.project.lock import digest
+from gaintree.runtime.files import write_output
 from gaintree.version import __version__
 
 if TYPE_CHECKING:

@@ -8,18 +8,18 @@ import msgspec
 import numpy as np
 from msgspec import Struct
 
-from gaintree.export.codec import members
-from gaintree.export.pausing import collector_paused
-from gaintree.export.sheet import CandidateSheet, spellings
+from gaintree.export.candidate_arrays import CandidateSheet, spellings
 from gaintree.model import measures
 from gaintree.model.arrays import Floats, Ints
+from gaintree.model.branches import branch_counts
 from gaintree.model.nodes import Node, condition_of
+from gaintree.model.ranking import Reason
 from gaintree.model.record import Record, Standing, Stop
 from gaintree.model.schema import Column
-from gaintree.model.shape import levels
+from gaintree.model.traversal import levels
+from gaintree.runtime.garbage_collection import collector_paused
 from gaintree.version import __version__
-from gaintree.wording.contests import Reason
-from gaintree.wording.numbers import exact
+from gaintree.wording.formatting import exact
 
 BATCH = 1000
 SIDES = ("<=", ">")
@@ -56,7 +56,7 @@ def document(record: Record, ids: Ints, only: int | None) -> Iterator[bytes]:
     heading = {
         "target": record.schema.target.name,
         "classes": record.schema.classes,
-        "rows": _counts(record.nodes.counts[:1].sum(axis=1))[0],
+        "rows": _counts(record.rows[:1])[0],
         "set_aside": record.set_aside,
         "attributes": [{"name": column.name, "kind": column.kind} for column in record.schema.attributes],
         "settings": record.settings,
@@ -100,7 +100,7 @@ def _threshold(value: float, column: Column) -> float | str | None:
 def _ledger(record: Record, ids: Ints) -> bytes:
     if record.ledger is None:
         return b"null"
-    fields = members(record.ledger)
+    fields = vars(record.ledger)
     wanted = np.isin(record.ledger.node, ids)
     columns = {key: value[wanted].tolist() for key, value in fields.items() if isinstance(value, np.ndarray)}
     columns["attribute"] = [record.schema.attributes[at].name for at in columns["attribute"]]
@@ -136,9 +136,9 @@ def _nodes(record: Record, ids: Ints, only: int | None, used_at: Ints) -> Iterat
         "depth": nodes.depth[ids].tolist(),
         "branch": _arrivals(record, ids),
         "missing_share": nodes.share[ids].tolist(),
-        "counts": _counts(nodes.counts[ids]),
+        "counts": _counts(record.class_counts[ids]),
         "entropy": nodes.entropy[ids].tolist(),
-        "gini": measures.gini(nodes.counts[ids]).tolist(),
+        "gini": measures.gini(record.class_counts[ids]).tolist(),
         "prediction": [record.schema.classes[label] for label in nodes.prediction[ids].tolist()],
         "stop": [STOPS[stop] for stop in nodes.stop[ids].tolist()],
         "split": map(splits.get, ids.tolist()),
@@ -219,25 +219,13 @@ def _candidates(sheet: CandidateSheet) -> list[CandidateData]:
 
 
 def _branches(sheet: CandidateSheet) -> tuple[list[BranchData], Ints]:
-    record, (items, owner) = sheet.record, sheet.cells()
-    key = record.cells.key[items].astype(np.int64)
-    in_groups = ~sheet.ordered[owner] & record.settings.subsets
-    pairs, branch = np.unique(owner << 32 | np.where(in_groups, key % 2, key), return_inverse=True)
-    classes = len(record.schema.classes)
-    slots = branch * classes + record.cells.label[items]
-    sums = np.bincount(slots, record.cells.weight[items], len(pairs) * classes)
-    counts = sums.astype(float, copy=False).reshape(-1, classes)
-
-    owners, codes = pairs >> 32, pairs & 0xFFFFFFFF
-    spelled = [SIDES if column.ordered else column.categories for column in record.schema.attributes]
-    attributes = sheet.attribute[owners].tolist()
-    names = [spelled[at][code] for at, code in zip(attributes, codes.tolist(), strict=True)]
-    branches = list(map(BranchData, names, map(tuple, _counts(counts)), measures.entropy(counts).tolist()))
-
-    belonging = np.unique((branch << 32 | key // 2)[in_groups])
-    groups = np.unique(belonging >> 32)
-    lists = _grouped((belonging & 0xFFFFFFFF).tolist(), belonging >> 32, groups)
-    for group, member_codes in zip(groups.tolist(), lists, strict=True):
-        branches[group].categories = categories = [spelled[attributes[group]][code] for code in member_codes]
-        branches[group].branch = ", ".join(categories)
-    return branches, owners
+    found = branch_counts(sheet.record, sheet.node, sheet.attribute)
+    spelled = [SIDES if column.ordered else column.categories for column in sheet.record.schema.attributes]
+    attributes = sheet.attribute[found.candidate].tolist()
+    names = [spelled[at][code] for at, code in zip(attributes, found.code.tolist(), strict=True)]
+    entropy = measures.entropy(found.counts).tolist()
+    branches = list(map(BranchData, names, map(tuple, _counts(found.counts)), entropy))
+    for branch, codes in found.groups.items():
+        branches[branch].categories = categories = [spelled[attributes[branch]][code] for code in codes]
+        branches[branch].branch = ", ".join(categories)
+    return branches, found.candidate

@@ -5,8 +5,8 @@ from dataclasses import replace
 from itertools import pairwise
 
 from gaintree.errors import GaintreeError, suggestion
+from gaintree.learn.grow.dictated import Script
 from gaintree.learn.learner import Learner
-from gaintree.learn.script import Script
 from gaintree.model.nodes import Node
 from gaintree.model.record import Stop
 

@@ -7,13 +7,14 @@ import numpy as np
 from msgspec import structs
 
 from gaintree.errors import GaintreeError
-from gaintree.learn import engine, pruning
-from gaintree.learn.complexity import Fold, prune_cost_complexity
-from gaintree.learn.folds import count_folds
-from gaintree.learn.growth import grow
-from gaintree.learn.prediction import Router
-from gaintree.learn.scorer import Scorer
-from gaintree.learn.script import Script
+from gaintree.learn.grow.dictated import Script
+from gaintree.learn.grow.grower import grow
+from gaintree.learn.grow.scorer import Scorer
+from gaintree.learn.loops import engine
+from gaintree.learn.predict import Router
+from gaintree.learn.prune import subtrees
+from gaintree.learn.prune.cost_complexity import Fold, prune_cost_complexity
+from gaintree.learn.prune.folds import count_folds
 from gaintree.learn.training import Training
 from gaintree.learn.weighing import effective_rows, prunes_on_copies, too_light_for
 from gaintree.model.arrays import Floats
@@ -22,6 +23,7 @@ from gaintree.model.provenance import SetAside
 from gaintree.model.record import Record
 from gaintree.model.schema import Column
 from gaintree.model.settings import Settings
+from gaintree.model.traversal import subtree_sums
 
 TUNING_FOLDS = 10
 HOLD_OUT_ONE_IN = 3
@@ -42,7 +44,18 @@ class Learner:
 
     def fit(self) -> Record:
         record = self.fit_rows(self.training.weights, audit=True)
-        return replace(record, set_aside=_with_gains(self.training.dataset))
+        return replace(
+            record,
+            set_aside=_with_gains(self.training.dataset),
+            unweighted_counts=self._unweighted_counts(record),
+        )
+
+    def _unweighted_counts(self, record: Record) -> Floats | None:
+        if not record.schema.weighted:
+            return None
+        rows = self.training.canonical_order[self.grown_on()[self.training.canonical_order] > 0]
+        ending = Router(record, self.training.dataset, rows).ending_counts(np.ones(len(rows)))
+        return subtree_sums(record.nodes, ending[:, :-1])
 
     def fit_rows(self, weights: Floats, *, audit: bool = False) -> Record:
         """Pruning, and its tuning, see only the rows that weigh something."""
@@ -61,7 +74,7 @@ class Learner:
         engine.expect(self.training.seconds_to_grow() * (self.growths - 1))
         record = grow(self.training, self.settings, weights, self.script, audit=audit)
         if method == "error-based":
-            return pruning.prune_error_based(record)
+            return subtrees.prune_error_based(record)
         if method == "cost-complexity":
             cases = weights.sum() if prunes_on_copies(self.training) else effective_rows(weights)
             return prune_cost_complexity(record, self._tuning_folds(weights), float(cases))
@@ -85,7 +98,7 @@ class Learner:
             held = dataset.row_weights()
         record = grow(self.training, self.settings, weights, self.script, audit=audit)
         as_leaf, own = _errors(record, dataset, held)
-        return pruning.prune_on_validation(record, as_leaf, own, float(held.sum()), self.validation is None)
+        return subtrees.prune_on_validation(record, as_leaf, own, float(held.sum()), self.validation is None)
 
     def _tuning_folds(self, weights: Floats) -> Iterator[Fold]:
         for kept, held in count_folds(self.training, weights, TUNING_FOLDS, self.settings.seed):

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gaintree.learn import engine
+from gaintree.learn.grow.thresholds import threshold_between
+from gaintree.learn.loops import engine
 from gaintree.learn.loops.structs import Block, Codes, Frontier
-from gaintree.learn.thresholds import threshold_between
 from gaintree.model.arrays import Floats, Ints
 from gaintree.model.dataset import Dataset
 from gaintree.model.measures import xlog2x_array

@@ -1,1 +1,1 @@
-"""Frozen data: options, schema, the record of a tree and what was found out about it. No I/O."""
+"""Frozen data: the schema, the record of a tree and the study of it. Nothing here reads or writes files."""

@@ -7,6 +7,7 @@ import numpy as np
 
 from gaintree.model import measures
 from gaintree.model.arrays import Floats
+from gaintree.model.branches import BranchCounts, branch_counts
 from gaintree.model.conditions import Condition
 from gaintree.model.record import Record, Standing
 from gaintree.model.schema import Column
@@ -27,7 +28,7 @@ class Candidate:
     def __init__(self, record: Record, node: int, attribute: int) -> None:
         scores = record.scores
         at = int(record.nodes.scored[node]), attribute
-        self.record, self.node, self.attribute, self._at = record, node, attribute, at
+        self.record, self.node, self.attribute = record, node, attribute
         self.column: Column = record.schema.attributes[attribute]
         self.name = self.column.name
         self.standing = Standing(scores.standing[at])
@@ -43,9 +44,7 @@ class Candidate:
 
     @property
     def penalty(self) -> float:
-        if not self.record.settings.c45_rules:
-            return 0.0
-        return float(measures.threshold_penalty(self.cuts, self.record.nodes.counts[self.node].sum()))
+        return float(self.record.penalty(self.node, self.cuts))
 
     @property
     def gain_ratio(self) -> float:
@@ -54,7 +53,10 @@ class Candidate:
 
     @cached_property
     def branches(self) -> list[Branch]:
-        conditions, counts = self._tally()
+        found = branch_counts(self.record, np.array([self.node]), np.array([self.attribute]))
+        conditions, counts = self._conditions(found), found.counts
+        if len(counts) < len(conditions):  # A dictated threshold may leave one side without a known value.
+            counts = np.insert(counts, 1 - found.code[0], 0, axis=0)
         rows, entropy, gini = counts.sum(axis=1), measures.entropy(counts), measures.gini(counts)
         fields = zip(conditions, counts, rows.tolist(), entropy.tolist(), gini.tolist(), strict=True)
         return [Branch(*each) for each in fields]
@@ -70,21 +72,11 @@ class Candidate:
     def entropy_after(self) -> float:
         return sum(branch.rows * branch.entropy for branch in self.branches) / self.before.rows
 
-    def _tally(self) -> tuple[list[Condition], Floats]:
-        record, column = self.record, self.column
-        start = record.scores.cell_start[self._at]
-        span = slice(start, start + record.scores.cell_count[self._at])
-        key = record.cells.key[span]
+    def _conditions(self, found: BranchCounts) -> list[Condition]:
+        column = self.column
         if column.ordered:
-            branch = key
-            conditions = [Condition(column, at_most=self.threshold), Condition(column, above=self.threshold)]
-        elif record.settings.subsets:
-            branch = key % 2
-            groups = [np.unique(key[branch == side] // 2).tolist() for side in (0, 1)]
-            conditions = [Condition(column, tuple(codes)) for codes in groups]
-        else:
-            codes, branch = np.unique(key, return_inverse=True)
-            conditions = [Condition(column, (code,)) for code in codes.tolist()]
-        counts = np.zeros((len(conditions), len(record.schema.classes)))
-        np.add.at(counts, (branch, record.cells.label[span]), record.cells.weight[span])
-        return conditions, counts
+            return [Condition(column, at_most=self.threshold), Condition(column, above=self.threshold)]
+        return [
+            Condition(column, tuple(found.groups.get(branch, [code])))
+            for branch, code in enumerate(found.code.tolist())
+        ]

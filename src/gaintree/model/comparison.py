@@ -24,6 +24,9 @@ class Verification(Struct, frozen=True, kw_only=True):
     """Whether the file has the recorded SHA-256; None if either table was not a file."""
     mismatch: Mismatch | None
     """The first one, in node order."""
+    unchecked: tuple[Literal["evaluation", "stability", "findings", "what_if"], ...] = ()
+    """The parts of the saved study that could not be computed again, such as an evaluation on a test table
+    that was not given."""
 
     def __bool__(self) -> bool:
         return self.mismatch is None

@@ -10,9 +10,9 @@ from gaintree.model import measures
 from gaintree.model.arrays import Floats
 from gaintree.model.candidates import Candidate
 from gaintree.model.conditions import Condition
+from gaintree.model.ranking import Contests, Reason, by_score, contests
 from gaintree.model.record import Record, Standing, Stop
 from gaintree.model.schema import Column
-from gaintree.model.settings import TIE
 
 
 @dataclass(frozen=True)
@@ -32,8 +32,8 @@ class Node:
         nodes = record.nodes
         self.record, self.id = record, int(id)
         self.depth = int(nodes.depth[id])
-        self.counts: Floats = nodes.counts[id]
-        self.rows = float(self.counts.sum())
+        self.counts: Floats = record.class_counts[id]
+        self.rows = float(record.rows[id])
         self.entropy = float(nodes.entropy[id])
         self.label = int(nodes.prediction[id])
         self.prediction = record.schema.classes[self.label]
@@ -42,6 +42,18 @@ class Node:
         self.is_leaf = self.attribute < 0
         self.stop = Stop(nodes.stop[id])
         self.dictated = bool(nodes.dictated[id])
+        self.forced = self.dictated and not record.settings.imported
+
+    @property
+    def unweighted_counts(self) -> Floats | None:
+        """The real rows of each class, where `counts` are sums of relative weights."""
+        counts = self.record.unweighted_counts
+        return None if counts is None else counts[self.id]
+
+    @property
+    def impurity(self) -> float:
+        """By the criterion that the tree was grown with."""
+        return float(self.record.criterion.impurity.of(self.counts))
 
     @property
     def gini(self) -> float:
@@ -120,10 +132,16 @@ class Node:
     @cached_property
     def ranked(self) -> list[Candidate]:
         """The winner, then the eligible, then the disqualified; each by score."""
-        return sorted(
-            self.candidates,
-            key=lambda each: (not each.chosen, each.standing != Standing.ELIGIBLE, -round(each.score, 11)),
+        if not self.candidates:
+            return []
+        scores, row = self.record.scores, self.record.nodes.scored[self.id]
+        standing = scores.standing[row]
+        order = by_score(scores.score[row], standing == Standing.ELIGIBLE)
+        order += by_score(
+            scores.score[row], (standing > Standing.ELIGIBLE) & (standing < Standing.SINGLE_VALUE)
         )
+        by_attribute = {each.attribute: each for each in self.candidates}
+        return sorted((by_attribute[at] for at in order), key=lambda each: not each.chosen)
 
     @property
     def winner(self) -> Candidate:
@@ -139,8 +157,16 @@ class Node:
     def tied_with(self) -> list[Candidate]:
         if self.is_leaf:
             return []
-        score = self.winner.score
-        return [rival for rival in self._rivals if abs(rival.score - score) <= TIE]
+        return [rival for rival in self._rivals if self._contest.tied[0, rival.attribute]]
+
+    @property
+    def reason(self) -> Reason:
+        """Why a split's attribute was taken."""
+        return Reason(self._contest.reason[0])
+
+    @cached_property
+    def _contest(self) -> Contests:
+        return contests(self.record, np.array([self.id]))
 
     @property
     def excluded(self) -> list[Excluded]:

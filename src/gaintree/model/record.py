@@ -2,14 +2,19 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
+from gaintree.model import measures
 from gaintree.model.arrays import Flags, Floats, Ints
-from gaintree.model.options import Pruning
+from gaintree.model.criteria import CRITERIA, Criterion
 from gaintree.model.provenance import Provenance, SetAside
 from gaintree.model.schema import Schema
 from gaintree.model.settings import Settings
+from gaintree.model.statistics import ClassCounts, statistics_of
+from gaintree.options.declarations import Pruning
 
 
 class Stop(IntEnum):
@@ -50,7 +55,7 @@ class Nodes:
     share: Floats
     """The fraction of a row that comes here when the parent's attribute is missing."""
     counts: Floats
-    """[node, class]"""
+    """[node, sum]: the statistics of the target. Read them through `Record.rows` and `class_counts`."""
     entropy: Floats
     prediction: Ints
     attribute: Ints
@@ -149,10 +154,41 @@ class Record:
     set_aside: tuple[SetAside, ...] = ()
     provenance: Provenance
     origin: str | None = None
-    """Who chose the splits, if not gaintree: "scikit-learn"."""
+    """The name of the library that an imported tree came from."""
+    unweighted_counts: Floats | None = None
+    """[node, class]: the real rows, where `nodes.counts` are sums of relative weights."""
 
     def __len__(self) -> int:
         return len(self.nodes.parent)
+
+    @property
+    def criterion(self) -> Criterion:
+        return CRITERIA[self.settings.criterion]
+
+    @property
+    def statistics(self) -> ClassCounts:
+        """How to read `nodes.counts`."""
+        return statistics_of(self.schema)
+
+    @cached_property
+    def rows(self) -> Floats:
+        """Per node, the total weight of its rows. Unless `schema.weighted`, that is their number."""
+        return self.statistics.rows(self.nodes.counts)
+
+    @property
+    def class_counts(self) -> Floats:
+        """[node, class]: the same for each class."""
+        return self.nodes.counts
+
+    @property
+    def forced_splits(self) -> list[int]:
+        """The nodes whose split the user dictated with --force."""
+        return [] if self.settings.imported else np.flatnonzero(self.nodes.dictated).tolist()
+
+    def penalty(self, nodes: Any, cuts: Any) -> Any:
+        """What C4.5 takes off the gain of candidates that had `cuts` thresholds to choose from."""
+        rows = self.rows[nodes] / self.schema.row_weight
+        return measures.threshold_penalty(cuts * self.settings.c45_rules, rows)
 
     @property
     def split_count(self) -> int:

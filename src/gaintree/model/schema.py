@@ -4,8 +4,11 @@ from typing import Literal
 
 from msgspec import Struct
 
-Kind = Literal["category", "number", "date", "datetime"]
-"""A date is held as days since 1970-01-01, and a datetime as seconds since then."""
+Kind = Literal["category", "number", "date", "datetime", "time", "duration"]
+"""A date is held as days since 1970-01-01, and a datetime as seconds since then. A time of day is held as
+seconds since midnight, and a duration as seconds."""
+
+ValueType = Literal["text", "integer", "float", "boolean"]
 
 ALWAYS_MISSING = frozenset(
     {"", "?", "？", "N/A", "n/a", "N/a", "NaN", "nan", "NAN", "NaT", "NULL", "null", "Null", "<NA>", "\\N"}
@@ -29,6 +32,10 @@ class Column(Struct, frozen=True, kw_only=True):
     """The percent or currency sign that the numbers carried. 12% is held as 12."""
     verbatim: bool = False
     """Other spellings of a category do not match it."""
+    ordinal: bool = False
+    """The categories are in an order that the source declared, which a split into two groups must keep."""
+    value_type: ValueType = "text"
+    """For the target: the type that its cells had in a typed source, and that predictions are given in."""
 
     @property
     def ordered(self) -> bool:
@@ -39,10 +46,21 @@ class Schema(Struct, frozen=True, kw_only=True):
     attributes: tuple[Column, ...]
     target: Column
     weight: str | None = None
+    """The column of weights. Weights that were given apart from the table have none."""
+    weight_type: Literal["counts", "relative", "unknown"] = "counts"
+    """Whether a row of weight 3 is three rows, or one row that matters three times as much. Model format 1
+    did not record this."""
+    row_weight: float = 1.0
+    """What counts as one row for --min-rows and for pruning: 1, or the average of relative weights."""
     positions: tuple[str, ...] = ()
     """Every column of the training table in order, for reading a table that has no names."""
     header: bool = True
     """Whether the training table named its own columns."""
+
+    @property
+    def weighted(self) -> bool:
+        """Whether sums of weights must be told apart from numbers of rows."""
+        return self.weight_type != "counts"
 
     @property
     def classes(self) -> tuple[str, ...]:

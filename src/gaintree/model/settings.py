@@ -2,7 +2,7 @@
 
 from msgspec import Struct, structs
 
-from gaintree.model.options import Algorithm, Criterion, GrowOptions, Pruning
+from gaintree.options.declarations import Algorithm, CriterionName, GrowOptions, Pruning
 
 TIE = 1e-12
 """Scores, and shares of a node's weight, that are closer than this are equal."""
@@ -10,7 +10,7 @@ TIE = 1e-12
 
 class Settings(Struct, frozen=True, kw_only=True):
     algorithm: Algorithm = "id3"
-    criterion: Criterion = "gain"
+    criterion: CriterionName = "gain"
     prune: Pruning = "none"
     max_depth: int | None = None
     min_rows: float = 0.0
@@ -23,6 +23,10 @@ class Settings(Struct, frozen=True, kw_only=True):
     tie_order: tuple[str, ...] = ()
     force: tuple[str, ...] = ()
     seed: int = 0
+    share_missing: bool = True
+    """A row with a missing value is shared among a split's branches. Otherwise it takes one branch whole."""
+    imported: bool = False
+    """Another library chose every split, so the table and these settings alone do not give the tree."""
 
 
 PRESETS: dict[Algorithm, Settings] = {

@@ -4,6 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from gaintree.options.declarations import CriterionName
+
 
 class Accuracy(Struct, frozen=True, kw_only=True):
     value: float
@@ -17,6 +19,7 @@ class ClassScore(Struct, frozen=True, kw_only=True):
     precision: float | None
     """None if the class was never predicted."""
     recall: float | None
+    unweighted_rows: int | None = None
 
 
 class Alternative(Struct, frozen=True, kw_only=True):
@@ -29,7 +32,8 @@ class Alternative(Struct, frozen=True, kw_only=True):
 
 
 class Evaluation(Struct, frozen=True, kw_only=True):
-    method: Literal["cross-validation", "hold-out", "test"]
+    method: Literal["cross-validation", "hold-out", "test", "validation"]
+    """With "validation", the test table is the one that the tree was pruned against, so it is not unseen."""
     folds: int | None = None
     test_name: str | None = None
     rows: float
@@ -43,6 +47,9 @@ class Evaluation(Struct, frozen=True, kw_only=True):
     unknown_class_rows: float = 0.0
     """Test rows of a class that the tree never saw. They count as errors."""
     alternative: Alternative | None = None
+    unweighted_rows: int | None = None
+    """The real rows, where the figures above are weighted. A test table need not be, though the tree is."""
+    unweighted_accuracy: float | None = None
 
 
 class Stability(Struct, frozen=True, kw_only=True):
@@ -52,11 +59,13 @@ class Stability(Struct, frozen=True, kw_only=True):
     sample_rows: int | None
     """The rows drawn, if the node was too large to resample whole."""
     chance_own: float
-    """The 95th percentile of the winner's gain when the classes are shuffled."""
+    """The 95th percentile of the winner's score when the classes are shuffled."""
     chance_best: float
-    """The same for the highest gain of any candidate at any threshold."""
+    """The same for the highest score of any candidate at any threshold."""
     p_value: float
-    """How often that highest gain reached the winner's real gain."""
+    """How often that highest score reached the winner's real one. It is never under 1 / (resamples + 1)."""
+    criterion: CriterionName = "gain"
+    """What those scores are. Model format 1 always tested the gain."""
 
 
 class Histogram(Struct, frozen=True, kw_only=True):

@@ -11,10 +11,10 @@ from urllib.parse import quote
 
 import gaintree
 from gaintree.errors import GaintreeError
-from gaintree.files import spare_others, write_output
-from gaintree.project.fields import named_files
+from gaintree.options.fields import named_files
 from gaintree.project.outputs import KINDS, check_destination, prepare, stem_of
 from gaintree.project.pool import Job, Listener, Outcome, run_jobs
+from gaintree.runtime.files import spare_others, write_output
 
 TABLE_SUFFIXES = {
     *(".csv", ".tsv", ".tab", ".txt", ".data", ".arff", ".parquet", ".json", ".jsonl", ".ndjson"),

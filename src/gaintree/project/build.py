@@ -7,10 +7,10 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gaintree.model.options import FIT_GROUPS, LanguageOptions
+from gaintree.options.declarations import FIT_GROUPS, LanguageOptions
+from gaintree.options.fields import fields_of, only
 from gaintree.project import lock
 from gaintree.project.config import Output, find_project, read_project
-from gaintree.project.fields import fields_of, only
 from gaintree.project.outputs import KINDS, check_destination, make, prepare
 from gaintree.project.pool import Job, Listener, Outcome, run_jobs
 

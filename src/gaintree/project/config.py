@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 import msgspec
 
 from gaintree.errors import GaintreeError
-from gaintree.files import located
-from gaintree.project.fields import by_name, checked, fields_of, named_files
+from gaintree.options.fields import by_name, checked, fields_of, named_files
 from gaintree.project.outputs import KINDS, check_suffix
+from gaintree.runtime.files import located
 
 NAMES = ("gaintree.toml", "pyproject.toml")
 ALL_GROUPS = tuple(group for kind in KINDS.values() for group in kind.groups)

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import msgspec
 
-from gaintree.files import write_output
 from gaintree.project.config import Output
+from gaintree.runtime.files import write_output
 from gaintree.version import __version__
 
 

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 from msgspec import Meta, Struct
 
 from gaintree.errors import GaintreeError
-from gaintree.files import check_output, write_output
-from gaintree.model import options as declared
-from gaintree.model.options import about, pick
-from gaintree.project.fields import fields_of, only
+from gaintree.options import declarations as declared
+from gaintree.options.declarations import about, pick
+from gaintree.options.fields import fields_of, only
+from gaintree.runtime.files import check_output, write_output
 
 if TYPE_CHECKING:
     from gaintree.api.tree import Tree
@@ -101,7 +101,7 @@ def audit_content(tree: Tree, suffix: str, options: Mapping[str, Any]) -> bytes 
         from gaintree.export.terminal import plain_text
 
         return plain_text(audit_view(tree, options)).encode()
-    from gaintree.export.audit import audit_frame, audit_json
+    from gaintree.export.audit_data import audit_frame, audit_json
     from gaintree.export.csv import csv_bytes
 
     chosen = pick(AuditOptions, options)

@@ -9,9 +9,9 @@ from contextlib import suppress
 from logging.handlers import BufferingHandler
 from typing import Any
 
-from gaintree.project.failures import cause_of
 from gaintree.project.pool import Outcome
-from gaintree.project.process import dedicate_process, leave
+from gaintree.runtime.failures import cause_of
+from gaintree.runtime.process import dedicate_process, leave
 
 
 def attempt(job: Callable[[], Any]) -> Outcome:

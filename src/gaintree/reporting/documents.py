@@ -6,7 +6,7 @@ import re
 from markupsafe import Markup
 
 from gaintree.drawing.fonts import font_stack, require_fonts
-from gaintree.export.audit import audit_frame
+from gaintree.export.audit_data import audit_frame
 from gaintree.export.csv import csv_bytes
 from gaintree.reporting import view
 from gaintree.reporting.notes import style_sheet
@@ -14,9 +14,9 @@ from gaintree.reporting.paging import paged
 from gaintree.reporting.pdf import client
 from gaintree.reporting.pdf.jobs import Attachment, Job
 from gaintree.reporting.rendering import Renderer
-from gaintree.reporting.routing import row_form
+from gaintree.reporting.row_form import row_form
 from gaintree.reporting.scope import Scope
-from gaintree.reporting.sections.tree import drawings, explorable
+from gaintree.reporting.sections.drawings import drawings, explorable
 
 MOST_ATTACHED = 60_000
 """Candidates. Beyond this the report gives the command that exports them."""

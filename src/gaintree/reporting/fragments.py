@@ -1,8 +1,8 @@
 """Pieces of a report for a documentation page or a notebook. They take their colours from the page."""
 
 from gaintree.model.nodes import Node
-from gaintree.model.options import Language, ReportOptions
 from gaintree.model.record import Record
+from gaintree.options.declarations import Language, ReportOptions
 from gaintree.reporting.rendering import Renderer
 from gaintree.reporting.scope import Scope
 from gaintree.reporting.sections.gains import gain_table

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from gaintree.model.nodes import Node
-from gaintree.model.options import Language
 from gaintree.model.record import Record
 from gaintree.model.study import Accuracy, Study
-from gaintree.wording.findings import finding_words
+from gaintree.options.declarations import Language
+from gaintree.wording.finding_text import finding_words
 from gaintree.wording.naming import candidate_name
 from gaintree.wording.words import Words
 

@@ -5,7 +5,7 @@ from collections.abc import Container
 
 from markupsafe import Markup, escape
 
-from gaintree.export.safety import safe
+from gaintree.runtime.control_characters import safe
 from gaintree.wording.phrases import Phrase, Span, concat
 
 # Entities, for the signs that some Markdown dialects do not let a backslash escape.

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from gaintree.drawing.figures import whole_heights
 from gaintree.reporting.scope import Scope
+from gaintree.reporting.sections.drawings import Drawing, drawings
 from gaintree.reporting.sections.summary import findings
-from gaintree.reporting.sections.tree import Drawing, drawings
 
 PAGE_HEIGHTS = {"a4": 841.9, "letter": 792.0}
 # As print.css sets them.

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Literal
 
 from gaintree.drawing.lettering import Face
-from gaintree.wording.numbers import percent
+from gaintree.wording.formatting import percent
 from gaintree.wording.phrases import Phrase
 
 Text = str | Phrase

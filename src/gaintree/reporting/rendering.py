@@ -12,11 +12,11 @@ import jinja2
 from markupsafe import Markup
 
 from gaintree.errors import GaintreeError
-from gaintree.model.options import Language
+from gaintree.options.declarations import Language
 from gaintree.reporting.markup import as_html, as_markdown
 from gaintree.reporting.parts import Picture, ems, shorten
 from gaintree.reporting.scope import Medium
-from gaintree.wording.numbers import percent, weight
+from gaintree.wording.formatting import percent, weight
 from gaintree.wording.phrases import Phrase
 from gaintree.wording.words import Words
 

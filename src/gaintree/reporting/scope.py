@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from gaintree.drawing.palette import class_colours
 from gaintree.errors import GaintreeError
-from gaintree.model.options import ReportOptions
 from gaintree.model.record import Record, Standing
 from gaintree.model.study import Study
+from gaintree.options.declarations import ReportOptions
 from gaintree.reporting.parts import ClassName, Text
-from gaintree.wording.numbers import weight
+from gaintree.wording.formatting import weight
 from gaintree.wording.phrases import Phrase, concat
 from gaintree.wording.words import Words
 

@@ -7,15 +7,15 @@ from markupsafe import Markup
 from gaintree.reporting.notes import notes_html
 from gaintree.reporting.parts import Table
 from gaintree.reporting.scope import Scope
+from gaintree.reporting.sections.accuracy import Quality, quality
 from gaintree.reporting.sections.closing import closing
 from gaintree.reporting.sections.data import Data, data
-from gaintree.reporting.sections.evaluation import Quality, quality
+from gaintree.reporting.sections.drawings import Drawing, Legend, legend
 from gaintree.reporting.sections.method import method_facts
 from gaintree.reporting.sections.pruning import Pruning, pruning
 from gaintree.reporting.sections.rules import Rules, rules
 from gaintree.reporting.sections.splits import Splits, splits
 from gaintree.reporting.sections.summary import NODES_OF_A_FINDING, Summary, summary
-from gaintree.reporting.sections.tree import Drawing, Legend, legend
 
 CONTENTS_FROM_SPLITS = 9
 """With fewer, a report is about five pages, and needs no contents."""

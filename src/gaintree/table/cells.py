@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from gaintree.errors import GaintreeError
 from gaintree.model.arrays import Floats, Ints
-from gaintree.model.schema import Kind
-from gaintree.table.spelling import tidy
+from gaintree.model.schema import Kind, ValueType
+from gaintree.table.values.spelling import tidy
 
 DAY = 86_400
 
@@ -38,7 +38,16 @@ class Texts:
     categorical: bool = False
     """The source declares these to be categories."""
     order: tuple[str, ...] = ()
-    """The order that the source declares."""
+    """The order that the source lists its categories in."""
+    ordinal: bool = False
+    """The source declares that order to be a scale, such as small < large."""
+    marks_missing: bool = False
+    """The source has its own mark for a missing cell, so that only "" is missing and NULL is a value."""
+    typed: Floats | None = None
+    """For a column that mixes number cells with text: per value, the number that the cell held, or NaN for
+    text. Such a number is in no notation."""
+    value_type: ValueType = "text"
+    """What the cells were before they were spelled out, such as the integers of a frame's categorical."""
 
     @cached_property
     def counts(self) -> Ints:
@@ -76,7 +85,7 @@ class Texts:
 
 @dataclass(frozen=True, eq=False)
 class Numbers:
-    """Numbers or dates that need no parsing."""
+    """Numbers, dates, times of day or durations that need no parsing."""
 
     values: NDArray[Any]
     """Of any numeric type, with NaN for missing."""
@@ -141,37 +150,6 @@ def from_strings(cells: Sequence[str]) -> Texts:
     places = {text: place for place, text in enumerate(dict.fromkeys(cells))}
     index = np.fromiter(map(places.__getitem__, cells), code_type(len(places)), len(cells))
     return Texts([tidy(text) for text in places], index)
-
-
-def from_objects(cells: Sequence[Any]) -> Cells:
-    types = set(map(type, cells))
-    if types <= {str}:
-        return from_strings(cells)
-
-    def spelled() -> Texts:
-        return from_strings([text_of(cell) for cell in cells])
-
-    if types <= {int, float, np.float64, type(None)} and all(
-        abs(cell) < 2**53 for cell in cells if type(cell) is int
-    ):
-        return Numbers(np.array(cells, dtype=np.float64), spelled=spelled)
-    return spelled()
-
-
-def from_array(array: NDArray[Any]) -> Cells:
-    if np.ma.is_masked(array):
-        return from_objects(array.tolist())
-    array = np.asarray(array)
-    if array.dtype.kind in "iuf":
-        return Numbers(array)
-    if array.dtype.kind == "b":
-        return Texts(["false", "true"], array.astype(np.int8)).occurring()
-    if array.dtype.kind == "M":
-        seconds = np.where(np.isnat(array), np.nan, array.astype("M8[us]").astype(np.int64) / 1e6)
-        return Numbers(seconds, "datetime") if has_times(seconds) else Numbers(seconds / DAY, "date")
-    if array.dtype.kind == "m":
-        return Numbers(array / np.timedelta64(1, "s"))
-    return from_objects(array.tolist())
 
 
 def has_times(seconds: Floats) -> bool:

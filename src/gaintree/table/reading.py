@@ -9,11 +9,11 @@ from typing import Any
 
 from gaintree.model.arrays import Floats, Ints
 from gaintree.model.dataset import Dataset
-from gaintree.model.options import ReadOptions
 from gaintree.model.schema import Schema
-from gaintree.table.matching import match_table
-from gaintree.table.sources import open_table
-from gaintree.table.training import training_set, with_given_classes
+from gaintree.options.declarations import ReadOptions
+from gaintree.table.formats.sources import open_table
+from gaintree.table.match import match_table
+from gaintree.table.training_set import training_set, with_given_classes
 
 
 def read_training(source: Any, options: ReadOptions) -> Dataset:

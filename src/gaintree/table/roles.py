@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from gaintree.errors import GaintreeError, suggestion
-from gaintree.model.options import ReadOptions, resolve_names
-from gaintree.table import markers
-from gaintree.table.contents import decode, read_bytes
-from gaintree.table.spelling import tidy
+from gaintree.options.declarations import ReadOptions, resolve_names
+from gaintree.table.formats.decoding import decode, read_bytes
+from gaintree.table.values import markers
+from gaintree.table.values.spelling import tidy
 
 
 @dataclass(frozen=True, kw_only=True)

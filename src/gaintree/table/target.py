@@ -8,8 +8,8 @@ from msgspec import structs
 from gaintree.errors import GaintreeError, suggestion
 from gaintree.model.arrays import Floats, Ints
 from gaintree.model.schema import Column
-from gaintree.table.categories import matcher
-from gaintree.table.spelling import tidy
+from gaintree.table.values.categories import matcher
+from gaintree.table.values.spelling import tidy
 
 
 def refuse_measurement(name: str, values: Floats, rows: float) -> None:

@@ -20,7 +20,7 @@ from gaintree.wording.calculation import (
     rows_term,
     total,
 )
-from gaintree.wording.conditions import branch_text
+from gaintree.wording.condition_text import branch_text
 from gaintree.wording.words import Words
 
 __all__ = ["Line", "said_once", "working"]
@@ -69,7 +69,7 @@ class _Sheet:
     def __init__(self, candidate: Candidate, words: Words, every_branch: bool) -> None:
         self.candidate, self.words, self.every_branch = candidate, words, every_branch
         self.quantities: list[Quantity] = []
-        self.rows = float(candidate.record.nodes.counts[candidate.node].sum())
+        self.rows = float(candidate.record.rows[candidate.node])
         self.known = candidate.before.rows
         self.has_missing = candidate.known < 1
         filled = [branch for branch in candidate.branches if branch.rows > 0]
@@ -94,8 +94,7 @@ class _Sheet:
             self.add("known", self.candidate.known).formula = lambda n: fraction(self.known, self.rows, n)
 
     def missing_weights(self) -> None:
-        # Someone else's tree sends a missing value one way.
-        if self.has_missing and not self.candidate.record.origin:
+        if self.has_missing and self.candidate.record.settings.share_missing:
             for branch in self.shown:
                 self._missing_weight(branch)
 
@@ -114,9 +113,10 @@ class _Sheet:
         if not candidate.penalty:
             return gain
         penalty = self.add("penalty", candidate.penalty, count=f"{candidate.cuts:,}")
+        rows = self.rows / candidate.record.schema.row_weight
         penalty.formula = lambda n: Term(
-            f"log₂({candidate.cuts})/{rows_term(self.rows, n).text}",
-            log2(candidate.cuts) / rows_term(self.rows, n).value,
+            f"log₂({candidate.cuts})/{rows_term(rows, n).text}",
+            log2(candidate.cuts) / rows_term(rows, n).value,
         )
         net = self.add("net_gain", candidate.gain - candidate.penalty)
         net.formula, net.operands = lambda n: difference(gain.term(n), penalty.term(n)), [gain, penalty]

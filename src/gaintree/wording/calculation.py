@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from math import floor, log10
 from typing import NamedTuple
 
-from gaintree.wording.numbers import fixed
+from gaintree.wording.formatting import fixed
 
 PLACES = range(3, 16)
 NOISE = 1e-13

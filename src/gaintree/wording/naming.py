@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from gaintree.model.candidates import Candidate
 from gaintree.model.record import Record
-from gaintree.wording.numbers import exact
+from gaintree.wording.formatting import exact
 from gaintree.wording.phrases import Phrase, concat, name
 from gaintree.wording.words import Words
 

@@ -1,14 +1,11 @@
 """Why a split was chosen, why a leaf stopped, and why an attribute could not win."""
 
-import numpy as np
-
 from gaintree.model.candidates import Candidate
 from gaintree.model.nodes import Node
 from gaintree.model.record import Standing, Stop
 from gaintree.model.settings import TIE, Settings
-from gaintree.wording.contests import Reason, contests
+from gaintree.wording.formatting import fixed, weight
 from gaintree.wording.naming import candidate_name, quoted, some_names
-from gaintree.wording.numbers import fixed, weight
 from gaintree.wording.phrases import Phrase, code, concat, node_ref
 from gaintree.wording.words import Words
 
@@ -47,7 +44,6 @@ def verdict(node: Node, words: Words) -> Phrase:
     if node.is_leaf:
         return stop_reason(node, words)
     winner, rival = node.winner, node.runner_up
-    reason = Reason(contests(node.record, np.array([node.id])).reason[0])
     score, rival_score, lead = printed_scores(node)
     tied = [each.name for each in node.tied_with]
     fields = {
@@ -61,7 +57,7 @@ def verdict(node: Node, words: Words) -> Phrase:
         "option": code("--force" if node.dictated else "--tie-order"),
         "origin": node.record.origin,
     }
-    case = _dictated_case(node) if node.dictated else reason.name.lower()
+    case = _dictated_case(node) if node.dictated else node.reason.name.lower()
     clauses = [words.phrase(f"verdicts.won.{case}", **fields), *_remarks(node, words)]
     parts = [part for clause in clauses for part in (words.text("verdicts.semicolon"), clause)]
     return concat(*parts[1:], words.text("verdicts.full_stop"))
@@ -75,12 +71,12 @@ def _dictated_case(node: Node) -> str:
         outcome = "barred"
     else:
         outcome = "tied" if node.tied_with else "ahead" if rival else "alone"
-    return f"{'foreign' if node.record.origin else 'forced'}.{outcome}"
+    return f"{'forced' if node.forced else 'foreign'}.{outcome}"
 
 
 def _remarks(node: Node, words: Words) -> list[Phrase]:
     winner, remarks = node.winner, []
-    if winner.tied_cuts and not node.record.origin:
+    if winner.tied_cuts and not node.record.settings.imported:
         remarks.append(words.phrase("verdicts.tied_thresholds", count=winner.tied_cuts))
     if winner.score <= TIE and not node.dictated:
         remarks.append(words.phrase("verdicts.zero_gain"))

@@ -7,7 +7,7 @@ from pathlib import Path
 from string import Formatter
 from typing import Any
 
-from gaintree.model.options import Language
+from gaintree.options.declarations import Language
 from gaintree.wording.phrases import Phrase, concat
 
 CATALOGUES = Path(__file__).parent / "catalogues"
@@ -15,7 +15,8 @@ CATALOGUES = Path(__file__).parent / "catalogues"
 
 @cache
 def _catalogue(lang: Language, area: str) -> dict[str, Any]:
-    return tomllib.loads((CATALOGUES / lang / f"{area}.toml").read_text(encoding="utf-8"))
+    files = sorted((CATALOGUES / lang).glob(f"{area}.*toml"))
+    return tomllib.loads("".join(file.read_text(encoding="utf-8") for file in files))
 
 
 class Words:

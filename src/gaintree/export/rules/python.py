@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from string import Template
 
-from gaintree.export.rules import inputs, outline
+from gaintree.export.rules import cell_rules, tree_tables
 from gaintree.model.conditions import Condition
 from gaintree.model.record import Record
 from gaintree.model.schema import Column
 from gaintree.model.settings import TIE
-from gaintree.wording.numbers import exact
+from gaintree.wording.formatting import exact
 from gaintree.wording.words import Words
 
 MODULE = Template('''\
@@ -105,37 +105,37 @@ IMPORTS = {
 
 
 def python_rules(record: Record, words: Words) -> str:
-    columns, classes = inputs.tested_columns(record), record.schema.classes
-    header = outline.header(
+    columns, classes = cell_rules.tested_columns(record), record.schema.classes
+    header = tree_tables.header(
         record, words, "#", words.text("rules.code.python"), words.text("rules.code.cells")
     )
     if not columns:
         return f"{header}\n\n\ndef predict(row):\n    return {_text(classes[record.nodes.prediction[0]])}\n"
     readers = [reader for reader in READERS if reader in map(_reader, columns)]
     imports = {line for reader in readers for line in IMPORTS[reader]}
-    common = inputs.common_markers(columns)
+    common = cell_rules.common_markers(columns)
     definitions = [READERS[reader] for reader in readers] + [f"MISSING = {_wrapped_set(common)}"] * (
         "category" in readers
     )
     rows = (
         f"    {node}: {_mapping({_text(classes[label]): exact(rows) for label, rows in counts.items()})},\n"
-        for node, counts in outline.class_rows(record).items()
+        for node, counts in tree_tables.class_rows(record).items()
     )
     return MODULE.substitute(
         {key: words.text(f"rules.code.{key}") for key in ("predict", "vote", "read")},
         header=header,
         imports="\n"
         + "".join(f"{line}\n" for line in sorted(imports, key=lambda line: (line[0] == "f", line))),
-        tests="".join(_tests(record, words)) if outline.can_nest(record) else "",
+        tests="".join(_tests(record, words)) if tree_tables.can_nest(record) else "",
         tie=TIE,
         columns="".join(
             f"        {_text(column.name)}: {_reading(record, column, common)},\n" for column in columns
         ),
         readers="\n\n".join(definitions),
         classes=f"[{', '.join(map(_text, classes))}]",
-        splits_comment=outline.comment("#", words.text("rules.code.splits")),
-        splits="".join(map(_split, outline.splits(record))),
-        rows_comment=outline.comment("#", words.text("rules.code.rows")),
+        splits_comment=tree_tables.comment("#", words.text("rules.code.splits")),
+        splits="".join(map(_split, tree_tables.splits(record))),
+        rows_comment=tree_tables.comment("#", words.text("rules.code.rows")),
         rows="".join(rows),
     )
 
@@ -155,7 +155,9 @@ def _set(texts: set[str] | list[str]) -> str:
 
 def _wrapped_set(texts: set[str]) -> str:
     return (
-        "{\n" + outline.filled([_text(text) for text in sorted(texts)], "    ") + ",\n}" if texts else "set()"
+        "{\n" + tree_tables.filled([_text(text) for text in sorted(texts)], "    ") + ",\n}"
+        if texts
+        else "set()"
     )
 
 
@@ -166,13 +168,13 @@ def _reader(column: Column) -> str:
 def _reading(record: Record, column: Column, common: set[str]) -> str:
     arguments = [f"row[{_text(column.name)}]"]
     if not column.ordered:
-        own = inputs.missing_markers(column) - common
-        spellings = inputs.folded(record, column) | inputs.spellings(column)
+        own = cell_rules.missing_markers(column) - common
+        spellings = cell_rules.folded(record, column) | cell_rules.spellings(column)
         arguments.append(f"MISSING | {_set(own)}" if own else "MISSING")
         if spellings:
             arguments.append(_mapping({_text(key): _text(value) for key, value in spellings.items()}))
     elif column.kind == "number":
-        if listed := inputs.own_markers(column):
+        if listed := cell_rules.own_markers(column):
             arguments.append(f"missing={_set(listed)}")
         if column.notation:
             arguments.append('decimal=","' if column.notation == "comma" else 'decimal="."')
@@ -189,7 +191,7 @@ def _threshold(value: float, column: Column) -> str:
 
 def _test(condition: Condition) -> str:
     cell, column = f"row[{_text(condition.column.name)}]", condition.column
-    if comparison := outline.comparison(condition):
+    if comparison := tree_tables.comparison(condition):
         sign, bound = comparison
         return f"{cell} {sign} {_threshold(bound, column)}"
     categories = condition.categories
@@ -197,16 +199,16 @@ def _test(condition: Condition) -> str:
 
 
 def _tests(record: Record, words: Words) -> Iterator[str]:
-    for event, node in outline.nested(record):
+    for event, node in tree_tables.nested(record):
         if event == "enter" and node.condition:
             indent = "    " * node.depth
             yield f"{indent}if {_test(node.condition)}:\n"
             if node.is_leaf:
-                yield f"{indent}    return {_text(node.prediction)}  # {outline.leaf_note(node, words)}\n"
-    yield outline.comment("    #", words.text("rules.code.undecided")) + "\n"
+                yield f"{indent}    return {_text(node.prediction)}  # {tree_tables.leaf_note(node, words)}\n"
+    yield tree_tables.comment("    #", words.text("rules.code.undecided")) + "\n"
 
 
-def _split(split: outline.Split) -> str:
+def _split(split: tree_tables.Split) -> str:
     threshold = _threshold(split.threshold, split.column) if split.column.ordered else None
     children = _mapping({_text(answer): str(child) for answer, child in split.children.items()})
     return f"    {split.node}: ({_text(split.column.name)}, {threshold}, {children}, {split.shares}),\n"

@@ -7,7 +7,7 @@ tables in a recursive query, which can divide a row and has no limit on depth.
 from collections.abc import Iterator
 from string import Template
 
-from gaintree.export.rules import inputs, outline
+from gaintree.export.rules import cell_rules, tree_tables
 from gaintree.export.rules.sql_cells import (
     cleaned,
     double,
@@ -108,15 +108,15 @@ $tests
 
 
 def sql_rules(record: Record, words: Words) -> str:
-    columns, classes = inputs.tested_columns(record), record.schema.classes
+    columns, classes = cell_rules.tested_columns(record), record.schema.classes
     row, prediction = _unused("tree_row", record), _unused("prediction", record)
     purpose = words.text("rules.code.sql", row=row, prediction=prediction)
-    header = outline.header(record, words, "--", purpose, words.text("rules.code.cells"))
+    header = tree_tables.header(record, words, "--", purpose, words.text("rules.code.cells"))
     if not columns:
         label = text(classes[record.nodes.prediction[0]])
         return f"{header}\n\nSELECT ROW_NUMBER() OVER () AS {row}, *, {label} AS {prediction} FROM data;\n"
-    markers = inputs.common_markers(columns)
-    marker_rows = outline.filled([texts([marker]) for marker in sorted(markers)], "  ")
+    markers = cell_rules.common_markers(columns)
+    marker_rows = tree_tables.filled([texts([marker]) for marker in sorted(markers)], "  ")
     return QUERY.substitute(
         _nested_parts(record, words, row) | _tables(record, columns),
         header=header,
@@ -145,34 +145,38 @@ def _unused(name: str, record: Record) -> str:
 
 def _nested_parts(record: Record, words: Words, row: str) -> dict[str, str]:
     walk = words.text("rules.code.walk")
-    if not outline.can_nest(record):
+    if not tree_tables.can_nest(record):
         parts = {"tree": "", "start": "cells", "answer": "classes.name", "join": ""}
-        return parts | {"walk_comment": outline.comment("--", walk)}
-    comment = outline.comment("--", words.text("rules.code.tree"))
+        return parts | {"walk_comment": tree_tables.comment("--", walk)}
+    comment = tree_tables.comment("--", words.text("rules.code.tree"))
     return {
         "tree": TREE.substitute(comment=comment, row=row, tests="\n".join(_tests(record, words))),
         "start": "decided WHERE class IS NULL",
         "answer": "COALESCE(decided.class, classes.name)",
         "join": f"JOIN decided ON decided.{row} = numbered.{row}\n",
         "walk_comment": "\n".join(
-            outline.comment("--", each) for each in (words.text("rules.code.rest"), walk)
+            tree_tables.comment("--", each) for each in (words.text("rules.code.rest"), walk)
         ),
     }
 
 
 def _tests(record: Record, words: Words) -> Iterator[str]:
-    for event, node in outline.nested(record):
+    for event, node in tree_tables.nested(record):
         indent = "  " * (node.depth + 2)
         if event == "leave":
             yield f"{indent}END"
         elif node.condition:
-            then = f"{text(node.prediction)}  -- {outline.leaf_note(node, words)}" if node.is_leaf else "CASE"
+            then = (
+                f"{text(node.prediction)}  -- {tree_tables.leaf_note(node, words)}"
+                if node.is_leaf
+                else "CASE"
+            )
             yield f"{indent}WHEN {_test(node.condition)} THEN {then}"
 
 
 def _test(condition: Condition) -> str:
     cell, column = reference(condition.column), condition.column
-    if comparison := outline.comparison(condition):
+    if comparison := tree_tables.comparison(condition):
         sign, bound = comparison
         return f"{cell} {sign} {threshold(bound, column)}"
     categories = condition.categories
@@ -190,7 +194,7 @@ def _answer(column: Column) -> str:
 def _tables(record: Record, columns: list[Column]) -> dict[str, str]:
     dated = any(column.kind in ("date", "datetime") for column in columns)
     splits, branches = [], []
-    for split in outline.splits(record):
+    for split in tree_tables.splits(record):
         column = split.column
         bounds = [double(split.threshold) if column.kind == "number" else "NULL"]
         if dated:
@@ -202,9 +206,11 @@ def _tables(record: Record, columns: list[Column]) -> dict[str, str]:
         ]
     class_rows = [
         f"({node}, {label}, {double(rows)})"
-        for node, counts in outline.class_rows(record).items()
+        for node, counts in tree_tables.class_rows(record).items()
         for label, rows in counts.items()
     ]
     classes = [f"({label}, {text(name)})" for label, name in enumerate(record.schema.classes)]
     tables = {"splits": splits, "branches": branches, "class_rows": class_rows, "classes": classes}
-    return {key: outline.filled(rows, "  ") for key, rows in tables.items()} | {"moment": ", moment" * dated}
+    return {key: tree_tables.filled(rows, "  ") for key, rows in tables.items()} | {
+        "moment": ", moment" * dated
+    }

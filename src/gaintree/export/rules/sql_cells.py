@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from itertools import product
 
-from gaintree.export.rules import inputs
+from gaintree.export.rules import cell_rules
 from gaintree.model.record import Record
 from gaintree.model.schema import Column
-from gaintree.wording.numbers import exact
+from gaintree.wording.formatting import exact
 
 BLANK_MOMENT = "0000-00-00 00:00:00.000000"
 """Dates are compared as text, padded to this length, because engines share no date functions."""
@@ -55,11 +55,11 @@ def cleaned(record: Record, column: Column, common_markers: set[str]) -> str:
     if column.ordered:
         return _number(cell, column) if column.kind == "number" else _moment(cell, column)
     cases = [f"WHEN {cell} IN (SELECT marker FROM missing) THEN NULL"]
-    if own := inputs.missing_markers(column) - common_markers:
+    if own := cell_rules.missing_markers(column) - common_markers:
         cases.append(f"WHEN {cell} IN {texts(sorted(own))} THEN NULL")
     for subject, spellings in (
-        (cell, inputs.spellings(column)),
-        (f"LOWER({cell})", inputs.folded(record, column)),
+        (cell, cell_rules.spellings(column)),
+        (f"LOWER({cell})", cell_rules.folded(record, column)),
     ):
         cases += [
             f"WHEN {subject} = {text(form)} THEN {text(category)}" for form, category in spellings.items()
@@ -73,7 +73,9 @@ def _case(parts: list[str], on_one_line: int = 1) -> str:
 
 def _number(cell: str, column: Column) -> str:
     spelled = f"CAST({cell} AS TEXT)"
-    cases = [f"WHEN TRIM({spelled}) IN {texts(own)} THEN NULL" for own in [inputs.own_markers(column)] if own]
+    cases = [
+        f"WHEN TRIM({spelled}) IN {texts(own)} THEN NULL" for own in [cell_rules.own_markers(column)] if own
+    ]
     if column.notation == "comma" or column.unit:
         marks = {".": "", ",": "."} if column.notation == "comma" else {",": ""}
         bare = _replaced(spelled, {column.unit or " ": "", " ": ""} | marks)

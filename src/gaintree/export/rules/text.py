@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from gaintree.export.safety import safe
 from gaintree.model.conditions import Condition, merge
 from gaintree.model.nodes import Node, condition_of
 from gaintree.model.record import Record
-from gaintree.wording.conditions import condition_text
-from gaintree.wording.numbers import percent, weight
-from gaintree.wording.rules import rule_from
+from gaintree.runtime.control_characters import safe
+from gaintree.wording.condition_text import condition_text
+from gaintree.wording.formatting import percent, weight
+from gaintree.wording.rule_text import rule_from
 from gaintree.wording.verdicts import reachable_empty
 from gaintree.wording.words import Words
 
@@ -19,7 +19,7 @@ Path = dict[str, tuple[Condition, str]]
 
 
 def text_rules(record: Record, words: Words) -> str:
-    missing = "missing_one_way" if record.origin else "missing"
+    missing = "missing" if record.settings.share_missing else "missing_one_way"
     notes = ("support", "unseen", missing) if record.split_count else ("support",)
     lines = [*_rules(record, words), "", *(words.text(f"rules.notes.{note}") for note in notes)]
     return "".join(f"{safe(line)}\n" for line in lines)

@@ -29,7 +29,7 @@ def start() -> "subprocess.Popen[bytes]":
         if worker is None or worker.poll() is not None:
             stop()
             worker = _workers[os.getpid()] = subprocess.Popen(
-                [sys.executable, "-P", "-m", "gaintree.reporting.pdf.worker"],
+                [sys.executable, "-P", "-m", "gaintree.reporting.pdf.typesetter"],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,

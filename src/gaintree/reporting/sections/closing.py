@@ -7,12 +7,12 @@ from typing import Any
 
 from msgspec import structs
 
-from gaintree.model.options import ReportOptions
+from gaintree.options.declarations import ReportOptions
 from gaintree.reporting.parts import Heading, Row, Table, Text
 from gaintree.reporting.scope import Scope
 from gaintree.reporting.sections.summary import table_stem
 from gaintree.version import __version__
-from gaintree.wording.numbers import exact
+from gaintree.wording.formatting import exact
 from gaintree.wording.phrases import code
 
 FILE_OPTIONS = ("notes", "css", "templates")
@@ -40,7 +40,7 @@ def _settings(scope: Scope) -> str:
     limits += ["max_depth"] * (settings["max_depth"] is not None)
     shown = (
         ["criterion", *limits, "seed"]
-        if scope.record.origin
+        if scope.record.settings.imported
         else ["algorithm", "criterion", "prune", *limits, "seed"]
     )
     return " · ".join(f"{name.replace('_', '-')} {', '.join(_values(settings[name]))}" for name in shown)
@@ -63,7 +63,7 @@ def _flags(options: Mapping[str, Any]) -> Iterator[str]:
 
 def _source(scope: Scope) -> list[str]:
     """Someone else's tree can only be made again from its saved model."""
-    if scope.record.origin:
+    if scope.record.settings.imported:
         return ["MODEL.json"]
     name = scope.record.provenance.name or "TABLE"
     return [f"./{name}" if name.startswith("-") else name, *_flags(scope.fit_options)]

@@ -10,9 +10,9 @@ from gaintree.model.study import Profile
 from gaintree.reporting.charts import rough, sparkline
 from gaintree.reporting.parts import Bar, Cell, Heading, Row, Table, Text, ems, share_cell, shorten
 from gaintree.reporting.scope import Scope, kept
+from gaintree.wording.formatting import fixed, weight
 from gaintree.wording.naming import quoted, some_names
-from gaintree.wording.notices import notice_phrase
-from gaintree.wording.numbers import fixed, weight
+from gaintree.wording.notice_text import notice_phrase
 from gaintree.wording.phrases import Phrase, code
 
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", " ": "blanks"}

@@ -12,9 +12,9 @@ from gaintree.model.study import Stability
 from gaintree.reporting.parts import Bar, Cell, Heading, Row, Table, Text, ems, shorten
 from gaintree.reporting.scope import Scope, kept
 from gaintree.wording.arithmetic import Line, working
-from gaintree.wording.conditions import branch_text
+from gaintree.wording.condition_text import branch_text
+from gaintree.wording.formatting import fixed, percent, weight
 from gaintree.wording.naming import candidate_name
-from gaintree.wording.numbers import fixed, percent, weight
 from gaintree.wording.phrases import concat, name, node_ref
 from gaintree.wording.verdicts import disqualification, score_places
 
@@ -102,13 +102,13 @@ def commonest_classes(scope: Scope, counts: Floats, most: int) -> str:
 def branch_table(scope: Scope, node: Node) -> Table:
     """Where the winner sends the node's rows, shares of rows with a missing value included."""
     ids = np.array(node.child_ids)
-    rows = scope.record.nodes.counts[ids].sum(axis=1)
+    rows = scope.record.rows[ids]
     shown = np.sort(ids[np.argsort(-rows, kind="stable")[: kept(len(ids), scope.room.branches)]])
     present = np.flatnonzero(node.counts)
     widths = [ems(scope.classes[at].name) for at in present]
     by_class = len(present) <= CLASS_COLUMNS and sum(widths) <= CLASS_HEADINGS_EMS
     named = 3 if max(widths) <= SHORT_NAME else 2
-    measure = "gini" if scope.record.settings.criterion == "gini" else "entropy"
+    measure = scope.record.criterion.impurity.name
 
     def row(child: Node) -> Row:
         assert child.condition

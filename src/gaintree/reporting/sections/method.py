@@ -14,7 +14,7 @@ def method_facts(scope: Scope) -> dict[str, object]:
         "criterion": record.settings.criterion,
         "c45": record.settings.c45_rules,
         "subsets": record.settings.subsets,
-        "foreign": bool(record.origin),
+        "foreign": record.settings.imported,
         "categories": any(not column.ordered for column in attributes),
         "numbers": any(column.ordered for column in attributes),
         "missing": any(profile.missing for profile in study.profiles),

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from gaintree.reporting.parts import Heading, Row, Table, Text
 from gaintree.reporting.scope import Scope, kept
-from gaintree.wording.ledger import ledger_entries, ledger_intro
-from gaintree.wording.numbers import weight
+from gaintree.wording.formatting import weight
+from gaintree.wording.ledger_text import ledger_entries, ledger_intro
 from gaintree.wording.phrases import Phrase, code, node_ref
 
 

@@ -10,9 +10,9 @@ from gaintree.model.record import Stop
 from gaintree.reporting.parts import Heading, Premise, Row, Table, Text, share_cell, shorten
 from gaintree.reporting.scope import Scope, kept
 from gaintree.reporting.sections.gains import LONGEST_LABEL
-from gaintree.wording.numbers import percent, weight
+from gaintree.wording.formatting import percent, weight
 from gaintree.wording.phrases import Phrase, code, concat, node_ref
-from gaintree.wording.rules import rule_for
+from gaintree.wording.rule_text import rule_for
 from gaintree.wording.verdicts import stop_reason
 
 LEAVES_OF_A_NOTE = 8
@@ -28,7 +28,7 @@ def rules(scope: Scope, wanted: Iterable[int] = ()) -> Rules:
     """The rules that cover the most rows, and any leaf among `wanted`, to which something links."""
     record, nodes = scope.record, scope.record.nodes
     ids = np.flatnonzero(nodes.attribute < 0)
-    rows = nodes.counts.sum(axis=1)
+    rows = record.rows
     ids = ids[np.argsort(-rows[ids].round(9), kind="stable")]
     shown = ids[: kept(len(ids), scope.room.rules)].tolist()
     shown += sorted(

@@ -7,19 +7,19 @@ import numpy as np
 
 from gaintree.model.conditions import merge
 from gaintree.model.nodes import Node
-from gaintree.model.shape import heaviest_splits
 from gaintree.model.study import SplitStudy
+from gaintree.model.traversal import heaviest_splits
 from gaintree.reporting.arranging import Panel, arrange
 from gaintree.reporting.charts import threshold_chart
 from gaintree.reporting.parts import PAGE_EMS, Heading, Picture, Row, Table, Text, ems, shorten
 from gaintree.reporting.scope import Scope, kept
 from gaintree.reporting.sections import gains
 from gaintree.wording.arithmetic import said_once
-from gaintree.wording.conditions import branch_text, condition_text
+from gaintree.wording.condition_text import branch_text, condition_text
+from gaintree.wording.formatting import weight
 from gaintree.wording.naming import candidate_name
-from gaintree.wording.numbers import weight
 from gaintree.wording.phrases import Phrase, code, concat, node_ref
-from gaintree.wording.stability import chance_sentence
+from gaintree.wording.stability_text import chance_sentence
 from gaintree.wording.verdicts import (
     empty_branches,
     exclusions,
@@ -74,8 +74,7 @@ def splits(scope: Scope, wanted: Iterable[int]) -> Splits | None:
         return None
     heaviest = heaviest_splits(record, kept(record.split_count, room.splits + room.ledger))
     chosen = _affordable(scope, heaviest[: kept(record.split_count, room.splits)])
-    if not record.origin:
-        chosen += np.flatnonzero(record.nodes.dictated).tolist()[:MOST_DICTATED]
+    chosen += record.forced_splits[:MOST_DICTATED]
     detailed = sorted(set(chosen))
     brief = sorted({*heaviest, *(id for id in wanted if record.nodes.attribute[id] >= 0)} - set(detailed))
     views = [_split(scope, Node(record, id)) for id in detailed]
@@ -117,7 +116,7 @@ def _split(scope: Scope, node: Node) -> Split:
     candidates, branches = gains.gain_table(scope, node, studied.stability), gains.branch_table(scope, node)
     chart = threshold_chart(scope, node, studied.curve) if studied.curve else None
     workings, folded_workings = _workings(scope, node)
-    shares_missing = workings and node.winner.known < 1 and not scope.record.origin
+    shares_missing = workings and node.winner.known < 1 and scope.record.settings.share_missing
     remarks = [
         scope.say("splits.shares") if shares_missing else None,
         chance_sentence(node, studied.stability, words) if studied.stability else None,
@@ -127,7 +126,7 @@ def _split(scope: Scope, node: Node) -> Split:
     return Split(
         id=node.id,
         attribute=node.column.name,
-        dictated=node.dictated and not scope.record.origin,
+        dictated=node.forced,
         place=_place(scope, node),
         verdict=verdict(node, words),
         rows=gains.rows_table(scope, node) if options.working == "all" and _is_textbook(scope) else None,

@@ -12,10 +12,10 @@ from gaintree.model.settings import TIE
 from gaintree.model.study import Accuracy, Evaluation, Finding, WhatIf
 from gaintree.reporting.parts import shorten
 from gaintree.reporting.scope import Scope
-from gaintree.wording.conditions import condition_text
-from gaintree.wording.findings import finding_words
+from gaintree.wording.condition_text import condition_text
+from gaintree.wording.finding_text import finding_words
+from gaintree.wording.formatting import fixed, percent, weight
 from gaintree.wording.naming import algorithm_name, quoted
-from gaintree.wording.numbers import fixed, percent, weight
 from gaintree.wording.phrases import Phrase, code, concat, node_ref
 from gaintree.wording.verdicts import stop_reason
 

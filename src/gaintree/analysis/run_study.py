@@ -1,0 +1,95 @@
+"""A record and its table go in; the whole study comes out."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from gaintree.analysis.distributions import curve, profile
+from gaintree.analysis.evaluation import Trial, evaluate, is_pruned_c45
+from gaintree.analysis.findings import Review
+from gaintree.analysis.importance import importance
+from gaintree.analysis.members import Membership
+from gaintree.analysis.stability import Resampler
+from gaintree.learn.learner import Learner
+from gaintree.learn.loops import engine
+from gaintree.learn.predict import Router
+from gaintree.model.arrays import Floats
+from gaintree.model.nodes import Node
+from gaintree.model.record import Record
+from gaintree.model.study import SplitStudy, Study, WhatIf
+from gaintree.model.traversal import heaviest_splits
+from gaintree.runtime.progress import announce
+
+STUDIED_SPLITS = 24
+
+
+def study(record: Record, trial: Trial, resamples: int, *, every_split: bool) -> Study:
+    learner = trial.learner
+    training = learner.training
+    ids = heaviest_splits(record, None if every_split else STUDIED_SPLITS)
+    ids += [id for id in record.forced_splits if id not in ids]
+    nodes = [Node(record, id) for id in ids]
+    resampler = Resampler(training, record.settings, resamples)
+    growths = trial.fold_fits * (learner.growths + (not is_pruned_c45(learner)))
+    one_growth = training.seconds_to_score(_rows_visited(record), record.split_count)
+    engine.expect(growths * one_growth + sum(map(resampler.seconds, nodes)))
+
+    evaluation = evaluate(trial, record)
+    examiner = SplitExaminer(record, learner, resampler)
+    splits = {}
+    for number, node in enumerate(nodes, 1):
+        announce(f"Examining split {number} of {len(nodes)}")
+        splits[node.id] = examiner.examine(node)
+    profiles = tuple(profile(training, at) for at in range(len(training.ranks)))
+    stability = {id: split.stability for id, split in splits.items() if split.stability}
+    review = Review(record, training, examiner.membership, evaluation, profiles, stability, examiner.chance)
+    return Study(
+        evaluation=evaluation,
+        importance=tuple(importance(record).tolist()),
+        profiles=profiles,
+        splits=splits,
+        findings=review.findings(),
+        what_if=_what_if(record, trial) if record.settings.force else None,
+    )
+
+
+def study_split(node: Node, learner: Learner, resamples: int) -> SplitStudy:
+    resampler = Resampler(learner.training, learner.settings, resamples)
+    engine.expect(resampler.seconds(node))
+    return SplitExaminer(node.record, learner, resampler).examine(node)
+
+
+class SplitExaminer:
+    def __init__(self, record: Record, learner: Learner, resampler: Resampler) -> None:
+        self.training, self.resampler = learner.training, resampler
+        self.weights = learner.grown_on()
+        self.membership = Membership(record, self.training.dataset, np.flatnonzero(self.weights))
+        self.chance: dict[int, Floats] = {}
+
+    def examine(self, node: Node) -> SplitStudy:
+        rows, fractions = self.membership.at(node.id)
+        weights, stability = fractions * self.weights[rows], None
+        if self.resampler.resamples:
+            stability, self.chance[node.id] = self.resampler.stability(node, rows, weights)
+        return SplitStudy(
+            stability=stability,
+            curve=curve(self.training, node, rows, weights) if node.column.ordered else None,
+        )
+
+
+def _rows_visited(record: Record) -> float:
+    rows = record.nodes.counts.sum(axis=1)
+    return float(rows[record.nodes.scored >= 0].sum() / rows[0]) * record.provenance.rows
+
+
+def _what_if(record: Record, trial: Trial) -> WhatIf:
+    learner = replace(trial.learner, script=None)
+    training = learner.training
+    free = learner.fit_rows(training.weights)
+    differs = Router(free, training.dataset).classes() != Router(record, training.dataset).classes()
+    return WhatIf(
+        leaves=free.leaf_count,
+        depth=free.depth,
+        accuracy=trial.run(learner, free).accuracy if trial.test or trial.fold_fits else None,
+        changed=float(np.average(differs, weights=training.weights)),
+    )

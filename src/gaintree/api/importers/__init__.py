@@ -1,0 +1,1 @@
+"""Audits of trees that other libraries grew."""

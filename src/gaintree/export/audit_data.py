@@ -1,0 +1,87 @@
+"""The audit as data. The keys and columns are described in docs/record.md."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from gaintree.export.candidate_arrays import CandidateSheet, selection, spellings
+from gaintree.model.arrays import Ints
+from gaintree.model.nodes import condition_of
+from gaintree.model.ranking import Reason
+from gaintree.model.record import Record, Standing
+from gaintree.wording.condition_text import condition_text
+from gaintree.wording.formatting import exact
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+def audit_json(record: Record, node: int | None = None, attribute: str | None = None) -> Iterator[bytes]:
+    """In pieces, with a node on each line. A bad node or attribute is refused before the first piece."""
+    from gaintree.export.audit_document import document
+
+    return document(record, *selection(record, node, attribute))
+
+
+def audit_frame(record: Record, node: int | None = None, attribute: str | None = None) -> "pl.DataFrame":
+    """One row per node and candidate."""
+    import polars as pl
+
+    sheet = CandidateSheet(record, *selection(record, node, attribute))
+    nodes, columns = record.nodes, record.schema.attributes
+    place = sheet.scored.searchsorted(sheet.node)
+
+    def texts(names: list[str] | list[str | None], codes: Ints) -> pl.Series:
+        return pl.Series(names, dtype=pl.String).gather(codes)
+
+    reason = np.full(len(record), len(Reason))
+    reason[sheet.splits] = sheet.contests.reason
+    is_number = np.array([column.kind == "number" for column in columns], bool)[sheet.attribute]
+    threshold = sheet["threshold"]
+    fields = {
+        "node": sheet.node,
+        "parent": pl.Series(nodes.parent[sheet.node]).replace(-1, None),
+        "depth": nodes.depth[sheet.node],
+        "condition": texts(_conditions(record, sheet.scored), place),
+        "rows": record.rows[sheet.node],
+        "entropy": nodes.entropy[sheet.node],
+        "attribute": texts(record.schema.names, sheet.attribute),
+        "threshold": pl.Series(np.where(is_number, threshold, np.nan), nan_to_null=True),
+    }
+    if any(column.kind in ("date", "datetime") for column in columns):
+        dated = np.flatnonzero(sheet.ordered & ~is_number)
+        pairs = zip(threshold[dated].tolist(), sheet.attribute[dated].tolist(), strict=True)
+        codes = np.full(len(threshold), len(dated))
+        codes[dated] = np.arange(len(dated))
+        fields["threshold_date"] = texts(
+            [*(exact(value, columns[at].kind) for value, at in pairs), None], codes
+        )
+    fields |= {
+        "gain": sheet["gain"],
+        "split_info": sheet["split_info"],
+        "gain_ratio": sheet.gain_ratio,
+        "gini": sheet["gini"],
+        "known": sheet["known"],
+        "penalty": sheet.penalty,
+        "score": sheet["score"],
+        "tied_thresholds": sheet["tied_cuts"],
+        "standing": texts(spellings(Standing), sheet["standing"]),
+        "tied": sheet.tied,
+        "chosen": sheet.chosen,
+        "reason": texts([*spellings(Reason), None], np.where(sheet.chosen, reason[sheet.node], len(Reason))),
+    }
+    return pl.DataFrame(fields)
+
+
+def _conditions(record: Record, ids: Ints) -> list[str | None]:
+    """Branches of a multiway split repeat all over a tree, so each is put into words once."""
+    nodes = record.nodes
+    parent = nodes.parent[ids]
+    own = ids if record.settings.subsets else np.nan_to_num(nodes.threshold[parent])
+    keys = zip(nodes.attribute[parent].tolist(), nodes.branch[ids].tolist(), own.tolist(), strict=True)
+    known: dict[object, str] = {}
+    return [
+        (known.get(key) or known.setdefault(key, condition_text(condition_of(record, id)))) if id else None
+        for id, key in zip(ids.tolist(), keys, strict=True)
+    ]

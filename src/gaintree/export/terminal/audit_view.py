@@ -1,0 +1,176 @@
+"""The audit of a tree, or of one node, in the terminal."""
+
+from collections.abc import Iterator
+
+from rich.console import Group, RenderableType
+
+from gaintree.export.candidate_arrays import selection
+from gaintree.export.terminal import split_tables
+from gaintree.export.terminal.styles import (
+    QUIET,
+    Grid,
+    class_counts,
+    heading,
+    paragraphs,
+    path_text,
+    styled,
+)
+from gaintree.model.nodes import Node
+from gaintree.model.record import Record
+from gaintree.model.study import Study
+from gaintree.model.traversal import heaviest_splits
+from gaintree.wording import verdicts
+from gaintree.wording.finding_text import finding_words
+from gaintree.wording.formatting import fixed, percent, weight
+from gaintree.wording.ledger_text import ledger_entries, ledger_intro
+from gaintree.wording.naming import algorithm_name, candidate_name, quoted, some_names
+from gaintree.wording.phrases import Phrase, concat, node_ref
+from gaintree.wording.stability_text import stability_sentence
+from gaintree.wording.words import Words
+
+WHOLE_TREE = 24
+"""Up to this many splits, all are shown."""
+HEAVIEST = 12
+MOST_CANDIDATES = 8
+MOST_BRANCHES = 10
+MOST_DECISIONS = 20
+MOST_FINDINGS = 5
+
+
+def audit_view(
+    record: Record,
+    words: Words,
+    node: int | None = None,
+    attribute: str | None = None,
+    study: Study | None = None,
+) -> RenderableType:
+    selection(record, node, attribute)
+    audit = _Audit(record, words, attribute, study)
+    return paragraphs(audit.tree() if node is None else audit.node(Node(record, node), alone=True))
+
+
+class _Audit:
+    def __init__(self, record: Record, words: Words, attribute: str | None, study: Study | None) -> None:
+        self.record, self.words, self.attribute, self.study = record, words, attribute, study
+
+    def tree(self) -> Iterator[RenderableType | None]:
+        record, words = self.record, self.words
+        yield Group(*map(styled, self._summary()))
+        if self.study and self.study.findings:
+            yield heading(words.text("audit.findings"))
+            for finding in self.study.findings[:MOST_FINDINGS]:
+                title, body = finding_words(finding, words)
+                yield Group(styled(title, "bold"), styled(body))
+        shown = heaviest_splits(record, HEAVIEST if record.split_count > WHOLE_TREE else None)
+        shown = sorted({0, *shown, *record.forced_splits})
+        for id in shown:
+            yield from self.node(Node(record, id), alone=False)
+        if record.ledger and len(record.ledger.node):
+            yield heading(words.text("ledger.title"))
+            yield from self._ledger(None)
+        if len(shown) < record.split_count:
+            yield styled(words.text("audit.rest", shown=len(shown), count=weight(record.split_count)))
+        elif record.split_count:
+            yield styled(words.text("audit.hint"), QUIET)
+
+    def _summary(self) -> Iterator[Phrase]:
+        record, words, root = self.record, self.words, Node(self.record, 0)
+        title = words.phrase("audit.title", target=quoted(record.schema.target.name, words))
+        yield concat(title, f" · {record.provenance.name}" if record.provenance.name else "")
+        yield words.phrase(
+            "audit.size",
+            rows=words.text("common.rows", count=weight(root.rows)),
+            algorithm=algorithm_name(record, words),
+            measure=verdicts.measure_name(record.settings, words),
+            splits=words.text("common.splits", count=weight(record.split_count)),
+            leaves=words.text("common.leaves", count=weight(record.leaf_count)),
+            depth=weight(record.depth),
+        )
+        for each in record.set_aside:
+            if each.gain is not None:
+                yield words.phrase(
+                    "audit.identifier", column=quoted(each.column, words), gain=fixed(each.gain)
+                )
+        if others := [each.column for each in record.set_aside if each.gain is None]:
+            yield words.phrase("audit.left_out", columns=some_names(others, words, 8))
+        if self.study:
+            yield from self._accuracy(self.study)
+
+    def _accuracy(self, study: Study) -> Iterator[Phrase]:
+        words = self.words
+        if evaluation := study.evaluation:
+            accuracy = evaluation.accuracy
+            yield words.phrase(
+                "audit.accuracy",
+                value=percent(accuracy.value),
+                low=percent(accuracy.low),
+                high=percent(accuracy.high),
+                method=words.text(f"audit.method.{evaluation.method}", folds=evaluation.folds),
+                baseline=percent(evaluation.baseline),
+            )
+        if what_if := study.what_if:
+            yield words.phrase(
+                "audit.what_if" if what_if.accuracy else "audit.what_if_untested",
+                leaves=words.text("common.leaves", count=weight(what_if.leaves)),
+                depth=what_if.depth,
+                accuracy=percent(what_if.accuracy.value) if what_if.accuracy else "",
+                changed=percent(what_if.changed),
+            )
+
+    def node(self, node: Node, alone: bool) -> Iterator[RenderableType | None]:
+        words, impurity = self.words, split_tables.impurity_of(node)
+        facts = words.text(
+            "audit.facts",
+            rows=words.text("common.rows", count=weight(node.rows)),
+            counts=class_counts(node.counts, self.record.schema.classes, words, every=alone),
+            impurity=words.text(f"audit.{impurity}", value=fixed(getattr(node, impurity))),
+        )
+        verdict = verdicts.verdict(node, words)
+        if node.is_leaf:
+            verdict = words.phrase("audit.leaf", label=quoted(node.prediction, words), why=verdict)
+        title = heading(words.text("audit.node", node=node.id))
+        yield Group(title, styled(path_text(node, words), "bold"), styled(facts, QUIET))
+        yield styled(verdict)
+        if alone and self.attribute:
+            yield split_tables.gain_table(node, words, only=self.attribute)
+            yield from self._working(node, alone)
+            return
+        if node.candidates:
+            yield split_tables.gain_table(node, words, None if alone else MOST_CANDIDATES)
+        if not node.is_leaf:
+            yield split_tables.branch_table(node, words, None if alone else MOST_BRANCHES)
+        if notes := [note for note in self._notes(node) if note]:
+            yield Group(*(styled(note, QUIET) for note in notes))
+        yield from self._working(node, alone)
+        if alone and self.record.ledger:
+            yield from self._ledger(node.id)
+
+    def _notes(self, node: Node) -> Iterator[Phrase | None]:
+        yield verdicts.exclusions(node, self.words)
+        yield verdicts.empty_branches(node, self.words)
+        split = self.study.splits.get(node.id) if self.study else None
+        if split and split.stability:
+            yield stability_sentence(node, split.stability, self.words)
+
+    def _working(self, node: Node, alone: bool) -> Iterator[RenderableType]:
+        asked = self.attribute is not None
+        for candidate in node.candidates:
+            if candidate.name == self.attribute if asked else alone and candidate.chosen:
+                name = self.words.phrase("verdicts.name", name=candidate_name(candidate))
+                yield styled(self.words.phrase("audit.working", attribute=name), "bold")
+                if asked:
+                    yield split_tables.candidate_table(candidate, self.words)
+                yield split_tables.arithmetic(candidate, self.words, in_full=asked and alone)
+
+    def _ledger(self, node: int | None) -> Iterator[RenderableType]:
+        words, ledger = self.words, self.record.ledger
+        if not ledger or not (entries := ledger_entries(self.record, words, MOST_DECISIONS, node)):
+            return
+        keys = "node", "attribute", "rows", "leaves", "as_leaf", "as_subtree", "decision"
+        grid = Grid([words.text(f"ledger.columns.{key}") for key in keys], "btnnnnt", spare=[3, 2])
+        for entry in entries:
+            cells = (node_ref(entry.node), *(getattr(entry, key) for key in keys[1:]))
+            grid.add_row(*map(styled, cells), style="bold" if entry.pruned else "")
+        yield styled(ledger_intro(self.record, words))
+        hidden = 0 if node is not None else len(ledger.node) - len(entries)
+        yield Group(grid, styled(words.text("ledger.more", count=weight(hidden)), QUIET)) if hidden else grid

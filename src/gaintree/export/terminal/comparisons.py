@@ -1,0 +1,126 @@
+"""The results of `diff` and `verify` in the terminal."""
+
+from collections.abc import Iterator
+
+from msgspec import structs
+from rich.console import Group, RenderableType
+from rich.table import Table
+
+from gaintree.export.terminal.split_tables import gain_table
+from gaintree.export.terminal.styles import (
+    QUIET,
+    class_counts,
+    heading,
+    paragraphs,
+    path_text,
+    styled,
+)
+from gaintree.model.comparison import Difference, Parting, Verification
+from gaintree.model.nodes import Node
+from gaintree.model.record import Record
+from gaintree.model.settings import PRESETS
+from gaintree.wording.formatting import percent, weight
+from gaintree.wording.naming import algorithm_name, candidate_name, quoted
+from gaintree.wording.phrases import Phrase, code, name, node_ref
+from gaintree.wording.verdicts import verdict
+from gaintree.wording.words import Words
+
+MOST_PARTINGS = 10
+MOST_CANDIDATES = 8
+
+
+def diff_view(first: Record, second: Record, difference: Difference, words: Words) -> RenderableType:
+    partings = difference.partings
+    count = weight(len(partings))
+    lines = [styled(words.text("comparison.parted" if partings else "comparison.alike", count=count), "bold")]
+    lines += [styled(_tree("A", first, second, words)), styled(_tree("B", second, first, words))]
+    if difference.rows and difference.changed is not None:
+        share, changed = percent(difference.changed / difference.rows), weight(difference.changed)
+        rows = words.text("common.rows", count=weight(difference.rows))
+        lines.append(styled(words.text("comparison.changed", changed=changed, rows=rows, share=share)))
+    heaviest = sorted(partings, key=lambda each: -first.rows[each.first])[:MOST_PARTINGS]
+    parts: list[RenderableType] = [Group(*lines)]
+    for parting in sorted(heaviest, key=lambda each: each.first):
+        parts += _parting(Node(first, parting.first), Node(second, parting.second), parting, words)
+    if len(partings) > len(heaviest):
+        parts.append(styled(words.text("comparison.rest", shown=len(heaviest), count=count)))
+    return paragraphs(parts)
+
+
+def _tree(side: str, record: Record, other: Record, words: Words) -> Phrase:
+    table = record.provenance.name or words.text("comparison.unnamed")
+    digest = record.provenance.sha256
+    if digest and record.provenance.name == other.provenance.name and digest != other.provenance.sha256:
+        table += f" (SHA-256 {digest[:8]})"
+    return words.phrase(
+        "comparison.tree",
+        side=name(side),
+        table=table,
+        algorithm=" ".join([algorithm_name(record, words), *_own_options(record, other)]),
+        splits=words.text("common.splits", count=weight(record.split_count)),
+        leaves=words.text("common.leaves", count=weight(record.leaf_count)),
+    )
+
+
+def _own_options(record: Record, other: Record) -> Iterator[str]:
+    """The flags that this tree was given and the other was not."""
+    preset = PRESETS[record.settings.algorithm]
+    for field, value in structs.asdict(record.settings).items():
+        if not record.settings.imported and value not in (
+            getattr(preset, field),
+            getattr(other.settings, field),
+        ):
+            for each in value if isinstance(value, tuple) else [value]:
+                yield f"--{field.replace('_', '-')} {f'{each:g}' if isinstance(each, float) else each}"
+    if ignored := [name for name in _ignored(record) if name not in _ignored(other)]:
+        yield f"--ignore {','.join(ignored)}"
+
+
+def _ignored(record: Record) -> list[str]:
+    return [each.column for each in record.set_aside if each.reason == "ignored"]
+
+
+def _parting(one: Node, other: Node, parting: Parting, words: Words) -> Iterator[RenderableType]:
+    title = heading(words.text(f"comparison.reason.{parting.reason}"))
+    yield Group(title, styled(path_text(one, words), "bold"))
+    sides = Table.grid(padding=(0, 3, 0, 0), expand=True)
+    for _ in range(2):
+        sides.add_column(ratio=1, overflow="fold")
+    for row in zip(_side("A", one, words), _side("B", other, words), strict=True):
+        sides.add_row(*row)
+    yield sides
+
+
+def _side(side: str, node: Node, words: Words) -> Iterator[RenderableType]:
+    if node.is_leaf:
+        key, what = "comparison.leaf", quoted(node.prediction, words)
+    else:
+        key, what = "comparison.split", words.phrase("verdicts.name", name=candidate_name(node.winner))
+    yield styled(words.phrase(key, side=name(side), node=node_ref(node.id), what=what))
+    yield styled(class_counts(node.counts, node.record.schema.classes, words), QUIET)
+    yield ""
+    yield gain_table(node, words, MOST_CANDIDATES, brief=True) if node.candidates else ""
+    yield ""
+    yield styled(verdict(node, words))
+
+
+def verification_view(verification: Verification, words: Words) -> RenderableType:
+    if (mismatch := verification.mismatch) is None:
+        nodes = words.text("comparison.nodes", count=weight(verification.nodes))
+        candidates = words.text("comparison.candidates", count=weight(verification.candidates))
+        lines = [styled(words.text("comparison.verified", nodes=nodes, candidates=candidates), "green")]
+    else:
+        field = code(mismatch.field)
+        if mismatch.attribute is not None:
+            field = words.phrase(
+                "comparison.field_of", field=field, attribute=quoted(mismatch.attribute, words)
+            )
+        lines = [
+            styled(words.phrase("comparison.mismatch", node=mismatch.node, field=field), "red"),
+            styled(words.text("comparison.recorded", value=mismatch.recorded)),
+            styled(words.text("comparison.recomputed", value=mismatch.recomputed)),
+        ]
+    if verification.same_bytes is not None:
+        key = "same_file" if verification.same_bytes else "other_file"
+        lines.append(styled(words.text(f"comparison.{key}.{'failed' if mismatch else 'passed'}")))
+    return Group(*lines)

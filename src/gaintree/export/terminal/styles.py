@@ -1,0 +1,83 @@
+"""The pieces of every view. All text goes through `styled`, so none of it is read as markup."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from rich import box
+from rich.console import Console, ConsoleOptions, Group, JustifyMethod, RenderableType, RenderResult
+from rich.rule import Rule
+from rich.table import Table
+from rich.text import Text
+
+from gaintree.model.arrays import Floats
+from gaintree.model.nodes import Node
+from gaintree.runtime.control_characters import safe
+from gaintree.wording.formatting import weight
+from gaintree.wording.phrases import concat
+from gaintree.wording.rule_text import rule_for
+from gaintree.wording.words import Words
+
+ACCENT = "cyan"
+QUIET = "dim"
+STYLES = {"plain": "", "name": "bold", "node": ACCENT, "code": "italic"}
+MOST_CLASSES = 4
+UNDERLINED_HEAD = box.Box("    \n    \n ── \n    \n    \n    \n    \n    \n")
+
+
+def styled(content: object, style: str = "") -> Text:
+    return Text.assemble(*((safe(span.text), STYLES[span.role]) for span in concat(content)), style=style)
+
+
+def heading(content: object) -> Rule:
+    return Rule(styled(content, f"bold {ACCENT}"), align="left", style=QUIET)
+
+
+def paragraphs(parts: Iterable[RenderableType | None]) -> Group:
+    """With a blank line between each and the next."""
+    return Group(*[piece for part in parts if part is not None for piece in (Text(), part)][1:])
+
+
+class Grid:
+    """A table that gives up its `spare` columns, in that order, before it breaks a name across lines.
+
+    In `layout`, "t" is a column of text that may wrap, "n" one of numbers, and "b" one of signs.
+    """
+
+    def __init__(self, headers: Sequence[str], layout: str, spare: Sequence[int] = ()) -> None:
+        self.headers, self.layout, self.spare = [styled(header) for header in headers], layout, spare
+        self.rows: list[tuple[Sequence[Text], str]] = []
+
+    def add_row(self, *cells: Text, style: str = "") -> None:
+        self.rows.append((cells, style))
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        columns = zip(self.headers, *(cells for cells, _ in self.rows), strict=True)
+        widths = {place: max(cell.cell_len for cell in cells) + 2 for place, cells in enumerate(columns)}
+        for place in self.spare:
+            if sum(widths.values()) - 2 > options.max_width:
+                del widths[place]
+        table = Table(box=UNDERLINED_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
+        table.border_style = table.header_style = QUIET
+        for place in widths:
+            kind = self.layout[place]
+            justify: JustifyMethod = "right" if kind == "n" else "left"
+            table.add_column(self.headers[place], justify=justify, no_wrap=kind != "t", overflow="fold")
+        for cells, style in self.rows:
+            table.add_row(*(cells[place] for place in widths), style=style)
+        yield table
+
+
+def class_counts(counts: Floats, classes: Sequence[str], words: Words, every: bool = False) -> str:
+    """In class order. Of many classes, the heaviest few."""
+    present = np.flatnonzero(counts)
+    shown = present
+    if len(present) > MOST_CLASSES + 1 and not every:
+        shown = np.sort(present[np.argsort(-counts[present], kind="stable")[:MOST_CLASSES]])
+    parts = [f"{classes[label]}: {weight(counts[label])}" for label in shown.tolist()]
+    if len(shown) < len(present):
+        parts.append(words.text("audit.more_classes", count=len(present) - len(shown)))
+    return str(words.listing(parts, "comma"))
+
+
+def path_text(node: Node, words: Words) -> str:
+    return rule_for(node, words).premise if node.id else words.text("audit.all_rows")

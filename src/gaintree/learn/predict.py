@@ -1,0 +1,112 @@
+"""A record and encoded rows go in; where the rows end up, and so their classes, come out."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from gaintree.learn.loops import engine
+from gaintree.learn.loops.routing import advance, descend
+from gaintree.learn.loops.structs import Tests
+from gaintree.model import measures
+from gaintree.model.arrays import Floats, Ints
+from gaintree.model.dataset import Dataset
+from gaintree.model.record import Record
+from gaintree.model.traversal import subtree_sums
+
+CHUNK = 16_384
+ABREAST = 512
+
+
+class Ends(NamedTuple):
+    """The parts of some rows, in row order. `row` counts within the rows that were asked for."""
+
+    row: Ints
+    node: Ints
+    weight: Floats
+
+
+class Router:
+    def __init__(self, record: Record, dataset: Dataset, rows: Ints | None = None) -> None:
+        nodes, routes = record.nodes, record.routes
+        self.record, self.dataset, self.rows = record, dataset, rows
+        self.count = len(dataset if rows is None else rows)
+        tested = record.tested
+        self._used = np.flatnonzero(tested)
+        place = np.append(tested.cumsum() - 1, -1)[nodes.attribute]
+        whole = (nodes.first_child, nodes.child_count, routes.start, routes.code, routes.child)
+        self._tests = Tests(place, nodes.threshold, *(np.asarray(each, np.int64) for each in whole))
+        engine.expect(self.count * min(record.depth, 20) * 6e-7)
+
+    def ends(self, start: int = 0, stop: int | None = None) -> Iterator[Ends]:
+        """In pieces of bounded size: a row with many missing values ends at many leaves."""
+        stop = self.count if stop is None else min(stop, self.count)
+        size = len(self.record)
+        stack = np.empty(size, np.int64), np.empty(size)
+        for first in range(start, stop, CHUNK):
+            span = slice(first, min(first + CHUNK, stop))
+            values = np.empty((len(self._used), span.stop - first))
+            for place, at in enumerate(self._used):
+                values[place] = self.dataset.columns[at][span if self.rows is None else self.rows[span]]
+            done, room = 0, values.shape[1]
+            reached = np.zeros(room, np.uint32)
+            engine.run(advance, self._tests, values, reached, np.empty(ABREAST, np.uint32))
+            while done < values.shape[1]:
+                ends = np.empty(room + size, np.int64), np.empty(room + size, np.int64), np.empty(room + size)
+                done, count = engine.run(
+                    descend, self._tests, self.record.nodes.share, values, reached, done, room, stack, ends
+                )
+                yield Ends(ends[0][:count] + first, ends[1][:count], ends[2][:count])
+
+    def _for_all(self, use: Callable[[Ends], None]) -> None:
+        def chunk(start: int) -> None:
+            for ends in self.ends(start, start + CHUNK):
+                use(ends)
+
+        engine.each(chunk, range(0, self.count, CHUNK), large=True)
+
+    def mixture(self, ends: Ends) -> Floats:
+        """The class shares of the rows in `ends`."""
+        parts = measures.shares(self.record.nodes.counts[ends.node]) * ends.weight[:, None]
+        mixed: Floats = np.add.reduceat(parts, np.flatnonzero(np.diff(ends.row, prepend=-1)))
+        return mixed
+
+    def probabilities(self) -> Floats:
+        result = np.empty((self.count, len(self.record.schema.classes)))
+        self._for_all(lambda ends: result.__setitem__(_span(ends), self.mixture(ends)))
+        return result
+
+    def classes(self) -> Ints:
+        result = np.empty(self.count, np.int64)
+
+        def use(ends: Ends) -> None:
+            span = _span(ends)
+            whole = len(ends.row) == span.stop - span.start
+            result[span] = (
+                self.record.nodes.prediction[ends.node] if whole else measures.majority(self.mixture(ends))
+            )
+
+        self._for_all(use)
+        return result
+
+    def ending_counts(self, weights: Floats) -> Floats:
+        """[node, class] of the rows that end at each node; the last column is for unknown classes."""
+        labels = self.dataset.labels if self.rows is None else self.dataset.labels[self.rows]
+        counts = np.zeros((len(self.record), len(self.record.schema.classes) + 1))
+        for ends in self.ends():
+            np.add.at(counts, (ends.node, np.maximum(labels[ends.row], -1)), weights[ends.row] * ends.weight)
+        return counts
+
+    def errors(self, weights: Floats) -> tuple[Floats, Floats]:
+        """Per node, the weight it would class wrongly as a leaf, and that it does class wrongly itself."""
+        nodes = self.record.nodes
+        ending = self.ending_counts(weights)
+        as_leaf, own = (
+            counts.sum(axis=1) - counts[np.arange(len(counts)), nodes.prediction]
+            for counts in (subtree_sums(nodes, ending), ending)
+        )
+        return as_leaf, own
+
+
+def _span(ends: Ends) -> slice:
+    return slice(ends.row[0], ends.row[-1] + 1)

@@ -1,0 +1,1 @@
+"""Cuts a grown tree back, and records each decision in a ledger."""

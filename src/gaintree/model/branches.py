@@ -1,0 +1,46 @@
+"""Reads the class counts of candidates' branches back out of a record's `Cells`."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from gaintree.model.arrays import Floats, Ints
+from gaintree.model.ragged import ranges
+from gaintree.model.record import Record
+
+
+class BranchCounts(NamedTuple):
+    """One item per branch, in the order of the candidates that were asked for."""
+
+    candidate: Ints
+    code: Ints
+    """The category's code or, for a threshold or two groups of categories, the side: 0 or 1."""
+    counts: Floats
+    """[branch, class], over the rows whose value is known."""
+    groups: dict[int, list[int]]
+    """For each branch that is a group of categories, their codes."""
+
+
+def branch_counts(record: Record, nodes: Ints, attributes: Ints) -> BranchCounts:
+    """Candidate i is attributes[i] at nodes[i]."""
+    place = record.nodes.scored[nodes], attributes
+    lengths = record.scores.cell_count[place]
+    cells = ranges(record.scores.cell_start[place], lengths)
+    candidate = np.arange(len(lengths)).repeat(lengths)
+    key = record.cells.key[cells].astype(np.int64)
+    columns = record.schema.attributes
+    in_two_groups = np.array(
+        [record.settings.subsets and not columns[at].ordered for at in attributes.tolist()], bool
+    )[candidate]
+
+    # Two numbers packed into one sort much faster than pairs do.
+    packed, branch = np.unique(candidate << 32 | np.where(in_two_groups, key % 2, key), return_inverse=True)
+    width = record.statistics.width
+    sums = np.bincount(
+        branch * width + record.cells.label[cells], record.cells.weight[cells], len(packed) * width
+    )
+
+    groups: dict[int, list[int]] = {}
+    for member in np.unique((branch << 32 | key // 2)[in_two_groups]).tolist():
+        groups.setdefault(member >> 32, []).append(member & 0xFFFFFFFF)
+    return BranchCounts(packed >> 32, packed & 0xFFFFFFFF, sums.astype(float).reshape(-1, width), groups)

@@ -1,0 +1,145 @@
+"""How good the tree is: accuracy beside its yardsticks, errors by class, and what the tree relies on."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gaintree.model.arrays import Floats
+from gaintree.model.nodes import Node
+from gaintree.model.study import Accuracy, ClassScore, Evaluation
+from gaintree.reporting.charts import confusion_chart, shade
+from gaintree.reporting.parts import (
+    PAGE_EMS,
+    Bar,
+    Cell,
+    Heading,
+    Picture,
+    Row,
+    Shaded,
+    Table,
+    Text,
+    ems,
+    share_cell,
+)
+from gaintree.reporting.scope import Scope, kept
+from gaintree.reporting.sections.gains import commonest_classes
+from gaintree.reporting.sections.summary import Callout, findings
+from gaintree.wording.formatting import weight
+from gaintree.wording.phrases import Phrase
+
+MATRIX_AS_TABLE = 6
+MATRIX_AS_CHART = 30
+LONGEST_HEADING = 14
+
+
+@dataclass(frozen=True, kw_only=True)
+class Quality:
+    intro: Phrase
+    accuracy: Table
+    matrix_intro: Phrase
+    matrix: Picture | None
+    """Where the classes are too many, or their names too long, for `classes` to hold the matrix."""
+    classes: Table
+    findings: list[Callout]
+    """Those that page one had no room for."""
+
+
+def quality(scope: Scope) -> Quality | None:
+    if not (scope.study and (evaluation := scope.study.evaluation)):
+        return None
+    size = len(scope.classes)
+    counts = np.zeros((size, size))
+    for true, guess, rows in evaluation.confusion:
+        counts[true, guess] = rows
+    rows_text = scope.count("rows", evaluation.rows)
+    intro = [
+        scope.say(
+            f"evaluation.{evaluation.method}",
+            folds=evaluation.folds,
+            rows=rows_text,
+            name=evaluation.test_name or scope.text("evaluation.test_table"),
+        )
+    ]
+    if evaluation.unknown_class_rows:
+        intro.append(scope.say("evaluation.unknown", rows=scope.count("rows", evaluation.unknown_class_rows)))
+    matrix = _matrix(scope, evaluation.classes, counts)
+    reading = scope.say("evaluation.matrix") if size <= MATRIX_AS_CHART else None
+    return Quality(
+        intro=scope.sentences(intro),
+        accuracy=_accuracy(scope, evaluation),
+        matrix_intro=scope.sentences([reading, scope.say("evaluation.scores")]),
+        matrix=confusion_chart(scope, counts) if not matrix and size <= MATRIX_AS_CHART else None,
+        classes=matrix or _by_class(scope, evaluation.classes, counts),
+        findings=findings(scope)[scope.opening_findings :],
+    )
+
+
+def _accuracy(scope: Scope, evaluation: Evaluation) -> Table:
+    def row(key: str, leaves: int, score: Accuracy | float) -> Row:
+        value = score.value if isinstance(score, Accuracy) else score
+        span = f"{share_cell(score.low)} – {share_cell(score.high)}" if isinstance(score, Accuracy) else ""
+        label = scope.text(f"evaluation.who.{key}", label=Node(scope.record, 0).prediction)
+        cells: list[Cell] = [label, weight(leaves), share_cell(value), Bar(((value, None),)), span]
+        return Row(cells, "chosen" if key == "own" else "quiet" if key == "training" else "")
+
+    rows = [row("own", scope.record.leaf_count, evaluation.accuracy)]
+    if scope.study and (free := scope.study.what_if) and free.accuracy:
+        rows.append(row("free", free.leaves, free.accuracy))
+    if other := evaluation.alternative:
+        rows.append(row("c45", other.leaves, other.accuracy))
+    rows.append(row("baseline", 1, evaluation.baseline))
+    rows.append(row("training", scope.record.leaf_count, evaluation.training_accuracy))
+    headings = [
+        Heading("", "text"),
+        Heading(scope.text("columns.leaves"), ems=5),
+        Heading(scope.text("columns.accuracy"), ems=7),
+        Heading("", "graphic", 20),
+        Heading(scope.text("columns.interval")),
+    ]
+    return Table("accuracy", headings, rows)
+
+
+def _scores(score: ClassScore) -> list[str]:
+    return [weight(score.rows), share_cell(score.precision), share_cell(score.recall)]
+
+
+def _score_headings(scope: Scope) -> list[Heading]:
+    return [Heading(scope.text(f"columns.{key}"), ems=5.5) for key in ("rows", "precision", "recall")]
+
+
+def _matrix(scope: Scope, scores: tuple[ClassScore, ...], counts: Floats) -> Table | None:
+    """None if it would not fit the page."""
+    if len(counts) > MATRIX_AS_TABLE or max(ems(each.name) for each in scope.classes) > LONGEST_HEADING:
+        return None
+
+    def cell(true: int, guess: int) -> Cell:
+        count = counts[true, guess]
+        return Shaded(weight(count), shade(counts[true], guess), true == guess) if count else "0"
+
+    rows = [
+        Row([label, *(cell(true, guess) for guess in range(len(counts))), *_scores(scores[true])])
+        for true, label in enumerate(scope.classes)
+    ]
+    guesses = [Heading(label.name, ems=min(6.5, 30 / len(counts))) for label in scope.classes]
+    table = Table(
+        "matrix", [Heading(scope.text("columns.true"), "label", 16), *guesses, *_score_headings(scope)], rows
+    )
+    return table if table.narrowest <= PAGE_EMS else None
+
+
+def _by_class(scope: Scope, scores: tuple[ClassScore, ...], counts: Floats) -> Table:
+    order = np.argsort([-score.rows for score in scores], kind="stable")
+    shown = sorted(order[: kept(len(order), scope.room.classes)].tolist())
+    errors = counts - np.diag(counts.diagonal())
+    rows = [
+        Row([scope.classes[at], *_scores(scores[at]), commonest_classes(scope, errors[at], 2)])
+        for at in shown
+    ]
+    headings = [
+        Heading(scope.text("columns.true"), "label", 26),
+        *_score_headings(scope),
+        Heading(scope.text("columns.mistaken"), "text"),
+    ]
+    left = len(scores) - len(shown)
+    notes: list[Text] = [scope.say("evaluation.more_classes", count=weight(left))] if left else []
+    return Table("classes", headings, rows, notes)

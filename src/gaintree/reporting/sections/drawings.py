@@ -1,0 +1,104 @@
+"""The drawn tree: an overview and its heaviest subtrees or, in HTML, one picture that pans and zooms."""
+
+from dataclasses import dataclass
+
+from gaintree.drawing.figures import key_text, report_figures
+from gaintree.drawing.layout import Area
+from gaintree.drawing.picture import Figure, page_picture
+from gaintree.model.nodes import Node
+from gaintree.model.traversal import leaves_under
+from gaintree.reporting.parts import ClassName, Picture, shorten
+from gaintree.reporting.scope import Scope, kept
+from gaintree.reporting.sections.splits import path_text
+from gaintree.wording.condition_text import condition_text
+from gaintree.wording.formatting import weight
+from gaintree.wording.phrases import Phrase, code, node_ref
+
+MOST_BOXES = 160
+HEADING_EMS = 32
+"""Of the user's own text, so that a heading keeps to one line."""
+
+
+@dataclass(frozen=True)
+class Legend:
+    entries: list[tuple[ClassName, str]]
+    """Each class with its rows."""
+    more: str
+    key: str
+
+
+@dataclass(frozen=True)
+class Drawing:
+    root: int
+    heading: str
+    """Empty for the overview."""
+    picture: Picture
+    caption: Phrase
+    areas: dict[int, Area]
+    """Where each box is, by its first node."""
+
+
+def legend(scope: Scope) -> Legend:
+    counts = scope.record.class_counts[0]
+    order = (-counts).argsort(kind="stable")
+    shown = sorted(order[: kept(len(order), scope.room.classes)].tolist())
+    left = len(order) - len(shown)
+    return Legend(
+        [(scope.classes[at], weight(counts[at])) for at in shown],
+        scope.text("more", count=weight(left)) if left else "",
+        key_text(scope.record, scope.words) if scope.record.split_count else "",
+    )
+
+
+def explorable(scope: Scope) -> Drawing:
+    return _captioned(scope, [page_picture(scope.record, scope.options, MOST_BOXES)])[0]
+
+
+def drawings(scope: Scope, width: float, height: float, first_height: float, most: int) -> list[Drawing]:
+    figures = report_figures(scope.record, scope.options, width, height, first_height, most, scope.medium)
+    return _captioned(scope, figures)
+
+
+def _captioned(scope: Scope, figures: list[Figure]) -> list[Drawing]:
+    roots = {figure.root for figure in figures}
+    return [
+        Drawing(
+            figure.root,
+            _heading(scope, figure) if at else "",
+            Picture(f"tree-{at + 1}", figure.svg, figure.width, figure.height, figure.alt),
+            _caption(scope, figure, roots),
+            _boxes(figure),
+        )
+        for at, figure in enumerate(figures)
+    ]
+
+
+def _heading(scope: Scope, figure: Figure) -> str:
+    root = Node(scope.record, figure.root)
+    if figure.continued or not root.condition:
+        return scope.text("tree.further", attribute=shorten(root.column.name, HEADING_EMS))
+    leaves = scope.count("leaves", leaves_under(scope.record.nodes)[root.id])
+    name = shorten(root.condition.column.name, HEADING_EMS / 2)
+    condition = condition_text(root.condition).replace(root.condition.column.name, name, 1)
+    return scope.text("tree.subtree", condition=shorten(condition, HEADING_EMS), leaves=leaves)
+
+
+def _boxes(figure: Figure) -> dict[int, Area]:
+    first: dict[Area, int] = {}
+    for node, area in figure.areas.items():
+        first.setdefault(area, node)
+    return {node: area for area, node in first.items()}
+
+
+def _caption(scope: Scope, figure: Figure, roots: set[int]) -> Phrase:
+    root, sentences = Node(scope.record, figure.root), []
+    if root.parent:
+        rows, path = scope.count("rows", root.rows), path_text(scope, root)
+        sentences.append(scope.say("tree.hangs", parent=node_ref(root.parent.id), path=path, rows=rows))
+    if continued := [f"#{node}" for node in sorted(figure.folded) if node in roots]:
+        sentences.append(
+            scope.say("tree.continued", nodes=scope.words.listing(continued, "comma"), count=len(continued))
+        )
+    if not (root.parent or figure.continued) and len(figure.folded) > len(continued):
+        sentences.append(scope.say("tree.folded", command=code("gaintree diagram --node N")))
+    return scope.sentences(sentences)

@@ -1,0 +1,1 @@
+"""What any program needs from its system: writing files, child processes and showing progress."""

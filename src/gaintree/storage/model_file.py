@@ -1,0 +1,66 @@
+"""The saved model: plain JSON that holds the whole record. This module is cheap to import."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from gaintree.errors import GaintreeError
+from gaintree.runtime.files import MODEL_FORMAT, is_model
+from gaintree.runtime.garbage_collection import collector_paused
+from gaintree.version import __version__
+
+if TYPE_CHECKING:
+    from gaintree.model.record import Record
+    from gaintree.model.study import Study
+
+VERSION = 1
+BOM = b"\xef\xbb\xbf"
+
+
+@dataclass(frozen=True, eq=False)
+class SavedModel:
+    record: "Record"
+    study: "Study"
+    options: dict[str, Any]
+    rows_digest: str
+
+
+@collector_paused()
+def dump_model(saved: SavedModel) -> bytes:
+    from gaintree.storage.json_codec import encode, members
+
+    heading = {"format": MODEL_FORMAT, "version": VERSION, "made_by": f"gaintree {__version__}"}
+    parts = {"options": saved.options, "rows_digest": saved.rows_digest} | members(saved)
+    return b"".join([*encode(heading | parts), b"\n"])
+
+
+@collector_paused()
+def load_model(content: bytes, name: str) -> SavedModel:
+    """Returns nothing that could send a loop outside its arrays. Scores are left for `verify`."""
+    from gaintree.model.record import Record
+    from gaintree.model.study import Study
+    from gaintree.storage.json_codec import Damage, decode_members, split_object
+    from gaintree.storage.validation import check_record, check_study
+
+    if not is_model(content):
+        raise GaintreeError(
+            f"{name} is not a gaintree model. Make one with: gaintree fit TABLE -o model.json"
+        )
+    try:
+        parts = split_object(content.removeprefix(BOM), "")
+        version = decode_members(parts, {"version": int}, "")["version"]
+        if version > VERSION:
+            raise GaintreeError(
+                f"{name} has model format {version}, and this gaintree ({__version__}) reads "
+                f"format {VERSION}. Upgrade gaintree to open it."
+            )
+        if version < 1:
+            raise Damage(f"there is no format version {version}")
+        types = {"record": Record, "study": Study, "options": dict[str, Any], "rows_digest": str}
+        saved = SavedModel(**decode_members(parts, types, ""))
+        check_record(saved.record)
+        check_study(saved.study, saved.record)
+    except Damage as damage:
+        raise GaintreeError(
+            f"{name} is damaged: {damage}. Restore it, or make it again with gaintree fit."
+        ) from None
+    return saved

@@ -1,0 +1,95 @@
+"""Reads JSON and JSON Lines."""
+
+import json
+from collections import Counter
+from dataclasses import replace
+from typing import Any
+
+from gaintree.errors import GaintreeError
+from gaintree.model.schema import Schema
+from gaintree.options.declarations import ReadOptions
+from gaintree.table.cells import text_of
+from gaintree.table.formats.frames import from_memory
+from gaintree.table.layout.arrange import arrange
+from gaintree.table.raw_table import RawTable
+
+_SHAPE = 'Save a list of objects, one per row, as in [{"a": 1, "b": "x"}].'
+
+
+def read_json(text: str, name: str, options: ReadOptions, schema: Schema | None) -> RawTable:
+    documents, lines = _documents(text, name)
+    rows = _unwrapped(documents[0]) if len(documents) == 1 else documents
+    if not isinstance(rows, list | dict):
+        raise GaintreeError(f"{name} does not hold a table. {_SHAPE}")
+    if isinstance(rows, list) and rows and all(isinstance(row, list) for row in rows):
+        texts = [[json.dumps(c) if isinstance(c, list | dict) else text_of(c) for c in row] for row in rows]
+        return arrange(list(enumerate(texts, 1)), options, schema).noting(format="json")
+    if isinstance(rows, list) and not all(isinstance(row, dict) for row in rows):
+        raise GaintreeError(f"{name} has an entry that is not a row. {_SHAPE}")
+    table = from_memory(
+        [_flattened(row) for row in rows] if isinstance(rows, list) else rows, options, schema
+    )
+    if len(documents) == 1:
+        return table.noting(format="json")
+    return replace(table, lines=lines).noting(format="jsonl")
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(members := dict(pairs)) < len(pairs):
+        key = Counter(key for key, _ in pairs).most_common(1)[0][0]
+        raise GaintreeError(f"A JSON object has the key {key!r} twice. Rename one.")
+    return members
+
+
+def _documents(text: str, name: str) -> tuple[list[Any], list[int]]:
+    """The JSON values that follow one another in the text, and the line that each starts on."""
+    decoder = json.JSONDecoder(object_pairs_hook=_object)
+    blanks = json.decoder.WHITESPACE  # type: ignore[attr-defined]
+    documents, lines = [], []
+    line, start, end = 1, 0, 0
+    try:
+        while (begin := blanks.match(text, end).end()) < len(text):
+            line, start = line + text.count("\n", start, begin), begin
+            document, end = decoder.raw_decode(text, begin)
+            documents.append(document)
+            lines.append(line)
+    except json.JSONDecodeError as error:
+        raise GaintreeError(
+            f"Line {error.lineno} of {name} is not valid JSON: {error.msg}. Correct it."
+        ) from None
+    except GaintreeError:
+        raise
+    except (RecursionError, ValueError):
+        raise GaintreeError(f"{name} is nested too deeply or has an overlong number. {_SHAPE}") from None
+    return documents, lines
+
+
+def _unwrapped(document: Any) -> Any:
+    """The rows or columns within the wrappers that pandas and web services write."""
+    if not isinstance(document, dict):
+        return document
+    columns, data = document.get("columns"), document.get("data")
+    if isinstance(columns, list) and isinstance(data, list) and all(isinstance(row, list) for row in data):
+        return [columns, *data]
+    parts = list(document.values())
+    lists = [part for part in parts if isinstance(part, list) and part and isinstance(part[0], dict)]
+    if len(lists) == 1:
+        return lists[0]
+    if parts and all(isinstance(part, dict) for part in parts):
+        if all(key.isdigit() for key in document) and not all(key.isdigit() for key in parts[0]):
+            return parts
+        index = dict.fromkeys(key for part in parts for key in part)
+        return {name: [part.get(key) for key in index] for name, part in document.items()}
+    return document
+
+
+def _flattened(row: dict[str, Any]) -> dict[str, Any]:
+    """An object within a row gives columns such as "address.city"."""
+    while dict in map(type, row.values()):
+        pairs = []
+        for key, cell in row.items():
+            pairs += (
+                [(f"{key}.{part}", x) for part, x in cell.items()] if type(cell) is dict else [(key, cell)]
+            )
+        row = _object(pairs)
+    return row

@@ -1,0 +1,1 @@
+"""Finds the header and the rows of data in a grid of text."""

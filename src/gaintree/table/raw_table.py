@@ -1,0 +1,134 @@
+"""A table as its source gave it: named columns whose meaning is not yet decided."""
+
+import reprlib
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from msgspec import structs
+
+from gaintree.errors import GaintreeError
+from gaintree.model.arrays import Ints
+from gaintree.model.provenance import Notice, Provenance
+from gaintree.table import limits
+from gaintree.table.cells import Cells, OddCell, from_strings, text_of
+from gaintree.table.formats.python_values import from_objects
+from gaintree.table.values.spelling import tidy
+
+if TYPE_CHECKING:
+    import polars as pl
+
+LONG = 100_000
+"""Rows from which columns are worth loading side by side."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class RawTable:
+    names: list[str]
+    height: int
+    load: Callable[[int], Cells]
+    """A column by position. One that is not needed is never loaded."""
+    typed: "Callable[[int], pl.Series]"
+    """The same, untouched."""
+    lines: Sequence[int] | Ints | None = None
+    """Where each row is in its file."""
+    provenance: Provenance = field(default_factory=Provenance)
+    named: bool = True
+    """The source has names of its own."""
+
+    def columns(self, names: Iterable[str]) -> dict[str, Cells]:
+        places = {name: place for place, name in enumerate(self.names)}
+
+        def column(name: str) -> tuple[str, Cells]:
+            try:
+                return name, self.load(places[name])
+            except OddCell as error:
+                raise GaintreeError(f"In column {name!r} {error}. Leave it out with --ignore.") from None
+
+        if self.height < LONG:
+            return dict(map(column, names))
+        from concurrent.futures import ThreadPoolExecutor
+
+        with ThreadPoolExecutor(4) as pool:
+            return dict(pool.map(column, names))
+
+    def frame(self) -> "pl.DataFrame":
+        import polars as pl
+
+        return pl.DataFrame({name: self.typed(place) for place, name in enumerate(self.names)})
+
+    def take(self, rows: Ints) -> "RawTable":
+        return replace(
+            self,
+            height=len(rows),
+            load=lambda place: self.load(place).take(rows),
+            typed=lambda place: self.typed(place).gather(rows),
+            lines=(rows + 1 if self.lines is None else np.asarray(self.lines)[rows]),
+        )
+
+    def noting(self, *notices: Notice, **facts: Any) -> "RawTable":
+        notices = (*notices, *self.provenance.notices)
+        return replace(self, provenance=structs.replace(self.provenance, notices=notices, **facts))
+
+    def fault(self, row: int, column: str, cell: str, problem: str) -> GaintreeError:
+        """An error that points at a cell."""
+        unit = "Line" if self.provenance.format in ("csv", "arff", "jsonl") else "Row"
+        number = row + 1 if self.lines is None else self.lines[row]
+        return GaintreeError(f"{unit} {number}, column {column!r}: {reprlib.repr(cell)} {problem}")
+
+
+def default_name(place: int) -> str:
+    return f"column {place + 1}"
+
+
+def column_names(given: Iterable[Any]) -> list[str]:
+    """Tidy and distinct, with a name for each column that has none."""
+    texts = (" ".join(map(str, name)) if isinstance(name, tuple) else text_of(name) for name in given)
+    names = [tidy(text) or default_name(place) for place, text in enumerate(texts)]
+    limits.check_width(len(names))
+    longest = max(map(len, names), default=0)
+    limits.check(longest, limits.TEXT_LENGTH, "A column's name has {} characters", "Shorten it.")
+    for name, count in Counter(names).items():
+        if count > 1:
+            raise GaintreeError(
+                f"{count} columns are named {name!r}. Rename one; if the first row is data, give --no-header."
+            )
+    return names
+
+
+def from_columns(names: Iterable[Any], columns: Sequence[Sequence[Any]], **facts: Any) -> RawTable:
+    """From columns of Python values, all of one length."""
+    return RawTable(
+        names=column_names(names),
+        height=len(columns[0]) if columns else 0,
+        load=lambda place: from_objects(columns[place]),
+        typed=lambda place: series_of(columns[place]),
+        **facts,
+    )
+
+
+def from_text_columns(names: Iterable[str], columns: Sequence[Sequence[str]], **facts: Any) -> RawTable:
+    return replace(from_columns(names, columns, **facts), load=lambda place: from_text(columns[place]))
+
+
+def from_text(cells: Sequence[str]) -> Cells:
+    """A long column is worth the import of polars, which reads plain numbers without a look at each."""
+    if len(cells) < LONG:
+        return from_strings(cells)
+    import polars as pl
+
+    from gaintree.table.formats.polars_columns import from_polars
+
+    return from_polars(pl.Series(cells, dtype=pl.String))
+
+
+def series_of(cells: Sequence[Any]) -> "pl.Series":
+    import polars as pl
+
+    types = set(map(type, cells)) - {type(None)}
+    if types in ({float}, {bool}) or (types == {int} and all(abs(cell or 0) < 2**63 for cell in cells)):
+        return pl.Series(cells)
+    texts = (str(cell) if isinstance(cell, list | tuple | dict | set) else text_of(cell) for cell in cells)
+    return pl.Series([text or None for text in (cells if types == {str} else texts)], dtype=pl.String)

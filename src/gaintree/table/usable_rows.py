@@ -1,0 +1,52 @@
+"""Leaves out the rows that have no class or no weight."""
+
+import numpy as np
+
+from gaintree.errors import GaintreeError
+from gaintree.model.arrays import Flags, Floats, Ints
+from gaintree.model.provenance import Notice
+from gaintree.options.declarations import ReadOptions
+from gaintree.table.cells import Numbers, text_of
+from gaintree.table.raw_table import RawTable
+from gaintree.table.values import notation
+
+
+def usable_rows(
+    table: RawTable, has_class: Flags, weight: str | None, options: ReadOptions
+) -> tuple[RawTable, Ints | None, Floats | None]:
+    """The table of usable rows, which rows those are (None for all), and their weights."""
+    if not has_class.any():
+        raise GaintreeError(
+            "No row of the table has a class. Fill in the target, or choose it with --target."
+        )
+    rows = None
+    if classless := table.height - int(np.count_nonzero(has_class)):
+        rows = np.flatnonzero(has_class)
+        table = table.take(rows).noting(
+            Notice("no_class", {"count": classless}), rows_without_class=classless
+        )
+    if weight is None:
+        return table, rows, None
+    weights = _read_weights(table, weight, options)
+    if len(positive := np.flatnonzero(weights)) == 0:
+        raise GaintreeError(f"Every weight in {weight!r} is 0. Choose another column with --weight.")
+    if weightless := table.height - len(positive):
+        notice = Notice("no_weight", {"count": weightless}, surprising=False)
+        table = table.take(positive).noting(notice, rows_without_weight=weightless)
+        rows, weights = positive if rows is None else rows[positive], weights[positive]
+    return table, rows, weights
+
+
+def _read_weights(table: RawTable, name: str, options: ReadOptions) -> Floats:
+    cells = table.columns([name])[name]
+    remedy = "Give every row a weight of 0 or more."
+    if isinstance(cells, Numbers) and cells.kind == "number":
+        weights = cells.floats()
+    else:
+        parsed = notation.parse(name, cells.texts(), ())
+        weights = notation.values_of(parsed, notation.settle(parsed, table, options, ())[0], table, remedy)
+    if not (sound := (weights >= 0) & (weights < 1e100)).all():
+        row = int(sound.argmin())
+        problem = "is a missing weight" if np.isnan(weights[row]) else "cannot be a weight"
+        raise table.fault(row, name, text_of(weights[row]), f"{problem}. {remedy}")
+    return weights

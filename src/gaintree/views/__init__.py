@@ -1,0 +1,1 @@
+"""Tables of gains, branches and leaves, built once for the terminal, the reports and documentation."""

@@ -1,0 +1,89 @@
+"""One row's way through a tree, in words."""
+
+from functools import lru_cache
+from weakref import WeakKeyDictionary
+
+from gaintree.model.explanation import Explanation, Step, Trail
+from gaintree.model.nodes import Node, condition_of
+from gaintree.model.record import Record
+from gaintree.options.declarations import Language
+from gaintree.wording.condition_text import branch_text, condition_text
+from gaintree.wording.formatting import exact, percent, weight
+from gaintree.wording.words import Words
+
+MOST_TRAILS = 5
+MOST_STEPS = 24
+
+_Pieces = dict[tuple[object, ...], str]
+_pieces: "WeakKeyDictionary[Record, _Pieces]" = WeakKeyDictionary()
+"""A table's rows share their steps and leaves, so the words for each are put together once."""
+
+
+def explanation_text(record: Record, explanation: Explanation, words: Words, one_line: bool = False) -> str:
+    """With `one_line`, for a cell beside the prediction, only the paths."""
+    trails, pieces = explanation.trails, _pieces.setdefault(record, {})
+    paths = [_path(record, trail, words, pieces) for trail in trails[:MOST_TRAILS]]
+    if len(trails) > 1:
+        paths = [
+            words.text("explanations.part", weight=percent(trail.weight), path=path)
+            for trail, path in zip(trails, paths, strict=False)
+        ]
+    if rest := trails[MOST_TRAILS:]:
+        share = percent(sum(trail.weight for trail in rest))
+        paths.append(words.text("explanations.more_parts", count=len(rest), weight=share))
+    if one_line:
+        return " | ".join(paths).replace("\r", " ").replace("\n", " ")
+    label = explanation.prediction
+    head = words.text(
+        "explanations.divided" if len(trails) > 1 else "explanations.whole",
+        target=record.schema.target.name,
+        label=label,
+        probability=percent(explanation.probabilities[label]),
+        count=len(trails),
+    )
+    return "\n  ".join([head, *paths])
+
+
+def _path(record: Record, trail: Trail, words: Words, pieces: _Pieces) -> str:
+    def step_text(step: Step) -> str:
+        if step.how == "unseen":
+            return _step(record, step, words)
+        is_number = isinstance(step.value, float)
+        key = words.lang, step.node, step.child, step.how, None if is_number else step.value
+        text = pieces.get(key) or pieces.setdefault(key, _step(record, step, words))
+        if not isinstance(step.value, float):
+            return text
+        kind = record.schema.attributes[record.nodes.attribute[step.node]].kind
+        return text + _value_note(words.lang).format(value=exact(step.value, kind))
+
+    steps, half = trail.steps, MOST_STEPS // 2
+    if len(steps) > MOST_STEPS + 1:
+        gap = words.text("explanations.more_steps", count=weight(len(steps) - MOST_STEPS))
+        texts = [*map(step_text, steps[:half]), gap, *map(step_text, steps[-half:])]
+    else:
+        texts = [step_text(step) for step in steps]
+    key = words.lang, trail.end
+    return " → ".join(
+        [*texts, pieces.get(key) or pieces.setdefault(key, _end(Node(record, trail.end), words))]
+    )
+
+
+@lru_cache
+def _value_note(lang: Language) -> str:
+    return Words(lang).text("explanations.value", value="{value}")
+
+
+def _step(record: Record, step: Step, words: Words) -> str:
+    name = record.schema.attributes[record.nodes.attribute[step.node]].name
+    if step.child is None:
+        return words.text(f"explanations.{step.how}", attribute=name, value=step.value)
+    condition = condition_of(record, step.child)
+    if step.how == "missing":
+        branch = branch_text(condition)
+        return words.text("explanations.missing", attribute=name, share=percent(step.share), branch=branch)
+    return condition_text(condition) if condition.column.ordered else f"{name} = {step.value}"
+
+
+def _end(node: Node, words: Words) -> str:
+    agreeing, rows = weight(float(node.counts[node.label])), weight(node.rows)
+    return words.text("explanations.end", label=node.prediction, node=node.id, agreeing=agreeing, count=rows)

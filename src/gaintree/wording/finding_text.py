@@ -1,0 +1,28 @@
+"""A finding as a heading and a sentence or two."""
+
+from gaintree.model.study import Finding
+from gaintree.wording.formatting import percent, weight
+from gaintree.wording.naming import quoted
+from gaintree.wording.phrases import Phrase, code, node_ref
+from gaintree.wording.words import Words
+
+OPTIONS = {
+    "leak": "--ignore",
+    "many_values": "--algorithm c45",
+    "tie": "--tie-order",
+    "few_rows": "--min-rows",
+}
+
+
+def finding_words(finding: Finding, words: Words) -> tuple[str, Phrase]:
+    fields: dict[str, object] = {"option": code(OPTIONS.get(finding.kind, ""))}
+    for key, value in finding.fields.items():
+        if isinstance(value, str):
+            fields[key] = quoted(value, words)
+        elif key == "rows":
+            fields[key] = words.text("common.rows", count=weight(value))
+        else:
+            fields[key] = percent(value) if key == "share" else weight(value)
+    fields["node"] = node_ref(finding.nodes[0] if finding.nodes else 0)
+    body = words.phrase(f"findings.{finding.kind}.body", **fields)
+    return words.text(f"findings.{finding.kind}.heading", **fields), body

@@ -1,0 +1,40 @@
+"""A node as a rule: the conditions that lead to it, its class, and how far to trust it."""
+
+from dataclasses import dataclass
+
+from gaintree.model.conditions import merge
+from gaintree.model.nodes import Node
+from gaintree.wording.condition_text import condition_text
+from gaintree.wording.words import Words
+
+
+@dataclass(frozen=True)
+class Rule:
+    node: int
+    conditions: list[str]
+    """One per attribute; none at the root."""
+    premise: str
+    """The conditions joined by "and"."""
+    prediction: str
+    rows: float
+    support: float
+    """The share of all training rows that the rule covers."""
+    confidence: float
+    """The share of those that have its class."""
+
+
+def rule_for(node: Node, words: Words) -> Rule:
+    return rule_from(node, [condition_text(condition) for condition in merge(node.path)], words)
+
+
+def rule_from(node: Node, conditions: list[str], words: Words) -> Rule:
+    """For a walk over the whole tree, which has the conditions at hand."""
+    return Rule(
+        node.id,
+        conditions,
+        words.text("rules.and").join(conditions) or words.text("rules.always"),
+        node.prediction,
+        node.rows,
+        node.rows / float(node.record.rows[0]),
+        float(node.counts[node.label]) / node.rows if node.rows else 0.0,
+    )
