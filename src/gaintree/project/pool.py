@@ -16,6 +16,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
+from gaintree.runtime.cores import core_count
+
 Job = Callable[[], Any]
 GRACE = 2
 """Seconds that a worker gets to remove its drafts."""
@@ -38,7 +40,7 @@ def run_jobs(
 ) -> None:
     """Start the jobs in their order, and hand each outcome to `finished` as it arrives."""
     crew = _Crew()
-    threads = ThreadPoolExecutor(workers or _cores())
+    threads = ThreadPoolExecutor(workers or core_count())
     try:
         names = {threads.submit(crew.run, job): name for name, job in jobs.items()}
         listener.show_count(0, len(jobs))
@@ -51,10 +53,6 @@ def run_jobs(
     finally:
         threads.shutdown(wait=False, cancel_futures=True)
         crew.dismiss()
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class _Crew:
