@@ -1,9 +1,10 @@
 """One column's cells, before their meaning is decided."""
 
+import re
 import reprlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import date, timedelta
 from functools import cached_property
 from typing import Any
 
@@ -68,7 +69,8 @@ class Texts:
             return self
         places = (np.cumsum(held) - 1).astype(code_type(len(held)))
         values = [value for value, is_held in zip(self.values, held.tolist(), strict=True) if is_held]
-        return replace(self, values=values, index=self.spread(places))
+        typed = None if self.typed is None else self.typed[held]
+        return replace(self, values=values, index=self.spread(places), typed=typed)
 
     def spread(self, per_value: NDArray[Any]) -> NDArray[Any]:
         """One item per row, from one per value."""
@@ -96,6 +98,8 @@ class Numbers:
     """The text that stood for missing."""
     notation: str | None = None
     """Set when they were text with decimal points."""
+    from_text: bool = False
+    """They were text, which `values/long_text.py` has read in bulk."""
 
     def floats(self) -> Floats:
         return np.ascontiguousarray(self.values, dtype=np.float64)
@@ -106,6 +110,10 @@ class Numbers:
         distinct, index = _distinct(self.values)
         if self.kind == "number":
             return Texts([text_of(value) for value in distinct], index)
+        if self.kind in ("time", "duration"):
+            spans = ["" if np.isnan(each) else str(timedelta(seconds=float(each))) for each in distinct]
+            padded = self.kind == "time"
+            return Texts([re.sub(r"^(?=\d:)", "0", each) for each in spans] if padded else spans, index)
         unit, scale = ("D", 1) if self.kind == "date" else ("us", 1e6)
         return Texts([text_of(each) for each in np.round(distinct * scale).astype(f"M8[{unit}]")], index)
 
@@ -150,6 +158,22 @@ def from_strings(cells: Sequence[str]) -> Texts:
     places = {text: place for place, text in enumerate(dict.fromkeys(cells))}
     index = np.fromiter(map(places.__getitem__, cells), code_type(len(places)), len(cells))
     return Texts([tidy(text) for text in places], index)
+
+
+def value_type(cells: Cells) -> ValueType:
+    """The type that the cells had in their source."""
+    if isinstance(cells, Texts):
+        return cells.value_type
+    if cells.from_text or cells.kind != "number":
+        return "text"
+    if cells.values.dtype.kind in "iu":
+        return "integer"
+    if cells.spelled is None:
+        return "float"
+    if (spelled := cells.spelled().value_type) != "text":
+        return spelled
+    # Integers are held as floats when some are missing.
+    return "float" if (cells.values % 1 > 0).any() else "integer"
 
 
 def has_times(seconds: Floats) -> bool:

@@ -80,7 +80,8 @@ class Inference:
     def missing_in(self, name: str) -> tuple[str, ...]:
         """The markers of a column of categories."""
         cells = self.cells[name]
-        signs = set() if name in self.roles.verbatim else self.signs
+        declared = isinstance(cells, Texts) and cells.marks_missing
+        signs = set() if name in self.roles.verbatim or declared else self.signs
         if signs and isinstance(cells, Texts):
             if "+" in cells.values:
                 signs = signs - markers.DASHES
@@ -133,7 +134,7 @@ class Inference:
     def _note_lookalikes(self, column: Column) -> None:
         """Say so when categories could be taken for numbers, or for missing cells."""
         values, cells, fields = column.categories, self.cells[column.name], {"column": column.name}
-        if isinstance(cells, Texts) and cells.categorical:
+        if isinstance(cells, Texts) and (cells.categorical or cells.marks_missing):
             return
         if "NA" in values:
             self.notices.append(Notice("na_kept", {**fields}))

@@ -55,7 +55,7 @@ def match_table(
             return _from_text(column, cells, table, options, habits)
         if column.ordered and isinstance(cells, Numbers):
             values = notation.typed_values(column.name, cells, (*column.missing, *missing), table)
-            if cells.kind == column.kind:
+            if "date" not in (cells.kind, column.kind) or cells.kind == column.kind:
                 _refuse_shares(column, values, table)
                 return values
             return values * DAY if cells.kind == "date" else values / DAY
@@ -106,7 +106,9 @@ def _all_missing(column: Column, height: int) -> NDArray[Any]:
 
 def _prepared(column: Column, cells: Cells, missing: Sequence[str]) -> Cells | Parsed:
     dated = column.kind != "number"
-    if not column.ordered or (isinstance(cells, Numbers) and (cells.kind != "number") == dated):
+    if not column.ordered or (
+        isinstance(cells, Numbers) and ("date" in cells.kind) == ("date" in column.kind)
+    ):
         return cells
     texts, absent = cells.texts(), (*column.missing, *missing)
     if not dated:

@@ -12,7 +12,7 @@ from gaintree.model.provenance import Notice, Provenance, SetAside
 from gaintree.model.schema import Column, Schema
 from gaintree.options.declarations import ReadOptions
 from gaintree.table import limits
-from gaintree.table.cells import Numbers, code_type
+from gaintree.table.cells import Numbers, code_type, value_type
 from gaintree.table.identifiers import Identifiers
 from gaintree.table.infer import Inference
 from gaintree.table.raw_table import RawTable, default_name
@@ -160,6 +160,8 @@ def _read_target(inference: Inference, name: str, rows: float) -> tuple[Column, 
         inference.notices.append(Notice("na_kept", {"column": name}))
     if len(column.categories) >= max(8, 0.9 * rows):
         inference.notices.append(Notice("target_distinct", {"column": name}))
+    if not column.labels:
+        column = structs.replace(column, value_type=value_type(inference.cells[name]))
     return order_classes(column, codes, cells.order, wanted)
 
 

@@ -50,7 +50,7 @@ def _grouped(values: Iterable[str], key: Callable[[str], Hashable]) -> dict[Hash
 
 def missing_values(cells: Texts, missing: Collection[str], *, verbatim: bool) -> set[str]:
     """The values of a column of categories that mean missing."""
-    always = {""} if verbatim else ALWAYS_MISSING
+    always = {""} if verbatim or cells.marks_missing else ALWAYS_MISSING
     return set(cells.values).intersection(always) | (
         markers.among(cells.values, missing) if missing else set()
     )
@@ -85,13 +85,18 @@ def learn(
     named = _labelled(cells.values, labels)
     absent = missing_values(cells, missing, verbatim=verbatim) - named.keys()
     known = {named.get(value, value) for value in cells.values if value not in absent}
-    spelling, notices = ({}, []) if verbatim or labels else _merged(name, known, cells, counts)
+    spelling, notices = (
+        ({}, []) if verbatim or labels or cells.marks_missing else _merged(name, known, cells, counts)
+    )
     if labels and (bare := in_order(known.difference(labels.values()))):
         notices.append(Notice("unlabelled", {"column": name, "values": _some(bare)}))
 
     categories = in_order(known.difference(spelling))
-    places = {category: place for place, category in enumerate(categories)}
     renamed = named | spelling
+    if cells.ordinal:
+        declared = (renamed.get(value, value) for value in cells.order)
+        categories = list(dict.fromkeys([*filter(set(categories).__contains__, declared), *categories]))
+    places = {category: place for place, category in enumerate(categories)}
     codes = [MISSING if value in absent else places[renamed.get(value, value)] for value in cells.values]
     column = Column(
         name=name,
@@ -100,6 +105,7 @@ def learn(
         missing=missing,
         labels=tuple(labels.items()),
         verbatim=verbatim,
+        ordinal=cells.ordinal,
     )
     return column, _coded(cells, codes, len(categories)), notices
 
@@ -134,6 +140,8 @@ def follow(column: Column, cells: Texts, missing: Collection[str]) -> Ints:
     places = {category: place for place, category in enumerate(column.categories)}
     named = _labelled(cells.values, dict(column.labels))
     absent = missing_values(cells, (*column.missing, *missing), verbatim=column.verbatim) - named.keys()
+    if not column.labels:
+        absent -= places.keys() - set(missing)
     match = matcher(places, verbatim=column.verbatim)
 
     def code(value: str) -> int:

@@ -57,5 +57,9 @@ def _plain_numbers(column: pl.Series, sample: pl.Series) -> Numbers | None:
     if not (values[:_SAMPLE] % 1 > 0).any() and text.str.contains(r"^0\d+$").any():
         return None
     return Numbers(
-        values, spelled=lambda: texts_of(column), markers=tuple(others), notation="point" if pointed else None
+        values,
+        spelled=lambda: texts_of(column),
+        markers=tuple(others),
+        from_text=True,
+        notation="point" if pointed else None,
     )

@@ -62,6 +62,9 @@ def parse(name: str, cells: Texts, missing: Collection[str], *, dated: bool = Fa
         read = [numbers.read_number(value) for value in cells.values]
         notations, units = numbers.NOTATIONS, [each[2] for each in read]  # type: ignore[assignment]
         grid = np.array([each[:2] for each in read]).reshape(-1, 2)
+    if cells.typed is not None and not dated:
+        typed = ~np.isnan(cells.typed)
+        grid[typed] = cells.typed[typed, None]
     grid[absent] = np.nan
     return Parsed(name, cells, dated, absent, dict(zip(notations, grid.T, strict=True)), units)
 
