@@ -11,7 +11,7 @@ from support import table, write
 
 import gaintree
 from gaintree.model.nodes import Node
-from gaintree.wording.arithmetic import said_once, working
+from gaintree.wording.arithmetic import split_off_shared, working
 from gaintree.wording.words import Words
 
 WORDS = Words()
@@ -104,14 +104,14 @@ def test_pure_branches_share_a_line(tmp_path, criterion, pure, terms):
     assert sum(line.kind.startswith("branch") for line in check(winner, every_branch=True)) == pure + 1
 
 
-def test_what_candidates_share_is_said_once_with_the_digits_that_all_need():
+def test_what_candidates_share_is_split_off_shared_with_the_digits_that_all_need():
     workings = [check(each) for each in Node(gaintree.fit(table("lenses")).record, 0).ranked]
-    (shared,), own = said_once(workings)
+    (shared,), own = split_off_shared(workings)
     assert own == [lines[1:] for lines in workings]
     assert shared.result == "1.3261"
     for lines in workings:
         assert_rounds_to(float(shared.result), lines[0].result)
-    assert said_once(workings[:1]) == ([], workings[:1])
+    assert split_off_shared(workings[:1]) == ([], workings[:1])
 
 
 def test_an_exact_five_is_printed_whole(tmp_path):

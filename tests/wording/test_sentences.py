@@ -7,10 +7,10 @@ from support import table, write
 import gaintree
 from gaintree.model.nodes import Node
 from gaintree.model.study import Finding, FindingKind, Stability
+from gaintree.views.pruning_table import pruning_intro, pruning_table
 from gaintree.wording import verdicts
 from gaintree.wording.explanation_text import explanation_text
 from gaintree.wording.finding_text import finding_words
-from gaintree.wording.ledger_text import ledger_entries, ledger_intro
 from gaintree.wording.stability_text import stability_sentence
 from gaintree.wording.words import Words
 
@@ -99,8 +99,9 @@ def test_every_node_has_its_sentence(words, options):
         assert node.is_leaf or node.column.name in sentence
         assert (verdicts.exclusions(node, words) is None) == (not node.excluded)
     if record.ledger:
-        assert str(len(record.ledger.node)) in str(ledger_intro(record, words))
-        pruned = {entry.node for entry in ledger_entries(record, words) if entry.pruned}
+        assert str(len(record.ledger.node)) in str(pruning_intro(record, words))
+        rows, decision = pruning_table(record, words).rows, words.text("ledger.decision.pruned")
+        pruned = {int(str(row.cells[0])[1:]) for row in rows if row.cells[-1].startswith(decision)}
         assert pruned == {id for id in range(len(record)) if Node(record, id).stop.name == "PRUNED"}
 
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from gaintree.export.candidate_arrays import CandidateSheet, selection, spellings
+from gaintree.export.candidate_arrays import CandidateArrays, selection, spellings
 from gaintree.model.arrays import Ints
 from gaintree.model.nodes import condition_of
 from gaintree.model.ranking import Reason
@@ -28,48 +28,50 @@ def audit_frame(record: Record, node: int | None = None, attribute: str | None =
     """One row per node and candidate."""
     import polars as pl
 
-    sheet = CandidateSheet(record, *selection(record, node, attribute))
+    arrays = CandidateArrays(record, *selection(record, node, attribute))
     nodes, columns = record.nodes, record.schema.attributes
-    place = sheet.scored.searchsorted(sheet.node)
+    place = arrays.scored.searchsorted(arrays.node)
 
     def texts(names: list[str] | list[str | None], codes: Ints) -> pl.Series:
         return pl.Series(names, dtype=pl.String).gather(codes)
 
     reason = np.full(len(record), len(Reason))
-    reason[sheet.splits] = sheet.contests.reason
-    is_number = np.array([column.kind == "number" for column in columns], bool)[sheet.attribute]
-    threshold = sheet["threshold"]
+    reason[arrays.splits] = arrays.contests.reason
+    is_number = np.array([column.kind == "number" for column in columns], bool)[arrays.attribute]
+    threshold = arrays["threshold"]
     fields = {
-        "node": sheet.node,
-        "parent": pl.Series(nodes.parent[sheet.node]).replace(-1, None),
-        "depth": nodes.depth[sheet.node],
-        "condition": texts(_conditions(record, sheet.scored), place),
-        "rows": record.rows[sheet.node],
-        "entropy": nodes.entropy[sheet.node],
-        "attribute": texts(record.schema.names, sheet.attribute),
+        "node": arrays.node,
+        "parent": pl.Series(nodes.parent[arrays.node]).replace(-1, None),
+        "depth": nodes.depth[arrays.node],
+        "condition": texts(_conditions(record, arrays.scored), place),
+        "rows": record.rows[arrays.node],
+        "entropy": nodes.entropy[arrays.node],
+        "attribute": texts(record.schema.names, arrays.attribute),
         "threshold": pl.Series(np.where(is_number, threshold, np.nan), nan_to_null=True),
     }
     if any(column.kind in ("date", "datetime") for column in columns):
-        dated = np.flatnonzero(sheet.ordered & ~is_number)
-        pairs = zip(threshold[dated].tolist(), sheet.attribute[dated].tolist(), strict=True)
+        dated = np.flatnonzero(arrays.ordered & ~is_number)
+        pairs = zip(threshold[dated].tolist(), arrays.attribute[dated].tolist(), strict=True)
         codes = np.full(len(threshold), len(dated))
         codes[dated] = np.arange(len(dated))
         fields["threshold_date"] = texts(
             [*(exact(value, columns[at].kind) for value, at in pairs), None], codes
         )
     fields |= {
-        "gain": sheet["gain"],
-        "split_info": sheet["split_info"],
-        "gain_ratio": sheet.gain_ratio,
-        "gini": sheet["gini"],
-        "known": sheet["known"],
-        "penalty": sheet.penalty,
-        "score": sheet["score"],
-        "tied_thresholds": sheet["tied_cuts"],
-        "standing": texts(spellings(Standing), sheet["standing"]),
-        "tied": sheet.tied,
-        "chosen": sheet.chosen,
-        "reason": texts([*spellings(Reason), None], np.where(sheet.chosen, reason[sheet.node], len(Reason))),
+        "gain": arrays["gain"],
+        "split_info": arrays["split_info"],
+        "gain_ratio": arrays.gain_ratio,
+        "gini": arrays["gini"],
+        "known": arrays["known"],
+        "penalty": arrays.penalty,
+        "score": arrays["score"],
+        "tied_thresholds": arrays["tied_cuts"],
+        "standing": texts(spellings(Standing), arrays["standing"]),
+        "tied": arrays.tied,
+        "chosen": arrays.chosen,
+        "reason": texts(
+            [*spellings(Reason), None], np.where(arrays.chosen, reason[arrays.node], len(Reason))
+        ),
     }
     return pl.DataFrame(fields)
 

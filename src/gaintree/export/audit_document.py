@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 from msgspec import Struct
 
-from gaintree.export.candidate_arrays import CandidateSheet, spellings
+from gaintree.export.candidate_arrays import CandidateArrays, spellings
 from gaintree.model import measures
 from gaintree.model.arrays import Floats, Ints
 from gaintree.model.branches import branch_counts
@@ -128,8 +128,8 @@ def _grouped(items: list[Item], owners: Ints, keys: Ints) -> list[list[Item]]:
 
 
 def _nodes(record: Record, ids: Ints, only: int | None, used_at: Ints) -> Iterator[dict[str, Any]]:
-    nodes, sheet = record.nodes, CandidateSheet(record, ids, only)
-    splits = dict(_splits(sheet))
+    nodes, arrays = record.nodes, CandidateArrays(record, ids, only)
+    splits = dict(_splits(arrays))
     fields = {
         "id": ids.tolist(),
         "parent": [None if parent < 0 else parent for parent in nodes.parent[ids].tolist()],
@@ -142,8 +142,8 @@ def _nodes(record: Record, ids: Ints, only: int | None, used_at: Ints) -> Iterat
         "prediction": [record.schema.classes[label] for label in nodes.prediction[ids].tolist()],
         "stop": [STOPS[stop] for stop in nodes.stop[ids].tolist()],
         "split": map(splits.get, ids.tolist()),
-        "candidates": _grouped(_candidates(sheet), sheet.node, ids),
-        "excluded": _grouped(*_excluded(sheet, used_at), ids),
+        "candidates": _grouped(_candidates(arrays), arrays.node, ids),
+        "excluded": _grouped(*_excluded(arrays, used_at), ids),
     }
     return (dict(zip(fields, values, strict=True)) for values in zip(*fields.values(), strict=True))
 
@@ -162,11 +162,11 @@ def _arrivals(record: Record, ids: Ints) -> Iterator[str | None]:
             yield columns[at].categories[branch]
 
 
-def _splits(sheet: CandidateSheet) -> Iterator[tuple[int, dict[str, Any]]]:
-    names = sheet.record.schema.names
-    contests = (each.tolist() for each in sheet.contests)
-    for id, reason, runner_up, lead, tied in zip(sheet.splits.tolist(), *contests, strict=True):
-        node = Node(sheet.record, id)
+def _splits(arrays: CandidateArrays) -> Iterator[tuple[int, dict[str, Any]]]:
+    names = arrays.record.schema.names
+    contests = (each.tolist() for each in arrays.contests)
+    for id, reason, runner_up, lead, tied in zip(arrays.splits.tolist(), *contests, strict=True):
+        node = Node(arrays.record, id)
         split = {
             "attribute": node.column.name,
             "threshold": _threshold(node.threshold or 0.0, node.column),
@@ -181,14 +181,14 @@ def _splits(sheet: CandidateSheet) -> Iterator[tuple[int, dict[str, Any]]]:
         yield id, split
 
 
-def _excluded(sheet: CandidateSheet, used_at: Ints) -> tuple[list[dict[str, Any]], Ints]:
-    names = sheet.record.schema.names
-    place, attribute = np.nonzero((sheet.standings >= Standing.SINGLE_VALUE) & sheet.wanted)
-    owners = sheet.scored[place]
+def _excluded(arrays: CandidateArrays, used_at: Ints) -> tuple[list[dict[str, Any]], Ints]:
+    names = arrays.record.schema.names
+    place, attribute = np.nonzero((arrays.standings >= Standing.SINGLE_VALUE) & arrays.wanted)
+    owners = arrays.scored[place]
     fields = (
         attribute,
-        sheet.standings[place, attribute],
-        used_at[sheet.record.nodes.scored[owners], attribute],
+        arrays.standings[place, attribute],
+        used_at[arrays.record.nodes.scored[owners], attribute],
     )
     return [
         {"attribute": names[at], "reason": STANDINGS[standing], "used_at": None if above < 0 else above}
@@ -196,32 +196,32 @@ def _excluded(sheet: CandidateSheet, used_at: Ints) -> tuple[list[dict[str, Any]
     ], owners
 
 
-def _candidates(sheet: CandidateSheet) -> list[CandidateData]:
-    columns = [sheet.record.schema.attributes[at] for at in sheet.attribute.tolist()]
+def _candidates(arrays: CandidateArrays) -> list[CandidateData]:
+    columns = [arrays.record.schema.attributes[at] for at in arrays.attribute.tolist()]
     scores = (
-        sheet["gain"],
-        sheet["split_info"],
-        sheet.gain_ratio,
-        sheet["gini"],
-        sheet["known"],
-        sheet.penalty,
+        arrays["gain"],
+        arrays["split_info"],
+        arrays.gain_ratio,
+        arrays["gini"],
+        arrays["known"],
+        arrays.penalty,
     )
     fields = (
         [column.name for column in columns],
-        map(_threshold, sheet["threshold"].tolist(), columns),
-        *(each.tolist() for each in (*scores, sheet["score"])),
-        map(STANDINGS.__getitem__, sheet["standing"].tolist()),
-        sheet["cuts"].tolist(),
-        sheet["tied_cuts"].tolist(),
-        _grouped(*_branches(sheet), np.arange(len(columns))),
+        map(_threshold, arrays["threshold"].tolist(), columns),
+        *(each.tolist() for each in (*scores, arrays["score"])),
+        map(STANDINGS.__getitem__, arrays["standing"].tolist()),
+        arrays["cuts"].tolist(),
+        arrays["tied_cuts"].tolist(),
+        _grouped(*_branches(arrays), np.arange(len(columns))),
     )
     return list(map(CandidateData, *fields))
 
 
-def _branches(sheet: CandidateSheet) -> tuple[list[BranchData], Ints]:
-    found = branch_counts(sheet.record, sheet.node, sheet.attribute)
-    spelled = [SIDES if column.ordered else column.categories for column in sheet.record.schema.attributes]
-    attributes = sheet.attribute[found.candidate].tolist()
+def _branches(arrays: CandidateArrays) -> tuple[list[BranchData], Ints]:
+    found = branch_counts(arrays.record, arrays.node, arrays.attribute)
+    spelled = [SIDES if column.ordered else column.categories for column in arrays.record.schema.attributes]
+    attributes = arrays.attribute[found.candidate].tolist()
     names = [spelled[at][code] for at, code in zip(attributes, found.code.tolist(), strict=True)]
     entropy = measures.entropy(found.counts).tolist()
     branches = list(map(BranchData, names, map(tuple, _counts(found.counts)), entropy))

@@ -31,7 +31,7 @@ def selection(record: Record, node: int | None, attribute: str | None) -> tuple[
     return np.arange(len(record)), None if attribute is None else names.index(attribute)
 
 
-class CandidateSheet:
+class CandidateArrays:
     """One item per candidate, by node and then in column order."""
 
     def __init__(self, record: Record, ids: Ints, only: int | None) -> None:

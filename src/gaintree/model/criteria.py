@@ -16,10 +16,12 @@ class Impurity(NamedTuple):
     """From the target's statistics."""
     decrease_field: Literal["gain", "score"]
     """The field of `Scores` that holds how much a split lowers it."""
+    decrease_measure: str
+    """The name of that figure in tables and catalogues."""
 
 
-ENTROPY = Impurity("entropy", measures.entropy, "gain")
-GINI = Impurity("gini", measures.gini, "score")
+ENTROPY = Impurity("entropy", measures.entropy, "gain", "gain")
+GINI = Impurity("gini", measures.gini, "score", "gini_fall")
 
 
 class Criterion(NamedTuple):
@@ -30,15 +32,37 @@ class Criterion(NamedTuple):
     """The measures that a reader needs in order to follow the score, which is the last of them."""
     needs_average_gain: bool = False
     """Under C4.5's rules, a candidate must gain at least the average, or a tiny split would win."""
+    penalised_steps: tuple[str, ...] = ()
+    """The steps where C4.5's penalty applies; empty if it does not change the score."""
+    textbook_steps: tuple[str, ...] = ()
+    """Further steps that a textbook prints, for a table that has room."""
+    other_measures: tuple[str, ...] = ()
+    """What other criteria would compare. An audit shows them beside the score."""
+
+    def steps_with(self, penalty: bool) -> tuple[str, ...]:
+        return self.penalised_steps if penalty and self.penalised_steps else self.steps
 
 
 CRITERIA: dict[CriterionName, Criterion] = {
-    "gain": Criterion(ENTROPY, lambda gain, penalty, _: gain - penalty, ("gain",)),
+    "gain": Criterion(
+        ENTROPY,
+        lambda gain, penalty, _: gain - penalty,
+        ("gain",),
+        penalised_steps=("gain", "penalty", "net_gain"),
+        textbook_steps=("entropy_after",),
+        other_measures=("split_info", "gain_ratio", "gini_index"),
+    ),
     "gain-ratio": Criterion(
         ENTROPY,
         lambda gain, penalty, split_info: measures.gain_ratio(gain - penalty, split_info),
         ("gain", "split_info", "gain_ratio"),
         needs_average_gain=True,
+        penalised_steps=("gain", "penalty", "split_info", "gain_ratio"),
     ),
-    "gini": Criterion(GINI, lambda decrease, *_: decrease, ("gini_index", "gini_fall")),
+    "gini": Criterion(
+        GINI,
+        lambda decrease, *_: decrease,
+        ("gini_index", "gini_fall"),
+        other_measures=("gain", "gain_ratio"),
+    ),
 }

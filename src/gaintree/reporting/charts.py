@@ -100,7 +100,7 @@ def threshold_chart(scope: Scope, node: Node, curve: Curve, width: float = 210) 
     canvas.line([(cut, top - 2), (cut, floor + 2)], "ink", 0.6, "2 1.5")
     canvas.dot(cut, levels[chosen], "accent")
 
-    measure = scope.text("columns.gini_fall" if scope.record.settings.criterion == "gini" else "columns.gain")
+    measure = scope.title(scope.record.criterion.impurity.decrease_measure)
     threshold = exact(node.threshold, kind)
     _centred(canvas, cut, 7, f"{measure} {fixed(gains[chosen], score_places(node))}", "accent")
     start, end = _centred(canvas, cut, 90, threshold, "ink")

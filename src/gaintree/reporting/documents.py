@@ -33,7 +33,7 @@ def html_report(scope: Scope) -> str:
 def markdown_report(scope: Scope, folder: str) -> tuple[str, dict[str, str]]:
     """The text, and the SVG files that it expects in `folder`, by name."""
     renderer = _renderer(scope)
-    body = view.body(scope, drawings(scope, 640, 760, 760, scope.room.figures))
+    body = view.body(scope, drawings(scope, 640, 760, 760, scope.limits.figures))
     renderer.anchors = body.anchors
     text = renderer.render("report.md.j2", opening=view.opening(scope), body=body, folder=folder)
     pictures = [drawing.picture for drawing in body.drawings]

@@ -5,7 +5,7 @@ from gaintree.model.record import Record
 from gaintree.options.declarations import Language, ReportOptions
 from gaintree.reporting.rendering import Renderer
 from gaintree.reporting.scope import Scope
-from gaintree.reporting.sections.gains import gain_table
+from gaintree.reporting.sections.gains import candidates_table
 from gaintree.reporting.sections.rules import rules
 from gaintree.wording.verdicts import verdict
 
@@ -18,7 +18,7 @@ def fragment_css() -> str:
 def gain_table_html(record: Record, node: int = 0, lang: Language = "en") -> str:
     """A node's verdict, and the scores of its candidates."""
     scope, place = Scope(record, ReportOptions(lang=lang), "html"), Node(record, node)
-    table = gain_table(scope, place) if place.candidates else None
+    table = candidates_table(scope, place) if place.candidates else None
     return Renderer("html", lang).render("fragment.html.j2", intro=verdict(place, scope.words), table=table)
 
 

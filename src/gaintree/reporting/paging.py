@@ -33,7 +33,7 @@ def paged(scope: Scope, locate: Locate) -> tuple[Scope, list[Drawing]]:
         scope, first = whole
     else:
         first = left - CAPTION if left - CAPTION >= SMALLEST_OVERVIEW else page * FULL_ENOUGH
-    overview, *subtrees = drawings(scope, TEXT_WIDTH, page - HEADING, first, scope.room.figures)
+    overview, *subtrees = drawings(scope, TEXT_WIDTH, page - HEADING, first, scope.limits.figures)
 
     def share(drawing: Drawing) -> float:
         return (drawing.picture.height + HEADING) / page
@@ -42,7 +42,7 @@ def paged(scope: Scope, locate: Locate) -> tuple[Scope, list[Drawing]]:
     for order in subtrees, sorted(subtrees, key=lambda each: share(each) < FULL_ENOUGH):
         if not leaves_a_gap(list(map(share, order))):
             return scope, [overview, *order]
-    return scope, drawings(scope, TEXT_WIDTH, page / 2 - HEADING, first, 2 * scope.room.figures - 1)
+    return scope, drawings(scope, TEXT_WIDTH, page / 2 - HEADING, first, 2 * scope.limits.figures - 1)
 
 
 def leaves_a_gap(shares: list[float]) -> bool:

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal
 
 from gaintree.drawing.lettering import Face
-from gaintree.wording.formatting import percent
+from gaintree.views.table_view import ColumnKind, Premise, RowStyle
 from gaintree.wording.phrases import Phrase
 
 Text = str | Phrase
@@ -16,6 +15,8 @@ PADDING = 1.0
 PAGE_EMS = 61.0
 """The width of the page, in a table's type size."""
 LEAST_TEXT, LEAST_GRAPHIC = 11.0, 3.5
+LONGEST_LABEL = 90
+"""In ems. A group of categories can run to thousands."""
 
 ems = Face(1.0, slack=1.05).width
 
@@ -43,15 +44,6 @@ class Shaded:
 
 
 @dataclass(frozen=True)
-class Premise:
-    conditions: list[str]
-    joiner: str
-
-    def __str__(self) -> str:
-        return self.joiner.join(self.conditions)
-
-
-@dataclass(frozen=True)
 class Picture:
     name: str
     """Of its file, beside a Markdown report."""
@@ -71,7 +63,7 @@ class Heading:
     """A "text" column takes the room that is left; "label" and "number" columns take what they need."""
 
     text: str
-    kind: Literal["text", "label", "number", "graphic"] = "number"
+    kind: ColumnKind = "number"
     ems: float = 0.0
     """A graphic's width, the most that a label gets, or the least that a number gets."""
     level_with: str = ""
@@ -81,7 +73,7 @@ class Heading:
 @dataclass(frozen=True)
 class Row:
     cells: Sequence[Cell]
-    style: Literal["", "chosen", "quiet", "total", "first"] = ""
+    style: RowStyle = ""
     node: int | None = None
     """The node whose links lead to this row."""
 
@@ -158,14 +150,6 @@ def _cell_ems(cell: Cell) -> float:
     if isinstance(cell, ClassName):
         return ems(cell.name) + 1.3
     return ems(cell.text if isinstance(cell, Shaded) else str(cell))
-
-
-def share_cell(share: float | None) -> str:
-    """A percentage whose point lines up with those above and below it."""
-    if share is None:
-        return "–"
-    text = percent(share)
-    return text if "." in text or text == "100%" else f"{text[:-1]}.0%"
 
 
 def shorten(text: str, room: float) -> str:

@@ -36,8 +36,13 @@ class Renderer:
             self.environment = self.environment.overlay(loader=jinja2.ChoiceLoader(loaders), cache_size=100)
 
     def render(self, template: str, **view: object) -> str:
-        shared = {"medium": self.medium, "lang": self.words.lang, "anchors": self.anchors}
-        helpers = {"t": self._say, "source": self.source, "prose": self._prose}
+        shared = {
+            "medium": self.medium,
+            "lang": self.words.lang,
+            "words": self.words,
+            "anchors": self.anchors,
+        }
+        helpers = {"t": self._phrase, "source": self.source, "prose": self._prose}
         try:
             return self.environment.get_template(template).render(**shared, **helpers, **view)
         except Exception as error:
@@ -55,7 +60,7 @@ class Renderer:
         assert loader
         return Markup("".join(loader.get_source(self.environment, name)[0] for name in names))
 
-    def _say(self, key: str, /, **fields: object) -> Phrase:
+    def _phrase(self, key: str, /, **fields: object) -> Phrase:
         return self.words.phrase(f"report.{key}", **fields)
 
     def _prose(self, name: str, facts: Mapping[str, object]) -> Markup:

@@ -22,7 +22,7 @@ Medium = Literal["pdf", "html", "markdown"]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Room:
+class Limits:
     """The most of each thing that is printed."""
 
     splits: int
@@ -41,21 +41,21 @@ class Room:
     figures: int
 
 
-ROOMS: dict[Medium, Room] = {
-    "pdf": Room(
+LIMITS: dict[Medium, Limits] = {
+    "pdf": Limits(
         splits=12, workings=120, candidates=7, listed=30, branches=12, ledger=30,
         rules=24, pruning=24, columns=40, classes=30, figures=3,
     ),
-    "markdown": Room(
+    "markdown": Limits(
         splits=16, workings=200, candidates=10, listed=40, branches=20, ledger=50,
         rules=40, pruning=40, columns=60, classes=40, figures=5,
     ),
-    "html": Room(
+    "html": Limits(
         splits=60, workings=900, candidates=10, listed=40, branches=40, ledger=400,
         rules=200, pruning=200, columns=300, classes=200, figures=1,
     ),
 }  # fmt: skip
-EVERYTHING = Room(**{each.name: 10**9 for each in fields(Room)})
+EVERYTHING = Limits(**{each.name: 10**9 for each in fields(Limits)})
 
 FULL_LIMITS: dict[Medium, tuple[int, int]] = {
     "pdf": (500, 10_000),
@@ -76,11 +76,6 @@ def check_full(record: Record, medium: Medium) -> None:
             f"in this format, and the tree has {record.split_count:,} with {lines:,}. Leave --full out, "
             "prune the tree, or export everything with `gaintree audit -o audit.csv`."
         )
-
-
-def kept(count: int, limit: int) -> int:
-    """How many of `count` items to print. A few over the limit take less room than saying so."""
-    return count if count <= limit * 1.25 else limit
 
 
 @dataclass(frozen=True)
@@ -110,14 +105,17 @@ class Scope:
         return list(map(ClassName, names, class_colours(names, self.options.colors)))
 
     @property
-    def room(self) -> Room:
-        return EVERYTHING if self.options.full else ROOMS[self.medium]
+    def limits(self) -> Limits:
+        return EVERYTHING if self.options.full else LIMITS[self.medium]
 
-    def say(self, key: str, /, **fields: object) -> Phrase:
+    def phrase(self, key: str, /, **fields: object) -> Phrase:
         return self.words.phrase(f"report.{key}", **fields)
 
     def text(self, key: str, /, **fields: object) -> str:
-        return str(self.say(key, **fields))
+        return str(self.phrase(key, **fields))
+
+    def title(self, column: str, weighted: bool = False) -> str:
+        return self.words.text(f"columns.{column}", weighted=weighted)
 
     def sentences(self, sentences: Iterable[Text | None]) -> Phrase:
         space = self.text("space")

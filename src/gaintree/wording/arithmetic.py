@@ -1,7 +1,7 @@
 """A candidate's scores worked out line by line, from its branch counts."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from math import log2
 from typing import Literal, get_args
 
@@ -23,7 +23,7 @@ from gaintree.wording.calculation import (
 from gaintree.wording.condition_text import branch_text
 from gaintree.wording.words import Words
 
-__all__ = ["Line", "said_once", "working"]
+__all__ = ["Line", "split_off_shared", "working"]
 
 Impurity = Literal["entropy", "gini"]
 
@@ -40,24 +40,27 @@ def working(
     candidate: Candidate, words: Words, every_measure: bool = False, *, every_branch: bool = False
 ) -> list[Line]:
     """What the criterion in use needs or, with `every_measure`, gain, gain ratio and Gini alike."""
-    sheet = _Sheet(candidate, words, every_branch)
-    settings = candidate.record.settings
-    by_gini = settings.criterion == "gini"
-    sheet.known_share()
-    if by_gini:
-        sheet.gini(with_fall=True)
-    if every_measure or not by_gini:
-        gain = sheet.gain()
-        if (every_measure or settings.criterion == "gain-ratio") and candidate.split_info > 0:
-            sheet.gain_ratio(gain)
-    if every_measure and not by_gini:
-        sheet.gini(with_fall=False)
-    sheet.missing_weights()
-    return printed(sheet.quantities)
+    steps = candidate.record.criterion.steps
+    derivation = _Derivation(candidate, words, every_branch)
+    derivation.known_share()
+    # The other steps, such as the split information, are written on the way to one of these.
+    writers: dict[str, Callable[[], None]] = {
+        "gain": derivation.gain,
+        "gain_ratio": derivation.gain_ratio,
+        "gini_index": lambda: derivation.gini(with_fall="gini_fall" in steps),
+    }
+    for step in dict.fromkeys([*steps, *writers] if every_measure else steps):
+        if step in writers:
+            writers[step]()
+    derivation.missing_weights()
+    return printed(derivation.quantities)
 
 
-def said_once(workings: list[list[Line]]) -> tuple[list[Line], list[list[Line]]]:
-    """The node's own impurity, to as many digits as any candidate needs; and the workings without it."""
+def split_off_shared(workings: list[list[Line]]) -> tuple[list[Line], list[list[Line]]]:
+    """Every candidate starts from the node's impurity, so it is printed once, to the most digits needed.
+
+    Returns that line, and the workings without it.
+    """
     shared = [line for lines in workings for line in lines if line.kind in get_args(Impurity)]
     if len(shared) < 2:
         return [], workings
@@ -65,7 +68,15 @@ def said_once(workings: list[list[Line]]) -> tuple[list[Line], list[list[Line]]]
     return [fullest], [[line for line in lines if line.kind != fullest.kind] for lines in workings]
 
 
-class _Sheet:
+class _Derivation:
+    """Collects the quantities of one candidate's arithmetic, in the order in which they are printed.
+
+    To keep it short, pure branches share a line, and so do the smallest branches if there are many.
+    """
+
+    net_gain: Quantity
+    """The gain after C4.5's penalty, if there is one. `gain` sets it."""
+
     def __init__(self, candidate: Candidate, words: Words, every_branch: bool) -> None:
         self.candidate, self.words, self.every_branch = candidate, words, every_branch
         self.quantities: list[Quantity] = []
@@ -78,9 +89,8 @@ class _Sheet:
         branches = [branch for branch in filled if branch not in self.pure]
         classes = min(int((candidate.before.counts > 0).sum()), MOST_TERMS)
         limit = len(branches) if every_branch else min(MOST_BRANCHES, TERMS_IN_ALL_BRANCHES // classes)
-        kept = sorted(branches, key=lambda branch: (branch.entropy == 0, -branch.rows))
-        kept = kept[: limit - 1] if len(branches) > limit else kept
-        shown = set(kept)
+        by_interest = sorted(branches, key=lambda branch: (branch.entropy == 0, -branch.rows))
+        shown = set(by_interest[: limit - 1] if len(branches) > limit else by_interest)
         named = shown.union(self.pure) if len(self.pure) <= MOST_PURE_TERMS else shown
         self.shown = [branch for branch in filled if branch in named]
         self.hidden = [branch for branch in branches if branch not in shown]
@@ -102,29 +112,31 @@ class _Sheet:
         share = self.add("missing_weight", branch.rows / self.known, branch=_branch_name(branch))
         share.formula = lambda n: fraction(branch.rows, self.known, n)
 
-    def gain(self) -> Quantity:
-        """What is left of the gain after C4.5's penalty, if there is one."""
+    def gain(self) -> None:
         candidate = self.candidate
         before = self._before("entropy")
         after = self._after("entropy")
-        gain = self.add("gain", candidate.gain)
+        gain = self.net_gain = self.add("gain", candidate.gain)
         gain.formula = lambda n: self._of_known(difference(before.term(n), bracketed(after.sum(n))), n)
         gain.operands = [before, *after.operands]
         if not candidate.penalty:
-            return gain
+            return
         penalty = self.add("penalty", candidate.penalty, count=f"{candidate.cuts:,}")
         rows = self.rows / candidate.record.schema.row_weight
         penalty.formula = lambda n: Term(
             f"log₂({candidate.cuts})/{rows_term(rows, n).text}",
             log2(candidate.cuts) / rows_term(rows, n).value,
         )
-        net = self.add("net_gain", candidate.gain - candidate.penalty)
+        net = self.net_gain = self.add("net_gain", candidate.gain - candidate.penalty)
         net.formula, net.operands = lambda n: difference(gain.term(n), penalty.term(n)), [gain, penalty]
-        return net
 
-    def gain_ratio(self, gain: Quantity) -> None:
+    def gain_ratio(self) -> None:
+        if self.candidate.split_info <= 0:
+            return
+        gain = self.net_gain
         sizes = [branch.rows for branch in self.candidate.branches]
-        sizes += [self.rows - self.known] * self.has_missing
+        if self.has_missing:
+            sizes.append(self.rows - self.known)
         kind = "split_info_missing" if self.has_missing else "split_info"
         info = self._impurity("entropy", kind, self.candidate.split_info, sizes)
 
@@ -153,7 +165,7 @@ class _Sheet:
         kind = f"known_{measure}" if self.has_missing else measure
         return self._impurity(measure, kind, getattr(rows, measure), rows.counts.tolist())
 
-    def _after(self, measure: Impurity) -> "_Weighted":
+    def _after(self, measure: Impurity) -> "_WeightedMean":
         parts, zero = [], None
         for branch in self.shown:
             if branch in self.pure:
@@ -168,7 +180,7 @@ class _Sheet:
             rows = sum(branch.rows for branch in self.hidden)
             mean = sum(branch.rows * getattr(branch, measure) for branch in self.hidden) / rows
             parts.append((rows, self.add(f"other_{measure}", mean, count=len(self.hidden))))
-        return _Weighted(parts, self.known)
+        return _WeightedMean(parts, self.known)
 
     def _pure(self, measure: Impurity) -> Quantity:
         """One line for all the branches that hold a single class."""
@@ -198,7 +210,7 @@ class _Sheet:
         return quantity
 
 
-class _Weighted:
+class _WeightedMean:
     """The branches' impurities, each with its rows."""
 
     def __init__(self, parts: list[tuple[float, Quantity]], rows: float) -> None:

@@ -30,6 +30,14 @@ def percent(share: float, places: int = 1) -> str:
     return f"{shown:zg}%"
 
 
+def share_cell(share: float | None) -> str:
+    """A percentage whose point lines up with those above and below it."""
+    if share is None:
+        return "–"
+    text = percent(share)
+    return text if "." in text or text == "100%" else f"{text[:-1]}.0%"
+
+
 def exact(value: float, kind: Kind = "number") -> str:
     """A threshold or a cell, whole: reading the text back gives the same value."""
     if kind == "date":

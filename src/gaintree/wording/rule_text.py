@@ -20,7 +20,9 @@ class Rule:
     support: float
     """The share of all training rows that the rule covers."""
     confidence: float
-    """The share of those that have its class."""
+    """The share of those that have its class. In a weighted tree, both are shares of weight."""
+    unweighted_confidence: float | None
+    """In a weighted tree, the share of the real rows that have its class."""
 
 
 def rule_for(node: Node, words: Words) -> Rule:
@@ -29,6 +31,7 @@ def rule_for(node: Node, words: Words) -> Rule:
 
 def rule_from(node: Node, conditions: list[str], words: Words) -> Rule:
     """For a walk over the whole tree, which has the conditions at hand."""
+    real = node.unweighted_counts
     return Rule(
         node.id,
         conditions,
@@ -37,4 +40,5 @@ def rule_from(node: Node, conditions: list[str], words: Words) -> Rule:
         node.rows,
         node.rows / float(node.record.rows[0]),
         float(node.counts[node.label]) / node.rows if node.rows else 0.0,
+        float(real[node.label] / real.sum()) if real is not None and real.any() else None,
     )

@@ -1,10 +1,12 @@
 """Why a split was chosen, why a leaf stopped, and why an attribute could not win."""
 
 from gaintree.model.candidates import Candidate
+from gaintree.model.criteria import CRITERIA
 from gaintree.model.nodes import Node
 from gaintree.model.record import Standing, Stop
 from gaintree.model.settings import TIE, Settings
-from gaintree.wording.formatting import fixed, weight
+from gaintree.wording.amounts import min_rows_text
+from gaintree.wording.formatting import fixed
 from gaintree.wording.naming import candidate_name, quoted, some_names
 from gaintree.wording.phrases import Phrase, code, concat, node_ref
 from gaintree.wording.words import Words
@@ -14,8 +16,8 @@ PLACES = range(3, 15)
 
 def measure_name(settings: Settings, words: Words) -> str:
     """What the candidates were compared by."""
-    net = settings.criterion == "gain" and settings.c45_rules
-    return words.text(f"verdicts.measure.{'net-gain' if net else settings.criterion}")
+    score = CRITERIA[settings.criterion].steps_with(penalty=settings.c45_rules)[-1]
+    return words.text(f"verdicts.measure.{score}")
 
 
 def score_places(node: Node) -> int:
@@ -96,7 +98,7 @@ def stop_reason(node: Node, words: Words) -> Phrase:
         f"verdicts.stop.{node.stop.name.lower()}",
         measure=measure_name(settings, words),
         max_depth=settings.max_depth,
-        min_rows=words.text("common.rows", count=weight(settings.min_rows)),
+        min_rows=min_rows_text(node.record, words),
         min_gain=f"{settings.min_gain:g}",
         option=code(f"--{Stop(node.stop).name.lower().replace('_', '-')}"),
         method=words.text(f"verdicts.pruning.{settings.prune}"),
@@ -113,8 +115,7 @@ def disqualification(candidate: Candidate, words: Words) -> Phrase | None:
         key = "penalty"
     elif candidate.standing == Standing.TOO_FEW_ROWS and settings.c45_rules and candidate.column.ordered:
         key = "thin_side"
-    rows = words.text("common.rows", count=weight(settings.min_rows))
-    return words.phrase(f"verdicts.barred.{key}", rows=rows)
+    return words.phrase(f"verdicts.barred.{key}", rows=min_rows_text(candidate.record, words))
 
 
 def exclusions(node: Node, words: Words) -> Phrase | None:

@@ -24,11 +24,17 @@ class Words:
         self.lang = lang
 
     def phrase(self, key: str, /, **fields: object) -> Phrase:
-        """Fill a message in. One with `one` and `other` forms is chosen by the field `count`."""
+        """Fill a message in.
+
+        A message may have the forms `plain` and `weighted`, of which the field `weighted` chooses one, and
+        the forms `one` and `other`, of which the field `count` does.
+        """
         area, *path = key.split(".")
         message: Any = _catalogue(self.lang, area)
         for part in path:
             message = message[part]
+        if isinstance(message, dict) and "weighted" in message:
+            message = message["weighted" if fields.get("weighted") else "plain"]
         if isinstance(message, dict):
             message = message["one" if str(fields["count"]) == "1" else "other"]
         parts: list[object] = []

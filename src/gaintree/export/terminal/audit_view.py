@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from rich.console import Group, RenderableType
 
 from gaintree.export.candidate_arrays import selection
-from gaintree.export.terminal import split_tables
+from gaintree.export.terminal.split_tables import BRANCH_COLUMNS, GAIN_COLUMNS, arithmetic, lay_out
 from gaintree.export.terminal.styles import (
     QUIET,
-    Grid,
     class_counts,
     heading,
     paragraphs,
@@ -19,12 +18,15 @@ from gaintree.model.nodes import Node
 from gaintree.model.record import Record
 from gaintree.model.study import Study
 from gaintree.model.traversal import heaviest_splits
+from gaintree.views.branch_table import branch_table, candidate_branch_table
+from gaintree.views.gain_table import gain_table
+from gaintree.views.pruning_table import pruning_intro, pruning_table
+from gaintree.views.table_view import TableView
 from gaintree.wording import verdicts
 from gaintree.wording.finding_text import finding_words
 from gaintree.wording.formatting import fixed, percent, weight
-from gaintree.wording.ledger_text import ledger_entries, ledger_intro
 from gaintree.wording.naming import algorithm_name, candidate_name, quoted, some_names
-from gaintree.wording.phrases import Phrase, concat, node_ref
+from gaintree.wording.phrases import Phrase, concat
 from gaintree.wording.stability_text import stability_sentence
 from gaintree.wording.words import Words
 
@@ -118,12 +120,12 @@ class _Audit:
             )
 
     def node(self, node: Node, alone: bool) -> Iterator[RenderableType | None]:
-        words, impurity = self.words, split_tables.impurity_of(node)
+        words, impurity = self.words, self.record.criterion.impurity.name
         facts = words.text(
             "audit.facts",
             rows=words.text("common.rows", count=weight(node.rows)),
             counts=class_counts(node.counts, self.record.schema.classes, words, every=alone),
-            impurity=words.text(f"audit.{impurity}", value=fixed(getattr(node, impurity))),
+            impurity=words.text(f"audit.{impurity}", value=fixed(node.impurity)),
         )
         verdict = verdicts.verdict(node, words)
         if node.is_leaf:
@@ -132,13 +134,13 @@ class _Audit:
         yield Group(title, styled(path_text(node, words), "bold"), styled(facts, QUIET))
         yield styled(verdict)
         if alone and self.attribute:
-            yield split_tables.gain_table(node, words, only=self.attribute)
+            yield self._table(gain_table(node, words, GAIN_COLUMNS, only=self.attribute))
             yield from self._working(node, alone)
             return
         if node.candidates:
-            yield split_tables.gain_table(node, words, None if alone else MOST_CANDIDATES)
+            yield self._table(gain_table(node, words, GAIN_COLUMNS, None if alone else MOST_CANDIDATES))
         if not node.is_leaf:
-            yield split_tables.branch_table(node, words, None if alone else MOST_BRANCHES)
+            yield self._table(branch_table(node, words, BRANCH_COLUMNS, None if alone else MOST_BRANCHES))
         if notes := [note for note in self._notes(node) if note]:
             yield Group(*(styled(note, QUIET) for note in notes))
         yield from self._working(node, alone)
@@ -159,18 +161,17 @@ class _Audit:
                 name = self.words.phrase("verdicts.name", name=candidate_name(candidate))
                 yield styled(self.words.phrase("audit.working", attribute=name), "bold")
                 if asked:
-                    yield split_tables.candidate_table(candidate, self.words)
-                yield split_tables.arithmetic(candidate, self.words, in_full=asked and alone)
+                    yield self._table(candidate_branch_table(candidate, self.words), every_class=True)
+                yield arithmetic(candidate, self.words, in_full=asked and alone)
 
     def _ledger(self, node: int | None) -> Iterator[RenderableType]:
-        words, ledger = self.words, self.record.ledger
-        if not ledger or not (entries := ledger_entries(self.record, words, MOST_DECISIONS, node)):
-            return
-        keys = "node", "attribute", "rows", "leaves", "as_leaf", "as_subtree", "decision"
-        grid = Grid([words.text(f"ledger.columns.{key}") for key in keys], "btnnnnt", spare=[3, 2])
-        for entry in entries:
-            cells = (node_ref(entry.node), *(getattr(entry, key) for key in keys[1:]))
-            grid.add_row(*map(styled, cells), style="bold" if entry.pruned else "")
-        yield styled(ledger_intro(self.record, words))
-        hidden = 0 if node is not None else len(ledger.node) - len(entries)
-        yield Group(grid, styled(words.text("ledger.more", count=weight(hidden)), QUIET)) if hidden else grid
+        view = pruning_table(self.record, self.words, MOST_DECISIONS, node)
+        if view.notes:
+            hidden = weight(len(self.record.ledger.node) - len(view.rows))  # type: ignore[union-attr]
+            view = view._replace(notes=[self.words.text("audit.more_decisions", count=hidden)])
+        if view.rows:
+            yield styled(pruning_intro(self.record, self.words))
+            yield self._table(view)
+
+    def _table(self, view: TableView, every_class: bool = False) -> RenderableType:
+        return lay_out(view, self.record.schema.classes, self.words, every_class)

@@ -6,7 +6,7 @@ from msgspec import structs
 from rich.console import Group, RenderableType
 from rich.table import Table
 
-from gaintree.export.terminal.split_tables import gain_table
+from gaintree.export.terminal.split_tables import BRIEF_GAIN_COLUMNS, lay_out
 from gaintree.export.terminal.styles import (
     QUIET,
     class_counts,
@@ -19,6 +19,7 @@ from gaintree.model.comparison import Difference, Parting, Verification
 from gaintree.model.nodes import Node
 from gaintree.model.record import Record
 from gaintree.model.settings import PRESETS
+from gaintree.views.gain_table import gain_table
 from gaintree.wording.formatting import percent, weight
 from gaintree.wording.naming import algorithm_name, candidate_name, quoted
 from gaintree.wording.phrases import Phrase, code, name, node_ref
@@ -99,7 +100,10 @@ def _side(side: str, node: Node, words: Words) -> Iterator[RenderableType]:
     yield styled(words.phrase(key, side=name(side), node=node_ref(node.id), what=what))
     yield styled(class_counts(node.counts, node.record.schema.classes, words), QUIET)
     yield ""
-    yield gain_table(node, words, MOST_CANDIDATES, brief=True) if node.candidates else ""
+    if node.candidates:
+        yield lay_out(gain_table(node, words, BRIEF_GAIN_COLUMNS, MOST_CANDIDATES), (), words)
+    else:
+        yield ""
     yield ""
     yield styled(verdict(node, words))
 

@@ -12,6 +12,7 @@ from rich.text import Text
 from gaintree.model.arrays import Floats
 from gaintree.model.nodes import Node
 from gaintree.runtime.control_characters import safe
+from gaintree.views.table_view import ViewColumn
 from gaintree.wording.formatting import weight
 from gaintree.wording.phrases import concat
 from gaintree.wording.rule_text import rule_for
@@ -38,30 +39,27 @@ def paragraphs(parts: Iterable[RenderableType | None]) -> Group:
 
 
 class Grid:
-    """A table that gives up its `spare` columns, in that order, before it breaks a name across lines.
+    """A table that drops its `spare` columns, in that order, before it breaks a name across lines."""
 
-    In `layout`, "t" is a column of text that may wrap, "n" one of numbers, and "b" one of signs.
-    """
-
-    def __init__(self, headers: Sequence[str], layout: str, spare: Sequence[int] = ()) -> None:
-        self.headers, self.layout, self.spare = [styled(header) for header in headers], layout, spare
+    def __init__(self, columns: Sequence[ViewColumn], spare: Sequence[str]) -> None:
+        self.columns, self.spare = columns, spare
         self.rows: list[tuple[Sequence[Text], str]] = []
-
-    def add_row(self, *cells: Text, style: str = "") -> None:
-        self.rows.append((cells, style))
+        """Each row's cells and its style."""
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        columns = zip(self.headers, *(cells for cells, _ in self.rows), strict=True)
-        widths = {place: max(cell.cell_len for cell in cells) + 2 for place, cells in enumerate(columns)}
-        for place in self.spare:
-            if sum(widths.values()) - 2 > options.max_width:
-                del widths[place]
+        titles, keys = [styled(each.title) for each in self.columns], [each.key for each in self.columns]
+        by_column = zip(titles, *(cells for cells, _ in self.rows), strict=True)
+        widths = {place: max(cell.cell_len for cell in cells) + 2 for place, cells in enumerate(by_column)}
+        for key in self.spare:
+            if key in keys and sum(widths.values()) - 2 > options.max_width:
+                del widths[keys.index(key)]
         table = Table(box=UNDERLINED_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
         table.border_style = table.header_style = QUIET
         for place in widths:
-            kind = self.layout[place]
-            justify: JustifyMethod = "right" if kind == "n" else "left"
-            table.add_column(self.headers[place], justify=justify, no_wrap=kind != "t", overflow="fold")
+            kind, key = self.columns[place].kind, keys[place]
+            justify: JustifyMethod = "right" if kind == "number" and key != "node" else "left"
+            wraps = kind == "text" or key in ("classes", "decision")
+            table.add_column(titles[place], justify=justify, no_wrap=not wraps, overflow="fold")
         for cells, style in self.rows:
             table.add_row(*(cells[place] for place in widths), style=style)
         yield table

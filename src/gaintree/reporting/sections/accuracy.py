@@ -19,12 +19,12 @@ from gaintree.reporting.parts import (
     Table,
     Text,
     ems,
-    share_cell,
 )
-from gaintree.reporting.scope import Scope, kept
-from gaintree.reporting.sections.gains import commonest_classes
+from gaintree.reporting.scope import Scope
 from gaintree.reporting.sections.summary import Callout, findings
-from gaintree.wording.formatting import weight
+from gaintree.reporting.view_layout import commonest_classes
+from gaintree.views.table_view import shown_count
+from gaintree.wording.formatting import share_cell, weight
 from gaintree.wording.phrases import Phrase
 
 MATRIX_AS_TABLE = 6
@@ -53,7 +53,7 @@ def quality(scope: Scope) -> Quality | None:
         counts[true, guess] = rows
     rows_text = scope.count("rows", evaluation.rows)
     intro = [
-        scope.say(
+        scope.phrase(
             f"evaluation.{evaluation.method}",
             folds=evaluation.folds,
             rows=rows_text,
@@ -61,13 +61,15 @@ def quality(scope: Scope) -> Quality | None:
         )
     ]
     if evaluation.unknown_class_rows:
-        intro.append(scope.say("evaluation.unknown", rows=scope.count("rows", evaluation.unknown_class_rows)))
+        intro.append(
+            scope.phrase("evaluation.unknown", rows=scope.count("rows", evaluation.unknown_class_rows))
+        )
     matrix = _matrix(scope, evaluation.classes, counts)
-    reading = scope.say("evaluation.matrix") if size <= MATRIX_AS_CHART else None
+    reading = scope.phrase("evaluation.matrix") if size <= MATRIX_AS_CHART else None
     return Quality(
         intro=scope.sentences(intro),
         accuracy=_accuracy(scope, evaluation),
-        matrix_intro=scope.sentences([reading, scope.say("evaluation.scores")]),
+        matrix_intro=scope.sentences([reading, scope.phrase("evaluation.scores")]),
         matrix=confusion_chart(scope, counts) if not matrix and size <= MATRIX_AS_CHART else None,
         classes=matrix or _by_class(scope, evaluation.classes, counts),
         findings=findings(scope)[scope.opening_findings :],
@@ -91,10 +93,10 @@ def _accuracy(scope: Scope, evaluation: Evaluation) -> Table:
     rows.append(row("training", scope.record.leaf_count, evaluation.training_accuracy))
     headings = [
         Heading("", "text"),
-        Heading(scope.text("columns.leaves"), ems=5),
-        Heading(scope.text("columns.accuracy"), ems=7),
+        Heading(scope.title("leaves"), ems=5),
+        Heading(scope.title("accuracy"), ems=7),
         Heading("", "graphic", 20),
-        Heading(scope.text("columns.interval")),
+        Heading(scope.title("interval")),
     ]
     return Table("accuracy", headings, rows)
 
@@ -104,7 +106,7 @@ def _scores(score: ClassScore) -> list[str]:
 
 
 def _score_headings(scope: Scope) -> list[Heading]:
-    return [Heading(scope.text(f"columns.{key}"), ems=5.5) for key in ("rows", "precision", "recall")]
+    return [Heading(scope.title(key), ems=5.5) for key in ("rows", "precision", "recall")]
 
 
 def _matrix(scope: Scope, scores: tuple[ClassScore, ...], counts: Floats) -> Table | None:
@@ -122,24 +124,24 @@ def _matrix(scope: Scope, scores: tuple[ClassScore, ...], counts: Floats) -> Tab
     ]
     guesses = [Heading(label.name, ems=min(6.5, 30 / len(counts))) for label in scope.classes]
     table = Table(
-        "matrix", [Heading(scope.text("columns.true"), "label", 16), *guesses, *_score_headings(scope)], rows
+        "matrix", [Heading(scope.title("true"), "label", 16), *guesses, *_score_headings(scope)], rows
     )
     return table if table.narrowest <= PAGE_EMS else None
 
 
 def _by_class(scope: Scope, scores: tuple[ClassScore, ...], counts: Floats) -> Table:
     order = np.argsort([-score.rows for score in scores], kind="stable")
-    shown = sorted(order[: kept(len(order), scope.room.classes)].tolist())
+    shown = sorted(order[: shown_count(len(order), scope.limits.classes)].tolist())
     errors = counts - np.diag(counts.diagonal())
     rows = [
         Row([scope.classes[at], *_scores(scores[at]), commonest_classes(scope, errors[at], 2)])
         for at in shown
     ]
     headings = [
-        Heading(scope.text("columns.true"), "label", 26),
+        Heading(scope.title("true"), "label", 26),
         *_score_headings(scope),
-        Heading(scope.text("columns.mistaken"), "text"),
+        Heading(scope.title("mistaken"), "text"),
     ]
     left = len(scores) - len(shown)
-    notes: list[Text] = [scope.say("evaluation.more_classes", count=weight(left))] if left else []
+    notes: list[Text] = [scope.phrase("evaluation.more_classes", count=weight(left))] if left else []
     return Table("classes", headings, rows, notes)

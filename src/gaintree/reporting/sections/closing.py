@@ -27,7 +27,7 @@ def closing(scope: Scope, attachment: str | None) -> Table:
         "rows_hash": scope.rows_digest and code(scope.rows_digest),
         "settings": f"gaintree {__version__} · {_settings(scope)}",
         "command": code(_command(scope)),
-        "audit": scope.say("closing.attached", name=attachment) if attachment else code(_export(scope)),
+        "audit": scope.phrase("closing.attached", name=attachment) if attachment else code(_export(scope)),
     }
     rows = [Row([scope.text(f"closing.{key}"), text]) for key, text in lines.items() if text]
     return Table("closing", [Heading("", "label"), Heading("", "text")], rows)

@@ -8,9 +8,10 @@ from gaintree.model.nodes import Node
 from gaintree.model.schema import Column
 from gaintree.model.study import Profile
 from gaintree.reporting.charts import rough, sparkline
-from gaintree.reporting.parts import Bar, Cell, Heading, Row, Table, Text, ems, share_cell, shorten
-from gaintree.reporting.scope import Scope, kept
-from gaintree.wording.formatting import fixed, weight
+from gaintree.reporting.parts import Bar, Cell, Heading, Row, Table, Text, ems, shorten
+from gaintree.reporting.scope import Scope
+from gaintree.views.table_view import shown_count
+from gaintree.wording.formatting import fixed, share_cell, weight
 from gaintree.wording.naming import quoted, some_names
 from gaintree.wording.notice_text import notice_phrase
 from gaintree.wording.phrases import Phrase, code
@@ -35,10 +36,10 @@ def data(scope: Scope) -> Data:
     # The introduction names the target, and set-aside columns have a table.
     told = {"target", *(each.reason for each in record.set_aside)}
     notices = [each for each in record.provenance.notices if each.code not in told]
-    shown = notices[: kept(len(notices), scope.room.columns)]
+    shown = notices[: shown_count(len(notices), scope.limits.columns)]
     texts: list[Text] = [notice_phrase(each, scope.words) for each in shown]
     if left := len(notices) - len(shown):
-        texts.append(scope.say("data.more_notices", count=weight(left)))
+        texts.append(scope.phrase("data.more_notices", count=weight(left)))
     return Data(
         intro=_intro(scope),
         columns=_columns(scope) if record.schema.attributes else None,
@@ -65,17 +66,17 @@ def _intro(scope: Scope) -> Phrase:
     held = (ledger.validation_rows or 0) if ledger and ledger.held_out else 0
     return scope.sentences(
         [
-            scope.say(
+            scope.phrase(
                 "data.file" if source.name else "data.frame", name=source.name, rows=rows, how=described
             ),
-            scope.say("data.target", target=quoted(schema.target.name, words)),
+            scope.phrase("data.target", target=quoted(schema.target.name, words)),
             schema.weight
-            and scope.say("data.weight", column=quoted(schema.weight, words), total=weight(total + held)),
-            scope.say("data.held_out", rows=scope.count("rows", held)) if held else None,
-            scope.say("data.markers", markers=some_names(source.missing_markers, words, 8))
+            and scope.phrase("data.weight", column=quoted(schema.weight, words), total=weight(total + held)),
+            scope.phrase("data.held_out", rows=scope.count("rows", held)) if held else None,
+            scope.phrase("data.markers", markers=some_names(source.missing_markers, words, 8))
             if source.missing_markers
             else None,
-            scope.say("data.importance") if scope.record.split_count else None,
+            scope.phrase("data.importance") if scope.record.split_count else None,
         ]
     )
 
@@ -84,7 +85,7 @@ def _columns(scope: Scope) -> Table:
     study, attributes = scope.study, scope.record.schema.attributes
     assert study
     order = np.argsort(-np.array(study.importance).round(12), kind="stable")
-    shown = order[: kept(len(order), scope.room.columns)].tolist()
+    shown = order[: shown_count(len(order), scope.limits.columns)].tolist()
     has_missing, top = any(profile.missing for profile in study.profiles), max(study.importance) or 1
 
     longest = max(ems(attributes[at].name) for at in shown)
@@ -99,16 +100,16 @@ def _columns(scope: Scope) -> Table:
         return Row([*cells, share_cell(importance or None), Bar(((importance / top, None),))])
 
     headings = [
-        Heading(scope.text("columns.attribute"), "label", LONGEST_NAME),
-        Heading(scope.text("columns.kind"), "label"),
-        *(Heading(scope.text(f"columns.{key}")) for key in ["distinct"] + ["missing"] * has_missing),
+        Heading(scope.title("attribute"), "label", LONGEST_NAME),
+        Heading(scope.title("kind"), "label"),
+        *(Heading(scope.title(key)) for key in ["distinct"] + ["missing"] * has_missing),
         Heading("", "graphic", chart),
-        Heading(scope.text("columns.distribution"), "text"),
-        Heading(scope.text("columns.importance")),
+        Heading(scope.title("distribution"), "text"),
+        Heading(scope.title("importance")),
         Heading("", "graphic", 4.5),
     ]
     left = len(order) - len(shown)
-    notes: list[Text] = [scope.say("data.more_columns", count=weight(left))] if left else []
+    notes: list[Text] = [scope.phrase("data.more_columns", count=weight(left))] if left else []
     return Table("columns", headings, [row(at) for at in shown], notes)
 
 
@@ -128,12 +129,12 @@ def _distribution(scope: Scope, column: Column, profile: Profile, room: float) -
 
 def _set_aside(scope: Scope) -> Table:
     columns = sorted(scope.record.set_aside, key=lambda each: each.gain is None)
-    shown = columns[: kept(len(columns), scope.room.columns)]
+    shown = columns[: shown_count(len(columns), scope.limits.columns)]
     rows = [
         Row(
             [
                 each.column,
-                scope.say(f"data.aside.{each.reason}", option=code("--ignore")),
+                scope.phrase(f"data.aside.{each.reason}", option=code("--ignore")),
                 "–" if each.distinct is None else weight(each.distinct),
                 "–" if each.gain is None else fixed(each.gain),
             ]
@@ -141,14 +142,14 @@ def _set_aside(scope: Scope) -> Table:
         for each in shown
     ]
     headings = [
-        Heading(scope.text("columns.set_aside"), "label", 22),
-        Heading(scope.text("columns.reason"), "text"),
-        Heading(scope.text("columns.distinct")),
-        Heading(scope.text("columns.would_gain"), ems=9),
+        Heading(scope.title("set_aside"), "label", 22),
+        Heading(scope.title("reason"), "text"),
+        Heading(scope.title("distinct")),
+        Heading(scope.title("would_gain"), ems=9),
     ]
     notes: list[Text] = (
-        [scope.say("data.identifiers", option=code("--keep"))] if columns[0].gain is not None else []
+        [scope.phrase("data.identifiers", option=code("--keep"))] if columns[0].gain is not None else []
     )
     if left := len(columns) - len(shown):
-        notes.append(scope.say("data.more_aside", count=weight(left)))
+        notes.append(scope.phrase("data.more_aside", count=weight(left)))
     return Table("aside", headings, rows, notes)

@@ -8,8 +8,9 @@ from gaintree.drawing.picture import Figure, page_picture
 from gaintree.model.nodes import Node
 from gaintree.model.traversal import leaves_under
 from gaintree.reporting.parts import ClassName, Picture, shorten
-from gaintree.reporting.scope import Scope, kept
+from gaintree.reporting.scope import Scope
 from gaintree.reporting.sections.splits import path_text
+from gaintree.views.table_view import shown_count
 from gaintree.wording.condition_text import condition_text
 from gaintree.wording.formatting import weight
 from gaintree.wording.phrases import Phrase, code, node_ref
@@ -41,7 +42,7 @@ class Drawing:
 def legend(scope: Scope) -> Legend:
     counts = scope.record.class_counts[0]
     order = (-counts).argsort(kind="stable")
-    shown = sorted(order[: kept(len(order), scope.room.classes)].tolist())
+    shown = sorted(order[: shown_count(len(order), scope.limits.classes)].tolist())
     left = len(order) - len(shown)
     return Legend(
         [(scope.classes[at], weight(counts[at])) for at in shown],
@@ -94,11 +95,13 @@ def _caption(scope: Scope, figure: Figure, roots: set[int]) -> Phrase:
     root, sentences = Node(scope.record, figure.root), []
     if root.parent:
         rows, path = scope.count("rows", root.rows), path_text(scope, root)
-        sentences.append(scope.say("tree.hangs", parent=node_ref(root.parent.id), path=path, rows=rows))
+        sentences.append(scope.phrase("tree.hangs", parent=node_ref(root.parent.id), path=path, rows=rows))
     if continued := [f"#{node}" for node in sorted(figure.folded) if node in roots]:
         sentences.append(
-            scope.say("tree.continued", nodes=scope.words.listing(continued, "comma"), count=len(continued))
+            scope.phrase(
+                "tree.continued", nodes=scope.words.listing(continued, "comma"), count=len(continued)
+            )
         )
     if not (root.parent or figure.continued) and len(figure.folded) > len(continued):
-        sentences.append(scope.say("tree.folded", command=code("gaintree diagram --node N")))
+        sentences.append(scope.phrase("tree.folded", command=code("gaintree diagram --node N")))
     return scope.sentences(sentences)

@@ -12,6 +12,8 @@ def method_facts(scope: Scope) -> dict[str, object]:
     stabilities = [each.stability for each in study.splits.values() if each.stability]
     return {
         "criterion": record.settings.criterion,
+        "decrease": scope.words.text(f"verdicts.measure.{record.criterion.impurity.decrease_measure}"),
+        "needs_average_gain": record.criterion.needs_average_gain,
         "c45": record.settings.c45_rules,
         "subsets": record.settings.subsets,
         "foreign": record.settings.imported,

@@ -11,10 +11,11 @@ from gaintree.model.study import SplitStudy
 from gaintree.model.traversal import heaviest_splits
 from gaintree.reporting.arranging import Panel, arrange
 from gaintree.reporting.charts import threshold_chart
-from gaintree.reporting.parts import PAGE_EMS, Heading, Picture, Row, Table, Text, ems, shorten
-from gaintree.reporting.scope import Scope, kept
+from gaintree.reporting.parts import LONGEST_LABEL, PAGE_EMS, Heading, Picture, Row, Table, Text, ems, shorten
+from gaintree.reporting.scope import Scope
 from gaintree.reporting.sections import gains
-from gaintree.wording.arithmetic import said_once
+from gaintree.views.table_view import shown_count
+from gaintree.wording.arithmetic import split_off_shared
 from gaintree.wording.condition_text import branch_text, condition_text
 from gaintree.wording.formatting import weight
 from gaintree.wording.naming import candidate_name
@@ -69,22 +70,22 @@ class Splits:
 
 def splits(scope: Scope, wanted: Iterable[int]) -> Splits | None:
     """`wanted` are nodes that something links to; each split among them gets at least a line."""
-    record, room = scope.record, scope.room
+    record, room = scope.record, scope.limits
     if not record.split_count:
         return None
-    heaviest = heaviest_splits(record, kept(record.split_count, room.splits + room.ledger))
-    chosen = _affordable(scope, heaviest[: kept(record.split_count, room.splits)])
+    heaviest = heaviest_splits(record, shown_count(record.split_count, room.splits + room.ledger))
+    chosen = _affordable(scope, heaviest[: shown_count(record.split_count, room.splits)])
     chosen += record.forced_splits[:MOST_DICTATED]
     detailed = sorted(set(chosen))
     brief = sorted({*heaviest, *(id for id in wanted if record.nodes.attribute[id] >= 0)} - set(detailed))
     views = [_split(scope, Node(record, id)) for id in detailed]
     intro: list[Text] = []
     if brief:
-        intro.append(scope.say("splits.heaviest", count=len(detailed), all=weight(record.split_count)))
+        intro.append(scope.phrase("splits.heaviest", count=len(detailed), all=weight(record.split_count)))
     if scope.study and any(each.stability for each in scope.study.splits.values()):
-        intro.append(scope.say("splits.wins"))
+        intro.append(scope.phrase("splits.wins"))
     if _works_root_only(scope):
-        intro.append(scope.say("splits.many_classes", command=code("gaintree audit --node N")))
+        intro.append(scope.phrase("splits.many_classes", command=code("gaintree audit --node N")))
     left_out = record.split_count - len(detailed) - len(brief)
     return Splits(scope.sentences(intro), views, _ledger(scope, brief, left_out) if brief else None)
 
@@ -94,17 +95,17 @@ def _affordable(scope: Scope, ids: list[int]) -> list[int]:
     if scope.options.working != "all" and scope.medium != "html":
         return ids
     length = np.clip(len(scope.classes) / 6, 1, 5)
-    each = [min(len(Node(scope.record, id).candidates), scope.room.listed) * length for id in ids]
-    return ids[: max(int(np.searchsorted(np.cumsum(each), scope.room.workings, "right")), FEWEST_SPLITS)]
+    each = [min(len(Node(scope.record, id).candidates), scope.limits.listed) * length for id in ids]
+    return ids[: max(int(np.searchsorted(np.cumsum(each), scope.limits.workings, "right")), FEWEST_SPLITS)]
 
 
 def _works_root_only(scope: Scope) -> bool:
     brief = scope.medium != "html" and scope.options.working == "winner" and not scope.options.full
-    return brief and len(scope.classes) > MANY_CLASSES and scope.record.split_count > scope.room.splits
+    return brief and len(scope.classes) > MANY_CLASSES and scope.record.split_count > scope.limits.splits
 
 
 def path_text(scope: Scope, node: Node) -> Phrase:
-    conditions = [shorten(condition_text(each), gains.LONGEST_LABEL) for each in merge(node.path)]
+    conditions = [shorten(condition_text(each), LONGEST_LABEL) for each in merge(node.path)]
     if len(conditions) > 12:
         conditions[2:-8] = ["…"]
     return concat(scope.words.text("rules.and").join(conditions))
@@ -113,12 +114,15 @@ def path_text(scope: Scope, node: Node) -> Phrase:
 def _split(scope: Scope, node: Node) -> Split:
     words, options = scope.words, scope.options
     studied = (scope.study and scope.study.splits.get(node.id)) or SplitStudy()
-    candidates, branches = gains.gain_table(scope, node, studied.stability), gains.branch_table(scope, node)
+    candidates, branches = (
+        gains.candidates_table(scope, node, studied.stability),
+        gains.branches_table(scope, node),
+    )
     chart = threshold_chart(scope, node, studied.curve) if studied.curve else None
     workings, folded_workings = _workings(scope, node)
     shares_missing = workings and node.winner.known < 1 and scope.record.settings.share_missing
     remarks = [
-        scope.say("splits.shares") if shares_missing else None,
+        scope.phrase("splits.shares") if shares_missing else None,
         chance_sentence(node, studied.stability, words) if studied.stability else None,
         empty_branches(node, words),
         exclusions(node, words),
@@ -143,19 +147,21 @@ def _split(scope: Scope, node: Node) -> Split:
 def _place(scope: Scope, node: Node) -> Phrase:
     rows = scope.count("rows", node.rows)
     if not node.parent:
-        return scope.say("splits.root", rows=rows)
-    return scope.say("splits.place", rows=rows, path=path_text(scope, node), parent=node_ref(node.parent.id))
+        return scope.phrase("splits.root", rows=rows)
+    return scope.phrase(
+        "splits.place", rows=rows, path=path_text(scope, node), parent=node_ref(node.parent.id)
+    )
 
 
 def _workings(scope: Scope, node: Node) -> tuple[list[Working], list[Working]]:
     """Those that are printed, and those that unfold."""
     if scope.options.working == "none" or (node.id and _works_root_only(scope)):
         return [], []
-    printed = scope.room.listed if scope.options.working == "all" else 1
-    candidates = node.ranked[: scope.room.listed if scope.medium == "html" else printed]
+    printed = scope.limits.listed if scope.options.working == "all" else 1
+    candidates = node.ranked[: scope.limits.listed if scope.medium == "html" else printed]
     lines = [gains.working_lines(scope, each) for each in candidates]
     widest = max((line.label for each in lines[:printed] for line in each), key=ems)
-    shared, own = said_once(lines[:printed])
+    shared, own = split_off_shared(lines[:printed])
     workings = [
         Working(str(candidate_name(candidate)), gains.working_table(each, widest))
         for candidate, each in zip(candidates, own + lines[printed:], strict=True)
@@ -192,13 +198,13 @@ def _ledger(scope: Scope, ids: list[int], left_out: int) -> Table:
 
     measure = measure_name(scope.record.settings, scope.words)
     headings = [
-        Heading(scope.text("columns.node"), "label"),
-        Heading(scope.text("columns.under"), "label"),
-        Heading(scope.text("columns.rows")),
-        Heading(scope.text("columns.winner"), "text"),
+        Heading(scope.title("node"), "label"),
+        Heading(scope.title("under"), "label"),
+        Heading(scope.title("rows")),
+        Heading(scope.title("winner"), "text"),
         Heading(measure[:1].upper() + measure[1:]),
-        Heading(scope.text("columns.runner_up"), "text"),
-        Heading(scope.text("columns.lead")),
+        Heading(scope.title("runner_up"), "text"),
+        Heading(scope.title("lead")),
     ]
-    notes = [scope.say("splits.left_out", count=weight(left_out))] if left_out else []
+    notes = [scope.phrase("splits.left_out", count=weight(left_out))] if left_out else []
     return Table("ledger", headings, [row(Node(scope.record, id)) for id in ids], notes)

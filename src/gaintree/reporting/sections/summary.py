@@ -109,22 +109,19 @@ def _first_split(scope: Scope) -> Phrase:
     root, words = Node(scope.record, 0), scope.words
     target = quoted(scope.record.schema.target.name, words)
     if root.is_leaf:
-        answer = scope.say("lede.leaf", target=target, label=quoted(root.prediction, words))
+        answer = scope.phrase("answer.leaf", target=target, label=quoted(root.prediction, words))
         return scope.sentences([answer, stop_reason(root, words)])
-    winner = root.winner
-    places = 3 if min(winner.gain, winner.score) >= 0.001 else 6
-    leads = all(each.gain < winner.gain - TIE for each in root.candidates if not each.chosen)
-    key = "no_gain" if winner.gain <= TIE else "tells_most" if leads else "first"
-    if scope.record.settings.criterion == "gini" and winner.score > TIE:
-        key = "gini"
-    return scope.say(
-        f"lede.{key}",
+    impurity, winner = scope.record.criterion.impurity, root.winner
+    decrease = getattr(winner, impurity.decrease_field)
+    rivals = [getattr(each, impurity.decrease_field) for each in root.candidates if not each.chosen]
+    case = "tells_most" if all(rival < decrease - TIE for rival in rivals) else "first"
+    return scope.phrase(
+        "answer.no_gain" if decrease <= TIE else f"answer.{case}.{impurity.name}",
+        weighted=scope.record.schema.weighted,
         attribute=quoted(winner.name, words),
         target=target,
-        gain=fixed(winner.gain, places),
-        entropy=fixed(root.entropy),
-        fall=fixed(winner.score, places),
-        gini=fixed(root.gini),
+        decrease=fixed(decrease, 3 if min(decrease, winner.score) >= 0.001 else 6),
+        impurity=fixed(root.impurity),
     )
 
 
@@ -139,8 +136,8 @@ def _telling_leaf(scope: Scope) -> Phrase | None:
     branch = max(ends, key=lambda each: each.rows, default=None)
     if not branch or branch.rows < max(TELLING_SHARE * root.rows, 2):
         return None
-    return scope.say(
-        "lede.pure" if np.count_nonzero(branch.counts) == 1 else "lede.mostly",
+    return scope.phrase(
+        "answer.pure" if np.count_nonzero(branch.counts) == 1 else "answer.mostly",
         rows=scope.count("rows", branch.rows),
         condition=shorten(condition_text(branch.condition), 45),
         label=quoted(scope.classes[int(majority(branch.counts))].name, scope.words),
@@ -154,11 +151,11 @@ def _interval(scope: Scope, accuracy: Accuracy) -> str:
 
 def _accuracy(scope: Scope, evaluation: Evaluation | None) -> Phrase:
     if not evaluation:
-        return scope.say("lede.unmeasured")
+        return scope.phrase("answer.unmeasured")
     accuracy, baseline = evaluation.accuracy, evaluation.baseline
     key = "better" if accuracy.low > baseline else "worse" if accuracy.high < baseline - TIE else "unclear"
-    return scope.say(
-        f"lede.{key if scope.record.split_count else 'plain'}",
+    return scope.phrase(
+        f"answer.{key if scope.record.split_count else 'plain'}",
         accuracy=percent(accuracy.value),
         interval=_interval(scope, accuracy),
         baseline=percent(baseline),
@@ -176,7 +173,7 @@ def _callout(scope: Scope, finding: Finding) -> Callout:
     heading, body = finding_words(finding, scope.words)
     named = {span.text for span in body if span.role == "node"}
     others = [node_ref(node) for node in finding.nodes[:NODES_OF_A_FINDING] if f"#{node}" not in named]
-    see = scope.say("see", nodes=scope.words.listing(others, "comma")) if others else None
+    see = scope.phrase("see", nodes=scope.words.listing(others, "comma")) if others else None
     return Callout("finding", heading, scope.sentences([body, see]))
 
 
@@ -184,7 +181,7 @@ def _advice(scope: Scope, evaluation: Evaluation) -> Callout:
     """How pruned C4.5 compares."""
     other = evaluation.alternative
     assert other
-    body = scope.say(
+    body = scope.phrase(
         "alternative.body",
         leaves=scope.count("leaves", other.leaves),
         own_leaves=weight(scope.record.leaf_count),
@@ -196,11 +193,11 @@ def _advice(scope: Scope, evaluation: Evaluation) -> Callout:
 
 
 def _dictated(scope: Scope, free: WhatIf) -> Callout:
-    ids = np.flatnonzero(scope.record.nodes.dictated).tolist()
+    ids = scope.record.forced_splits
     evaluation = scope.study and scope.study.evaluation
     nodes = concat(scope.words.listing(map(node_ref, ids[:8]), "comma"), "…" * (len(ids) > 8))
     sentences = [
-        scope.say(
+        scope.phrase(
             "dictated.body",
             nodes=nodes,
             option=code("--force"),
@@ -211,5 +208,5 @@ def _dictated(scope: Scope, free: WhatIf) -> Callout:
     ]
     if evaluation and free.accuracy:
         own, other = percent(evaluation.accuracy.value), percent(free.accuracy.value)
-        sentences.append(scope.say("dictated.accuracy", own=own, other=other))
+        sentences.append(scope.phrase("dictated.accuracy", own=own, other=other))
     return Callout("finding", scope.text("dictated.heading", count=len(ids)), scope.sentences(sentences))

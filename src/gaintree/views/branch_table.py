@@ -1,0 +1,102 @@
+"""The branch table: where a split sends its rows, or where a losing candidate would have sent them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from gaintree.model.candidates import Candidate
+from gaintree.model.nodes import Node, condition_of
+from gaintree.views.size_columns import size_cells, size_columns
+from gaintree.views.table_view import (
+    ClassMix,
+    ColumnKind,
+    TableView,
+    ViewCell,
+    ViewColumn,
+    ViewRow,
+    shown_count,
+)
+from gaintree.wording.amounts import amount_text
+from gaintree.wording.condition_text import branch_text
+from gaintree.wording.formatting import fixed, weight
+from gaintree.wording.phrases import Phrase, concat, name, node_ref
+from gaintree.wording.words import Words
+
+KINDS: dict[str, ColumnKind] = {"branch": "text", "bar": "graphic", "classes": "label", "then": "text"}
+SHORT_NAME = 20
+
+
+def branch_table(node: Node, words: Words, parts: Sequence[str], limit: int | None = None) -> TableView:
+    """The children of a split, or the `limit` largest. They include their shares of rows with no value.
+
+    `parts` are the columns, in order: "branch", "node", "size", "impurity", "then" (what happens next), and
+    the classes as a "bar", as one list ("classes") or with a column for each ("each_class").
+    """
+    record, ids = node.record, np.array(node.child_ids)
+    by_size = ids[np.argsort(-record.rows[ids], kind="stable")]
+    shown, hidden = np.split(by_size, [shown_count(len(ids), limit)])
+    present, weighted = np.flatnonzero(node.counts), record.schema.weighted
+
+    def columns(part: str) -> list[ViewColumn]:
+        if part == "size":
+            return size_columns(record, words)
+        if part == "each_class":
+            return [ViewColumn("class", record.schema.classes[label]) for label in present]
+        key = record.criterion.impurity.name if part == "impurity" else part
+        return [ViewColumn(key, words.text(f"columns.{key}", weighted=weighted), KINDS.get(key, "number"))]
+
+    def cells(part: str, child: Node) -> Sequence[ViewCell]:
+        match part:
+            case "branch":
+                return [branch_text(condition_of(record, child.id))]
+            case "node":
+                return [node_ref(child.id)]
+            case "size":
+                return size_cells(child)
+            case "impurity":
+                return [fixed(child.impurity)]
+            case "then":
+                return [_outcome(child, words)]
+            case "each_class":
+                return [weight(count) for count in child.counts[present]]
+        return [ClassMix(child.counts)]
+
+    children = [Node(record, id) for id in np.sort(shown)]
+    rows = [ViewRow([cell for part in parts for cell in cells(part, child)]) for child in children]
+    notes = []
+    if len(hidden):
+        real = None if record.unweighted_counts is None else record.unweighted_counts[hidden].sum()
+        size = amount_text(record.rows[hidden].sum(), weighted, words, real)
+        key = "audit.more_branches" if "then" in parts else "tables.more_branches"
+        notes.append(words.text(key, count=weight(len(hidden)), rows=size))
+    return TableView("branches", [column for part in parts for column in columns(part)], rows, notes)
+
+
+def _outcome(child: Node, words: Words) -> str | Phrase:
+    if child.is_leaf:
+        return concat(name(f"→ {child.prediction}"), words.text(f"tables.stop.{child.stop.name.lower()}"))
+    key = "splits_on" if len(child.column.name) <= SHORT_NAME else "splits"
+    return words.text(f"tables.{key}", attribute=child.column.name)
+
+
+def candidate_branch_table(candidate: Candidate, words: Words) -> TableView:
+    """The branches that a candidate would have, over the rows whose value is known."""
+    weighted = candidate.record.schema.weighted
+    columns = [ViewColumn("branch", candidate.name, "text")]
+    columns += [
+        ViewColumn(key, words.text(f"columns.{key}", weighted=weighted), KINDS.get(key, "number"))
+        for key in ("known_rows", "classes", "entropy", "gini")
+    ]
+    rows = [
+        ViewRow(
+            [
+                branch_text(it.condition),
+                weight(it.rows),
+                ClassMix(it.counts),
+                fixed(it.entropy),
+                fixed(it.gini),
+            ]
+        )
+        for it in candidate.branches
+    ]
+    return TableView("branches", columns, rows)

@@ -1,0 +1,133 @@
+"""The gain table: a node's candidates, best first, with the figures that lead to each one's score."""
+
+from collections.abc import Callable, Sequence
+
+from gaintree.model.candidates import Candidate
+from gaintree.model.nodes import Node
+from gaintree.model.record import Standing
+from gaintree.model.settings import TIE
+from gaintree.model.study import Stability
+from gaintree.views.table_view import (
+    ColumnKind,
+    RowStyle,
+    ScoreBar,
+    TableView,
+    ViewCell,
+    ViewColumn,
+    ViewRow,
+    shown_count,
+)
+from gaintree.wording.formatting import fixed, percent, weight
+from gaintree.wording.naming import candidate_name
+from gaintree.wording.phrases import Phrase
+from gaintree.wording.verdicts import disqualification, score_places
+from gaintree.wording.words import Words
+
+MEASURES: dict[str, Callable[[Candidate], float]] = {
+    "entropy_after": lambda each: each.entropy_after,
+    "gain": lambda each: each.gain,
+    "penalty": lambda each: each.penalty,
+    "net_gain": lambda each: each.score,
+    "split_info": lambda each: each.split_info,
+    "gain_ratio": lambda each: each.gain_ratio,
+    "gini_index": lambda each: each.gini,
+    "gini_fall": lambda each: each.score,
+}
+"""Every measure that a criterion can name."""
+KINDS: dict[str, ColumnKind] = {"mark": "label", "candidate": "text", "bar": "graphic"}
+FOOTNOTE_MARKS = "*†‡§¶"
+
+
+def gain_table(
+    node: Node,
+    words: Words,
+    parts: Sequence[str],
+    limit: int | None = None,
+    *,
+    listed: int = 0,
+    only: str | None = None,
+    stability: Stability | None = None,
+) -> TableView:
+    """`parts` are the columns, in order. A part with nothing to show is left out.
+
+    - "mark": signs for the winner and for those that tie with it;
+    - "candidate", "score", and "bar", which draws the score;
+    - "steps", "textbook_steps" and "other_measures": the measures that the criterion names so;
+    - "known": the share of rows that have a value;
+    - "wins": how often the candidate came first in the resamples of `stability`.
+
+    Candidates beyond `limit` get no row, but the next `listed` are named in a note. With `only`, the table
+    has just that candidate and the winner.
+    """
+    ranked = [each for each in node.ranked if each.chosen or only in (None, each.name)]
+    count = shown_count(len(ranked), limit)
+    shown, named = ranked[:count], ranked[count : count + listed]
+    wins = stability.wins if stability and len(ranked) > 1 else None
+    keys = _column_keys(node, shown, parts, wins is not None)
+    places, best = score_places(node), max(each.score for each in shown)
+    tied = {each.name for each in node.tied_with} if "mark" in keys else set()
+    marks, footnotes = _footnotes(shown + named, words)
+    terse = "comparing" in parts or "mark" in parts
+
+    def cell(key: str, each: Candidate) -> ViewCell:
+        match key:
+            case "mark" if each.chosen:
+                return f"▸{marks[each.name]}"
+            case "mark":
+                return f"={marks[each.name]}" if each.name in tied else marks[each.name]
+            case "candidate":
+                return f"{candidate_name(each)} {'' if 'mark' in keys else marks[each.name]}".rstrip()
+            case "known":
+                return percent(each.known, int(terse))
+            case "bar":
+                return ScoreBar(each.score / best if each.score > TIE else 0.0)
+            case "wins" if wins is not None:
+                return percent(wins.get(each.name, 0.0), 0)
+        return fixed(MEASURES[key](each), 3 if terse and key != keys[2] else places)
+
+    notes: list[str | Phrase] = []
+    unnamed = len(ranked) - len(shown) - len(named)
+    if named:
+        items = [f"{each.name}{marks[each.name]}\xa0{fixed(each.score, places)}" for each in named]
+        if unnamed:
+            items.append(words.text("tables.more", count=weight(unnamed)))
+        notes.append(words.phrase("tables.other_candidates", candidates=words.listing(items, "comma")))
+    elif unnamed:
+        notes.append(words.text("tables.more_candidates", count=weight(unnamed)))
+    note = "audit.ruled_out" if terse else "tables.ruled_out"
+    notes += [words.phrase(note, mark=mark, why=why) for why, mark in footnotes.items()]
+    columns = [ViewColumn(key, words.text(f"columns.{key}"), KINDS.get(key, "number")) for key in keys]
+    rows = [ViewRow([cell(key, each) for key in keys], _style(each)) for each in shown]
+    return TableView("gains", columns, rows, notes)
+
+
+def _column_keys(node: Node, shown: list[Candidate], parts: Sequence[str], has_wins: bool) -> list[str]:
+    criterion = node.record.criterion
+    all_known = all(each.known == 1 for each in shown)
+    *steps, score = criterion.steps_with(penalty=any(each.penalty for each in shown))
+    expanded: dict[str, Sequence[str]] = {
+        "steps": steps,
+        "score": [score],
+        # A textbook's steps add up to the score only if nothing else has changed it.
+        "textbook_steps": criterion.textbook_steps if all_known and not steps else [],
+        "other_measures": criterion.other_measures,
+        "known": [] if all_known else ["known"],
+        "wins": ["wins"] if has_wins else [],
+    }
+    return [key for part in parts for key in expanded.get(part, [part])]
+
+
+def _footnotes(candidates: list[Candidate], words: Words) -> tuple[dict[str, str], dict[str, str]]:
+    """Each candidate's footnote mark, by name (empty unless it was ruled out), and each reason's mark."""
+    marks: dict[str, str] = {}
+    reasons: dict[str, str] = {}
+    for each in candidates:
+        why = disqualification(each, words)
+        marks[each.name] = reasons.setdefault(str(why), FOOTNOTE_MARKS[len(reasons) % 5]) if why else ""
+    return marks, reasons
+
+
+def _style(candidate: Candidate) -> RowStyle:
+    if candidate.chosen:
+        return "chosen"
+    return "" if candidate.standing == Standing.ELIGIBLE else "quiet"

@@ -1,0 +1,19 @@
+"""The columns that say how large a node is. A sum of weights never stands under the title "Rows"."""
+
+from gaintree.model.nodes import Node
+from gaintree.model.record import Record
+from gaintree.views.table_view import ViewColumn
+from gaintree.wording.amounts import real_rows
+from gaintree.wording.formatting import weight
+from gaintree.wording.words import Words
+
+
+def size_columns(record: Record, words: Words) -> list[ViewColumn]:
+    keys = ["rows"]
+    if record.schema.weighted:
+        keys = ["weight"] if record.unweighted_counts is None else ["rows", "weight"]
+    return [ViewColumn(key, words.text(f"columns.{key}")) for key in keys]
+
+
+def size_cells(node: Node) -> list[str]:
+    return [weight(size) for size in (real_rows(node), node.rows) if size is not None]
