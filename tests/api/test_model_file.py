@@ -16,7 +16,7 @@ from gaintree.export.audit_data import audit_frame, audit_json
 from gaintree.export.terminal import audit_view
 from gaintree.runtime.files import is_model
 from gaintree.storage.json_codec import members
-from gaintree.storage.model_file import dump_model, load_model
+from gaintree.storage.model_file import VERSION, dump_model, load_model
 from gaintree.wording.words import Words
 
 
@@ -46,7 +46,7 @@ def test_a_model_comes_back_bit_for_bit(name, options, tmp_path):
     assert_same(tree.record, model.record)
     assert (model.study, model.rows_digest) == (tree.study(), tree.rows_digest)
     assert dump_model(model) == content
-    assert json.loads(content)["version"] == 1
+    assert json.loads(content)["version"] == VERSION
     assert max(map(len, content.splitlines())) < 600
 
 
@@ -88,7 +88,7 @@ def edited(content, path, change):
 @pytest.mark.parametrize(
     ("path", "change", "message"),
     [
-        (["version"], lambda _: 2, "has model format 2.*Upgrade"),
+        (["version"], lambda _: 99, "has model format 99.*Upgrade"),
         (["version"], lambda _: "1", "damaged: version"),
         (["format"], lambda _: "other", "not a gaintree model"),
         (["record"], lambda _: {}, r"record\.schema is missing"),

@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+import polars as pl
 import pytest
 from support import table
 
@@ -36,3 +37,18 @@ def test_version_1(tmp_path, name, splits, root):
     assert root in gaintree.report(tree).html
     again = json.loads(tree.save(tmp_path / "again.json").read_bytes())
     assert holds(again, {key: old[key] for key in ("options", "rows_digest", "record", "study")})
+
+
+def test_version_1_did_not_say_what_its_weights_were():
+    tree = gaintree.load(MODELS / "version-1-grouped.json")
+    assert (tree.record.schema.weight_type, tree.node().rows) == ("unknown", 1000)
+    columns = ["checking_status", "savings_status", "class"]
+    assert gaintree.verify(tree, pl.read_csv(table("credit-g")).group_by(columns).len("n"))
+
+
+def test_version_1_of_an_imported_tree():
+    tree = gaintree.load(MODELS / "version-1-iris.json")
+    assert (tree.record.settings.imported, tree.record.settings.share_missing) == (True, False)
+    assert not tree.record.schema.weighted
+    assert tree.predict([[5.1, 3.5, 1.4, 0.2], [6.3, 3.3, 6.0, 2.5]]) == ["0", "2"]
+    assert "scikit-learn" in gaintree.report(tree).html

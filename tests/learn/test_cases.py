@@ -1,16 +1,22 @@
 """Small tables that trip tree builders up."""
 
 import pickle
-import subprocess
-import sys
+from dataclasses import replace
 from math import copysign
 
 import pytest
+from msgspec import structs
 from random_tables import nodes_of
 from support import table, write
 
 import gaintree
+from gaintree.learn.learner import Learner
+from gaintree.learn.training import Training
+from gaintree.model.nodes import Node
 from gaintree.model.record import Standing, Stop
+from gaintree.model.settings import PRESETS
+from gaintree.options.declarations import ReadOptions
+from gaintree.table.reading import read_training
 
 XOR = "c,a,b,y / k,p,p,no / k,p,q,yes / k,q,p,yes / k,q,q,no"
 COLOURS = "colour,y / red,keep / red,keep / red,keep / blue,drop / blue,drop"
@@ -140,10 +146,14 @@ def test_the_ledger_accounts_for_every_pruned_leaf(prune):
     assert all(tree.node(id).candidates for id in pruned)
 
 
-@pytest.mark.parametrize("name", ["lenses", "credit-g"])
-def test_a_small_table_never_waits_for_the_compiler(tmp_path, monkeypatch, name):
-    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
-    script = (
-        f"import gaintree, sys; gaintree.fit({str(table(name))!r}).study(); print('numba' in sys.modules)"
-    )
-    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"
+def test_two_groups_of_an_ordinal_column_keep_its_order(either_engine):
+    dataset = read_training({"size": list("abcd") * 5, "class": list("pqqp") * 5}, ReadOptions())
+    assert Node(cart_stump(dataset), 1).condition.categories == ["a", "d"]
+
+    ordinal = structs.replace(dataset.schema.attributes[0], ordinal=True)
+    stump = cart_stump(replace(dataset, schema=structs.replace(dataset.schema, attributes=(ordinal,))))
+    assert [child.condition.categories for child in Node(stump, 0).children] == [["a"], ["b", "c", "d"]]
+
+
+def cart_stump(dataset):
+    return Learner(Training(dataset), structs.replace(PRESETS["cart"], prune="none", max_depth=1)).fit()

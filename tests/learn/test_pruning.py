@@ -72,10 +72,23 @@ def test_class_weights_do_not_test_a_row_on_itself(prune):
     assert whole.leaf_count == fractional.leaf_count
 
 
-def test_c45_refuses_weights_that_sum_to_one():
-    with pytest.raises(gaintree.GaintreeError, match="average 1"):
-        weighted(pl.lit(1 / 435), algorithm="c45")
-    assert weighted(pl.lit(1 / 435), folds=2, resamples=0).study().evaluation.alternative is None
+@pytest.mark.parametrize("options", [{"algorithm": "c45"}, {"algorithm": "cart"}, {"min_rows": 20}], ids=str)
+def test_the_scale_of_relative_weights_changes_nothing(options):
+    """Weights that sum to 1, and survey weights in the thousands, prune alike."""
+    varied = 1.25 + pl.int_range(pl.len()) % 3
+    small, plain, large = (weighted(varied * scale, **options).record for scale in (2**-10, 1, 2**12))
+    assert large.schema.weight_type == "relative"
+    assert 1 < plain.split_count < 30
+    assert small.nodes.attribute.tolist() == plain.nodes.attribute.tolist() == large.nodes.attribute.tolist()
+
+
+def test_weight_type_overrules_the_rule():
+    as_counts = weighted(pl.lit(1000), algorithm="c45", weight_type="counts").record
+    by_rule = weighted(pl.lit(1000), algorithm="c45").record
+    assert by_rule.split_count == 5 < as_counts.split_count
+    assert as_counts.unweighted_counts is None
+    assert by_rule.unweighted_counts[0].tolist() == [267, 168]
+    np.testing.assert_allclose(by_rule.unweighted_counts * 1000, by_rule.class_counts)
 
 
 @pytest.mark.parametrize("options", [{"test": True}, {"validation": True, "prune": "pre"}])

@@ -9,7 +9,7 @@ from support import table
 
 import gaintree
 from gaintree.learn.prune.cost_complexity import critical_prices
-from gaintree.learn.prune.subtrees import bottom_up, training_errors
+from gaintree.learn.prune.subtrees import bottom_up
 from gaintree.sklearn import GainTreeClassifier
 
 
@@ -192,9 +192,11 @@ def test_unpruned_cart_agrees_with_scikit_learn_down_to_the_first_tie(load):
 def test_weakest_link_prices_give_the_cheapest_subtrees():
 
     X, y = datasets.load_digits(return_X_y=True)
-    nodes = GainTreeClassifier("cart", prune="none").fit(X[:400], y[:400]).tree_.record.nodes
-    prices = critical_prices(nodes)
+    record = GainTreeClassifier("cart", prune="none").fit(X[:400], y[:400]).tree_.record
+    nodes, prices = record.nodes, critical_prices(record)
     for price in np.unique(prices[nodes.attribute >= 0]):
-        optimal = bottom_up(nodes, training_errors(nodes) + price * 400, np.zeros(len(prices)), 1e-9)
+        optimal = bottom_up(
+            nodes, record.statistics.errors(nodes.counts) + price * 400, np.zeros(len(prices)), 1e-9
+        )
         leaves = 1 if optimal.pruned[0] else optimal.leaves[0]
         assert leaves == 1 + ((nodes.attribute >= 0) & (prices > price + 1e-12)).sum()

@@ -42,7 +42,7 @@ def assert_equals_reference(tree, expected):
 @pytest.mark.parametrize("criterion", ["gain", "gain-ratio", "gini"])
 def test_every_candidate_equals_the_naive_reference(either_engine, monkeypatch, criterion, path):
     if path == "sorted":
-        monkeypatch.setattr(training, "NARROW_CELLS", 0)
+        monkeypatch.setattr(training, "MOST_TALLIED_CELLS", 0)
         monkeypatch.setattr(scorer, "BATCH_BITS", 4)
     for seed in range(60):
         rows, chance = random_table(seed), random.Random(seed)
@@ -115,7 +115,7 @@ def test_compiled_threads_give_the_same_bits_as_the_interpreter(monkeypatch, alg
     columns = {"wide": chance.normal(size=600), "few": chance.integers(5, size=600).astype(float)}
     columns["wide"][::9] = np.nan
     frame = pl.DataFrame(columns | {name: chance.choice(list("abc"), 600) for name in ("kind", "class")})
-    monkeypatch.setattr(engine, "expect", lambda *_, **__: None)
+    monkeypatch.setattr(engine, "_switch_if_over", lambda *_: None)
     monkeypatch.setattr(scorer, "LARGE", 0)
     monkeypatch.setattr(scorer, "BATCH_BITS", 7)
     records = []

@@ -1,1 +1,1 @@
-"""A record and its table go in; evaluation, stability, findings and comparisons come out."""
+"""Studies a tree with its table at hand: evaluation, stability, findings and comparisons."""

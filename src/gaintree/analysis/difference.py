@@ -1,4 +1,4 @@
-"""Walks two trees side by side and notes where they part."""
+"""Walks two trees side by side and notes where they differ."""
 
 from collections import deque
 

@@ -87,7 +87,7 @@ def _histogram(
     edges: Floats, bins: Ints, labels: Ints | int, weights: Floats | Ints, classes: int
 ) -> Histogram:
     counts = np.bincount(bins * classes + labels, weights, (len(edges) - 1) * classes).reshape(-1, classes)
-    # Rounding hides the order in which fractions were added.
+    # Rounded, so that the order in which fractions were added makes no difference.
     places = 9 - min(floor(log10(counts.max())), 0)
     rounded = (tuple(round(count, places) for count in line) for line in counts.tolist())
     return Histogram(edges=tuple(edges.tolist()), counts=tuple(rounded))

@@ -1,4 +1,4 @@
-"""How well a tree classes rows that it has not seen, beside the majority class and pruned C4.5."""
+"""How well a tree classifies rows that it has not seen, beside the majority class and pruned C4.5."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,13 +10,12 @@ from msgspec import structs
 
 from gaintree.learn.learner import Learner
 from gaintree.learn.predict import Router
-from gaintree.learn.prune.folds import count_folds, row_folds
-from gaintree.learn.weighing import effective_rows, too_light_for
+from gaintree.learn.prune.folds import count_folds, independent_rows, row_folds
 from gaintree.model.arrays import Floats, Ints
 from gaintree.model.dataset import Dataset
 from gaintree.model.record import Record
 from gaintree.model.settings import PRESETS
-from gaintree.model.study import Accuracy, Alternative, ClassScore, Evaluation
+from gaintree.model.study import Accuracy, Alternative, ClassScore, Evaluation, EvaluationMethod
 from gaintree.runtime.progress import announce
 
 Z = 1.959963984540054
@@ -28,12 +27,12 @@ FAR_SMALLER = 0.5
 FEW_LEAVES = 12
 
 Refit = Callable[[Floats, Ints], Ints]
-"""For someone else's tree: grows it again on the given weights, and classes the given rows."""
+"""For an imported tree: has its own library grow it again on some weights, and classify the given rows."""
 
 
 @dataclass(frozen=True)
 class Trial:
-    """Rows that are classed by trees that did not see them: a test table, or the table's own folds."""
+    """How a tree is put to the test: on a test table, or else on folds of its own table."""
 
     learner: Learner
     test: Dataset | None
@@ -53,15 +52,29 @@ class Trial:
         return 1 if len(self.learner.training.labels) >= HOLD_OUT_FROM else self.fold_count
 
     @property
+    def method(self) -> EvaluationMethod:
+        if not self.test:
+            return "hold-out" if self.fold_fits == 1 else "cross-validation"
+        validation = self.learner.validation
+        return "validation" if validation and _have_same_rows(self.test, validation) else "test"
+
+    @property
+    def is_weighted(self) -> bool:
+        """A test table need not have the weights that the tree was grown with."""
+        if self.test is None:
+            return self.learner.training.dataset.schema.weighted
+        weights = self.test.weights
+        return weights is not None and (self.test.schema.weighted or bool((weights % 1).any()))
+
+    @property
     def _deals_counts(self) -> bool:
         return self.learner.training.weights_are_counts and not self.refit
 
     def run(self, learner: Learner, record: Record) -> "Outcome":
         training = learner.training
         if self.test:
-            weights = self.test.row_weights()
-            counted = self.test.weights is None or (self._deals_counts and not (weights % 1).any())
-            return Outcome(self.test.labels, Router(record, self.test).classes(), weights, counted)
+            guesses = Router(record, self.test).classes()
+            return Outcome(self.test.labels, guesses, self.test.row_weights(), not self.is_weighted)
         deal = count_folds if self._deals_counts else row_folds
         folds = deal(training, training.weights, self.fold_count, learner.settings.seed)
         parts = []
@@ -74,15 +87,27 @@ class Trial:
                 guesses = Router(learner.fit_rows(kept), training.dataset, rows).classes()
             parts.append((training.labels[rows], guesses, held[rows]))
         labels, guesses, weights = map(np.concatenate, zip(*parts, strict=True))
-        return Outcome(labels, guesses, weights, self._deals_counts)
+        return Outcome(labels, guesses, weights, not self.is_weighted)
+
+
+def _have_same_rows(one: Dataset, other: Dataset) -> bool:
+    """In any order."""
+
+    def in_order(dataset: Dataset) -> Floats:
+        cells = np.array([*dataset.columns, dataset.labels], float)
+        return cells[:, np.lexsort(cells)]
+
+    return len(one) == len(other) and np.array_equal(in_order(one), in_order(other), equal_nan=True)
 
 
 @dataclass(frozen=True)
 class Outcome:
+    """The true and the predicted class of each row that was tested."""
+
     labels: Ints
     guesses: Ints
     weights: Floats
-    counted: bool = True
+    weights_are_counts: bool = True
 
     @property
     def right(self) -> Floats:
@@ -90,22 +115,32 @@ class Outcome:
 
     @property
     def cases(self) -> float:
-        return float(self.weights.sum()) if self.counted else effective_rows(self.weights)
+        return independent_rows(self.weights, self.weights_are_counts)
 
     def mean(self, values: Floats) -> float:
         return float((values * self.weights).sum() / self.weights.sum())
 
     @property
     def accuracy(self) -> Accuracy:
+        """With Wilson's interval."""
         value, slack = self.mean(self.right), Z * Z / self.cases
         centre = (value + slack / 2) / (1 + slack)
         reach = sqrt(slack * max(value * (1 - value), 0) + slack * slack / 4) / (1 + slack)
         return Accuracy(value=value, low=max(centre - reach, 0.0), high=min(centre + reach, 1.0))
 
 
-def is_pruned_c45(learner: Learner) -> bool:
-    settings = learner.settings
-    return settings.algorithm == "c45" and settings.prune == "error-based"
+def tries_c45(trial: Trial) -> bool:
+    """Only where the comparison is fair.
+
+    A weighted tree aims at something that an unweighted test does not measure, and a tree that was pruned
+    against the test rows has an advantage on them.
+    """
+    settings = trial.learner.settings
+    if settings.algorithm == "c45" and settings.prune == "error-based":
+        return False
+    return (
+        trial.method != "validation" and trial.is_weighted == trial.learner.training.dataset.schema.weighted
+    )
 
 
 def evaluate(trial: Trial, record: Record) -> Evaluation | None:
@@ -118,8 +153,10 @@ def evaluate(trial: Trial, record: Record) -> Evaluation | None:
     table = np.zeros((training.classes, training.classes))
     np.add.at(table, (outcome.labels[known], outcome.guesses[known]), outcome.weights[known])
     guessed = np.bincount(outcome.guesses, outcome.weights, training.classes)
+    real_rows = np.bincount(outcome.labels[known], minlength=training.classes).tolist()
+    sums = np.column_stack([table.diagonal(), table.sum(axis=1), guessed]).tolist()
     return Evaluation(
-        method="test" if trial.test else "hold-out" if trial.fold_fits == 1 else "cross-validation",
+        method=trial.method,
         folds=trial.fold_count or None,
         test_name=trial.test.provenance.name if trial.test else None,
         rows=float(outcome.weights.sum()),
@@ -131,23 +168,26 @@ def evaluate(trial: Trial, record: Record) -> Evaluation | None:
         ),
         classes=tuple(
             ClassScore(
-                rows=rows, precision=hits / named if named else None, recall=hits / rows if rows else None
+                rows=rows,
+                precision=hits / named if named else None,
+                recall=hits / rows if rows else None,
+                unweighted_rows=real if trial.is_weighted else None,
             )
-            for hits, rows, named in np.column_stack([table.diagonal(), table.sum(axis=1), guessed]).tolist()
+            for (hits, rows, named), real in zip(sums, real_rows, strict=True)
         ),
         unknown_class_rows=float(outcome.weights[~known].sum()),
-        alternative=None if is_pruned_c45(trial.learner) else _alternative(trial, record, outcome),
+        alternative=_alternative(trial, record, outcome) if tries_c45(trial) else None,
+        unweighted_rows=len(outcome.labels) if trial.is_weighted else None,
+        unweighted_accuracy=float(outcome.right.mean()) if trial.is_weighted else None,
     )
 
 
-def _alternative(trial: Trial, record: Record, own: Outcome) -> Alternative | None:
+def _alternative(trial: Trial, record: Record, own: Outcome) -> Alternative:
     settings = structs.replace(PRESETS["c45"], seed=record.settings.seed, tie_order=record.settings.tie_order)
-    if too_light_for(settings, trial.learner.training):
-        return None
     learner = Learner(trial.learner.training, settings)
     pruned = learner.fit_rows(learner.training.weights)
     theirs = trial.run(learner, pruned)
-    # Both trees class the same rows, so the rows on which they differ decide.
+    # Both trees classify the same rows, so the rows on which they differ decide.
     ahead = theirs.right - own.right
     lead = own.mean(ahead)
     error = sqrt(max(own.mean(ahead * ahead) - lead * lead, 0) / own.cases)

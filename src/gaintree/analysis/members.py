@@ -19,7 +19,10 @@ class Members(NamedTuple):
 
 
 class Membership:
-    """Routes the table once. Numbered depth-first, the ends under any node are one run."""
+    """Sends the table down the tree once, and sorts the rows by the node where they stop.
+
+    For that the nodes are numbered depth-first, so the rows under any node lie next to each other.
+    """
 
     def __init__(self, record: Record, dataset: Dataset, rows: Ints | None = None) -> None:
         nodes = record.nodes

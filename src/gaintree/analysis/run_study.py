@@ -1,12 +1,13 @@
-"""A record and its table go in; the whole study comes out."""
+"""Runs every part of the study of a tree."""
 
 from dataclasses import replace
 
 import numpy as np
 
 from gaintree.analysis.distributions import curve, profile
-from gaintree.analysis.evaluation import Trial, evaluate, is_pruned_c45
-from gaintree.analysis.findings import Review
+from gaintree.analysis.evaluation import Trial, evaluate, tries_c45
+from gaintree.analysis.findings import findings
+from gaintree.analysis.findings.evidence import Evidence
 from gaintree.analysis.importance import importance
 from gaintree.analysis.members import Membership
 from gaintree.analysis.stability import Resampler
@@ -21,6 +22,7 @@ from gaintree.model.traversal import heaviest_splits
 from gaintree.runtime.progress import announce
 
 STUDIED_SPLITS = 24
+METHOD_VERSION = 2
 
 
 def study(record: Record, trial: Trial, resamples: int, *, every_split: bool) -> Study:
@@ -30,9 +32,7 @@ def study(record: Record, trial: Trial, resamples: int, *, every_split: bool) ->
     ids += [id for id in record.forced_splits if id not in ids]
     nodes = [Node(record, id) for id in ids]
     resampler = Resampler(training, record.settings, resamples)
-    growths = trial.fold_fits * (learner.growths + (not is_pruned_c45(learner)))
-    one_growth = training.seconds_to_score(_rows_visited(record), record.split_count)
-    engine.expect(growths * one_growth + sum(map(resampler.seconds, nodes)))
+    engine.expect_repeats(trial.fold_fits * (1 + tries_c45(trial)))
 
     evaluation = evaluate(trial, record)
     examiner = SplitExaminer(record, learner, resampler)
@@ -42,20 +42,20 @@ def study(record: Record, trial: Trial, resamples: int, *, every_split: bool) ->
         splits[node.id] = examiner.examine(node)
     profiles = tuple(profile(training, at) for at in range(len(training.ranks)))
     stability = {id: split.stability for id, split in splits.items() if split.stability}
-    review = Review(record, training, examiner.membership, evaluation, profiles, stability, examiner.chance)
+    evidence = Evidence(record, training, examiner.membership, evaluation, stability, examiner.chance)
     return Study(
         evaluation=evaluation,
         importance=tuple(importance(record).tolist()),
         profiles=profiles,
         splits=splits,
-        findings=review.findings(),
+        findings=findings(evidence),
         what_if=_what_if(record, trial) if record.settings.force else None,
+        method_version=METHOD_VERSION,
     )
 
 
 def study_split(node: Node, learner: Learner, resamples: int) -> SplitStudy:
     resampler = Resampler(learner.training, learner.settings, resamples)
-    engine.expect(resampler.seconds(node))
     return SplitExaminer(node.record, learner, resampler).examine(node)
 
 
@@ -75,11 +75,6 @@ class SplitExaminer:
             stability=stability,
             curve=curve(self.training, node, rows, weights) if node.column.ordered else None,
         )
-
-
-def _rows_visited(record: Record) -> float:
-    rows = record.nodes.counts.sum(axis=1)
-    return float(rows[record.nodes.scored >= 0].sum() / rows[0]) * record.provenance.rows
 
 
 def _what_if(record: Record, trial: Trial) -> WhatIf:

@@ -1,4 +1,4 @@
-"""Would a split be chosen again on other rows, and is its gain more than chance?
+"""Would a split be chosen again on other rows, and is its score more than chance?
 
 Resamples of a node are scored as if they were the nodes of one level, by the grower's own scorer.
 """
@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from gaintree.learn.grow import choosing
+from gaintree.learn.grow.choosing import Chooser
 from gaintree.learn.grow.scorer import Scorer
-from gaintree.learn.loops.structs import Frontier, Sheet
+from gaintree.learn.loops.structs import Frontier, ScoreArrays
 from gaintree.learn.training import Training
 from gaintree.model.arrays import Flags, Floats, Ints
 from gaintree.model.nodes import Node
@@ -28,20 +28,16 @@ class Resampler:
     def __init__(self, training: Training, settings: Settings, resamples: int) -> None:
         self.training, self.settings, self.resamples = training, settings, resamples
         self.scorer = Scorer(training, settings)
-        self.many_valued = choosing.many_valued(training.dataset.schema, training.weights.sum())
+        self.chooser = Chooser(training, settings, float(training.weights.sum()))
         self.place = np.empty(len(training.labels), np.int64)
         self.place[training.canonical_order] = np.arange(len(self.place))
 
-    def seconds(self, node: Node) -> float:
-        rows = min(node.rows if self.training.weights_are_counts else len(self.place), MOST_ROWS)
-        return self.training.seconds_to_score(rows * 1.6, 2) * self.resamples
-
     def stability(self, node: Node, rows: Ints, weights: Floats) -> tuple[Stability, Floats]:
-        """Also the gain that each attribute gets by chance, on average."""
+        """Also returns the information gain that each attribute gets by chance, on average."""
         random = np.random.default_rng([self.settings.seed, node.id])
         order = self.place[rows].argsort()
         sample, sample_weights, is_whole = self._single_rows(rows[order].astype(np.int32), weights[order])
-        count, labels = len(sample), self.training.labels[sample]
+        count, labels, weight = len(sample), self.training.labels[sample], float(sample_weights.sum())
 
         def bootstrap(times: int) -> Frontier:
             draws = random.integers(count, size=(times, count)) + count * np.arange(times)[:, None]
@@ -51,43 +47,49 @@ class Resampler:
             start = starts(np.bincount(resample, minlength=times))
             return Frontier(start, sample[chosen], labels[chosen], copies[drawn] * sample_weights[chosen])
 
-        def plain(chosen: Ints) -> Frontier:
-            """The sample's classes and weights, with the attributes of the rows in each line of `chosen`."""
+        def with_attributes_of(chosen: Ints) -> Frontier:
+            """One node for each line of `chosen`: the sample's classes, with the attributes of those rows."""
             times = len(chosen)
             start = np.arange(times + 1) * count
             return Frontier(start, chosen.ravel(), np.tile(labels, times), np.tile(sample_weights, times))
 
         def shuffled(times: int) -> Frontier:
-            # Where the winner is missing may tell the class, and that is no merit of its values.
+            # Rows where the winner is missing are shuffled among themselves. Being missing may predict the
+            # class, but the split gains nothing from that.
             chosen = np.tile(sample, (times, 1))
             gaps = self.training.ranks[node.attribute][sample] == len(self.training.values[node.attribute])
             for group in (~gaps, gaps) if gaps.any() else (slice(None),):
                 chosen[:, group] = random.permuted(chosen[:, group], axis=1)
-            return plain(chosen)
+            return with_attributes_of(chosen)
 
-        wins = (
-            np.sum(
-                [self._wins(sheet, sample_weights.sum()) for sheet in self._sheets(bootstrap, count)], axis=0
-            )
-            / self.resamples
-        )
-        sheets = list(self._sheets(shuffled, count))
-        by_chance = np.concatenate([sheet.gain for sheet in sheets])
-        best = np.concatenate([(sheet.gain * _allowed(sheet)).max(axis=1) for sheet in sheets])
-        real = self.scorer.score(plain(sample[None])).sheet.gain[0, node.attribute]
+        wins = np.zeros(len(self.training.ranks))
+        for _, leading in self._score_resamples(bootstrap, count, weight):
+            wins += (leading / np.maximum(leading.sum(axis=1, keepdims=True), 1)).sum(axis=0)
+        wins /= self.resamples
+
+        shuffles = [scores for scores, _ in self._score_resamples(shuffled, count, weight)]
+        own = np.concatenate([scores.score[:, node.attribute] for scores in shuffles]).clip(0)
+        best = np.concatenate(
+            [(scores.score * (scores.standing == Standing.ELIGIBLE)).max(axis=1) for scores in shuffles]
+        ).clip(0)
+        real = self._score(with_attributes_of(sample[None]), weight)[0].score[0, node.attribute]
         names = node.record.schema.names
         stability = Stability(
             resamples=self.resamples,
             wins={names[at]: float(wins[at]) for at in np.argsort(-wins, kind="stable") if wins[at]},
             sample_rows=None if is_whole else count,
-            chance_own=float(np.quantile(by_chance[:, node.attribute], 0.95, method="higher")),
+            chance_own=float(np.quantile(own, 0.95, method="higher")),
             chance_best=float(np.quantile(best, 0.95, method="higher")),
             p_value=float(1 + (best >= real - TIE).sum()) / (1 + self.resamples),
+            criterion=self.settings.criterion,
         )
-        return stability, by_chance.mean(axis=0)
+        return stability, np.concatenate([scores.gain for scores in shuffles]).mean(axis=0)
 
     def _single_rows(self, rows: Ints, weights: Floats) -> tuple[Ints, Floats, bool]:
-        """A row that counts for several becomes several. If that makes too many, evenly spaced ones."""
+        """A row that counts for several becomes several. Of too many rows, evenly spaced ones are taken.
+
+        Also returns their weights, and whether all were taken.
+        """
         copies = np.maximum(np.rint(weights * self.training.weights_are_counts), 1)
         if copies.sum() <= MOST_ROWS:
             return rows.repeat(copies.astype(int)), (weights / copies).repeat(copies.astype(int)), True
@@ -95,18 +97,14 @@ class Resampler:
         chosen = reach.searchsorted((np.arange(MOST_ROWS) + 0.5) * reach[-1] / MOST_ROWS)
         return rows[chosen], (weights / copies)[chosen], False
 
-    def _sheets(self, draw: Callable[[int], Frontier], count: int) -> Iterator[Sheet]:
-        step = max(1, ENTRIES_AT_ONCE // count)
+    def _score_resamples(
+        self, draw: Callable[[int], Frontier], rows: int, weight: float
+    ) -> Iterator[tuple[ScoreArrays, Flags]]:
+        step = max(1, ENTRIES_AT_ONCE // rows)
         for done in range(0, self.resamples, step):
-            yield self.scorer.score(draw(min(step, self.resamples - done))).sheet
+            yield self._score(draw(min(step, self.resamples - done)), weight)
 
-    def _wins(self, sheet: Sheet, weight: float) -> Floats:
-        rows = np.full(len(sheet.gain), weight)
-        leading = choosing.judge(sheet, rows, self.many_valued, self.settings)
-        wins: Floats = (leading / np.maximum(leading.sum(axis=1, keepdims=True), 1)).sum(axis=0)
-        return wins
-
-
-def _allowed(sheet: Sheet) -> Flags:
-    allowed: Flags = sheet.standing == Standing.ELIGIBLE
-    return allowed
+    def _score(self, frontier: Frontier, weight: float) -> tuple[ScoreArrays, Flags]:
+        """The scores by the tree's criterion, and which candidates lead."""
+        scores = self.scorer.score(frontier).scores
+        return scores, self.chooser.apply_criterion(scores, np.full(len(scores.gain), weight))

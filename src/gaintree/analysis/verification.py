@@ -1,4 +1,4 @@
-"""Compares a record with the one that its table gives now."""
+"""Compares a saved record with the one that its table gives now."""
 
 import hashlib
 from collections.abc import Iterator
@@ -49,7 +49,11 @@ def first_mismatch(recorded: Record, fresh: Record) -> Mismatch | None:
         *_score_mismatches(recorded, fresh, count),
         *_node_mismatches(recorded, fresh, count, DECISION_FIELDS),
         *_route_mismatches(recorded, fresh, count),
-    ] or [*_node_mismatches(recorded, fresh, count, ("first_child",)), *_ledger_mismatches(recorded, fresh)]
+    ]
+    if not found:  # Otherwise these would only repeat, less clearly, a difference further down.
+        found += _node_mismatches(recorded, fresh, count, ("first_child",))
+        found += _ledger_mismatches(recorded, fresh)
+        found += _real_row_mismatches(recorded, fresh)
     return min(found, key=lambda mismatch: mismatch.node, default=None)
 
 
@@ -118,6 +122,15 @@ def _ledger_mismatches(recorded: Record, fresh: Record) -> Iterator[Mismatch]:
             if index := _differing(old, new, field):
                 node = fresh.ledger.node[*index]
                 yield _mismatch(recorded, node, f"pruning {field}", None, old[*index], new[*index])
+
+
+def _real_row_mismatches(recorded: Record, fresh: Record) -> Iterator[Mismatch]:
+    old, new = recorded.unweighted_counts, fresh.unweighted_counts
+    if old is not None and new is not None and (index := _differing(old, new, "unweighted counts")):
+        yield _mismatch(recorded, index[0], "unweighted counts", None, old[*index], new[*index])
+    rows = np.array([recorded.provenance.rows, fresh.provenance.rows])
+    if rows[0] != rows[1]:
+        yield _mismatch(recorded, 0, "rows of the table", None, *rows)
 
 
 def _mismatch(record: Record, node: int, field: str, at: int | None, old: Any, new: Any) -> Mismatch:

@@ -1,1 +1,1 @@
-"""Encoded columns go in; a grown and pruned tree comes out, with the score of every candidate."""
+"""Grows and prunes a tree on encoded columns, with the score of every candidate, and predicts with it."""

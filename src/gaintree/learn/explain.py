@@ -1,4 +1,4 @@
-"""Rows go in; the trail of each through the tree comes out."""
+"""Lists the steps that each row takes through a tree."""
 
 from collections.abc import Callable, Iterator
 from itertools import pairwise

@@ -1,4 +1,4 @@
-"""Turns `--force NODE=ATTRIBUTE` into a script. A node's id is the one it has after the earlier orders."""
+"""Reads `--force NODE=ATTRIBUTE`. A node's id is the one that it has once the lower ids are forced."""
 
 import re
 from dataclasses import replace
@@ -13,7 +13,7 @@ from gaintree.model.record import Stop
 
 def with_forced_splits(learner: Learner) -> Learner:
     script = Script()
-    for id, attribute in sorted(_orders(learner).items()):
+    for id, attribute in sorted(_forced_attributes(learner).items()):
         record = replace(learner, script=script).fit_rows(learner.training.weights, audit=True)
         if id >= len(record):
             remedy = (
@@ -31,18 +31,15 @@ def with_forced_splits(learner: Learner) -> Learner:
             place = place.children.setdefault(key, Script())
         place.attribute = attribute
         learner = replace(learner, script=script)
-        if node.candidates or node.excluded:
-            node.candidate(record.schema.names[attribute])
-        else:
-            Node(learner.fit_rows(learner.training.weights, audit=True), id).candidate(
-                record.schema.names[attribute]
-            )
+        if not node.candidates and not node.excluded:  # A limit stopped it before it was scored.
+            node = Node(learner.fit_rows(learner.training.weights, audit=True), id)
+        node.candidate(record.schema.names[attribute])  # Raises if the attribute cannot split this node.
     return learner
 
 
-def _orders(learner: Learner) -> dict[int, int]:
+def _forced_attributes(learner: Learner) -> dict[int, int]:
     names = learner.training.dataset.schema.names
-    orders: dict[int, int] = {}
+    dictated: dict[int, int] = {}
     for item in learner.settings.force:
         for order in [item] if item.partition("=")[2] in names else re.split(r",(?=\s*#?\d+\s*=)", item):
             if not (match := re.fullmatch(r"\s*#?(\d+)\s*=(.+)", order, re.DOTALL)):
@@ -50,6 +47,6 @@ def _orders(learner: Learner) -> dict[int, int]:
             node, name = int(match[1]), match[2].strip()
             if name not in names:
                 raise GaintreeError(f"--force: there is no attribute {name!r}. {suggestion(name, names)}")
-            if orders.setdefault(node, names.index(name)) != names.index(name):
+            if dictated.setdefault(node, names.index(name)) != names.index(name):
                 raise GaintreeError(f"--force names node {node} twice. Keep one.")
-    return orders
+    return dictated

@@ -10,13 +10,12 @@ from gaintree.errors import GaintreeError
 from gaintree.learn.grow.dictated import Script
 from gaintree.learn.grow.grower import grow
 from gaintree.learn.grow.scorer import Scorer
-from gaintree.learn.loops import engine
 from gaintree.learn.predict import Router
-from gaintree.learn.prune import subtrees
-from gaintree.learn.prune.cost_complexity import Fold, prune_cost_complexity
-from gaintree.learn.prune.folds import count_folds
+from gaintree.learn.prune.cost_complexity import FoldTree, prune_cost_complexity
+from gaintree.learn.prune.error_based import prune_error_based
+from gaintree.learn.prune.folds import count_folds, independent_rows
+from gaintree.learn.prune.on_validation import prune_on_validation
 from gaintree.learn.training import Training
-from gaintree.learn.weighing import effective_rows, prunes_on_copies, too_light_for
 from gaintree.model.arrays import Floats
 from gaintree.model.dataset import Dataset
 from gaintree.model.provenance import SetAside
@@ -58,26 +57,20 @@ class Learner:
         return subtree_sums(record.nodes, ending[:, :-1])
 
     def fit_rows(self, weights: Floats, *, audit: bool = False) -> Record:
-        """Pruning, and its tuning, see only the rows that weigh something."""
+        """Rows whose weight is 0 play no part, in growing or in pruning."""
         method = self.settings.prune
-        if too_light_for(self.settings, self.training):
-            raise GaintreeError(
-                "C4.5 reads a weight as a number of rows, and these average "
-                f"{self.training.weights.mean():.2g}. Scale them to average 1, or use --algorithm cart."
-            )
         if method in ON_VALIDATION:
             return self._fit_with_validation(weights, audit)
         if self.validation is not None:
             raise GaintreeError(
                 "--validation is used only for pruning. Add --prune reduced-error or --prune pre."
             )
-        engine.expect(self.training.seconds_to_grow() * (self.growths - 1))
         record = grow(self.training, self.settings, weights, self.script, audit=audit)
         if method == "error-based":
-            return subtrees.prune_error_based(record)
+            return prune_error_based(record)
         if method == "cost-complexity":
-            cases = weights.sum() if prunes_on_copies(self.training) else effective_rows(weights)
-            return prune_cost_complexity(record, self._tuning_folds(weights), float(cases))
+            cases = independent_rows(weights, self.training.weights_are_counts)
+            return prune_cost_complexity(record, self._tuning_folds(weights), cases)
         return record
 
     def grown_on(self) -> Floats:
@@ -98,13 +91,13 @@ class Learner:
             held = dataset.row_weights()
         record = grow(self.training, self.settings, weights, self.script, audit=audit)
         as_leaf, own = _errors(record, dataset, held)
-        return subtrees.prune_on_validation(record, as_leaf, own, float(held.sum()), self.validation is None)
+        return prune_on_validation(record, as_leaf, own, float(held.sum()), self.validation is None)
 
-    def _tuning_folds(self, weights: Floats) -> Iterator[Fold]:
+    def _tuning_folds(self, weights: Floats) -> Iterator[FoldTree]:
         for kept, held in count_folds(self.training, weights, TUNING_FOLDS, self.settings.seed):
             if kept.any() and held.any():
                 record = grow(self.training, self.settings, kept, self.script, audit=False)
-                yield record.nodes, *_errors(record, self.training.dataset, held)
+                yield record, *_errors(record, self.training.dataset, held)
 
 
 def _errors(record: Record, dataset: Dataset, weights: Floats) -> tuple[Floats, Floats]:
@@ -119,7 +112,6 @@ def _with_gains(dataset: Dataset) -> tuple[SetAside, ...]:
     columns = tuple(Column(name=name, kind="category") for name in dataset.identifiers)
     schema = structs.replace(dataset.schema, attributes=columns)
     training = Training(replace(dataset, schema=schema, columns=tuple(dataset.identifiers.values())))
-    engine.expect(training.seconds_to_score(len(dataset), 1))
     scored = Scorer(training, Settings()).score(training.root(training.weights))
-    gains = dict(zip(dataset.identifiers, scored.sheet.gain[0].tolist(), strict=True))
+    gains = dict(zip(dataset.identifiers, scored.scores.gain[0].tolist(), strict=True))
     return tuple(structs.replace(each, gain=gains.get(each.column)) for each in dataset.set_aside)

@@ -1,4 +1,4 @@
-"""A record and encoded rows go in; where the rows end up, and so their classes, come out."""
+"""Sends rows down a grown tree, to find the nodes where they stop and so their classes."""
 
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -7,7 +7,7 @@ import numpy as np
 
 from gaintree.learn.loops import engine
 from gaintree.learn.loops.routing import advance, descend
-from gaintree.learn.loops.structs import Tests
+from gaintree.learn.loops.structs import Splits
 from gaintree.model import measures
 from gaintree.model.arrays import Floats, Ints
 from gaintree.model.dataset import Dataset
@@ -15,11 +15,14 @@ from gaintree.model.record import Record
 from gaintree.model.traversal import subtree_sums
 
 CHUNK = 16_384
-ABREAST = 512
+ROWS_AT_ONCE = 512
 
 
-class Ends(NamedTuple):
-    """The parts of some rows, in row order. `row` counts within the rows that were asked for."""
+class Destinations(NamedTuple):
+    """Where rows stop, in row order. A row that missing values divide has an item for each part.
+
+    `row` counts within the rows that the router was given.
+    """
 
     row: Ints
     node: Ints
@@ -35,10 +38,10 @@ class Router:
         self._used = np.flatnonzero(tested)
         place = np.append(tested.cumsum() - 1, -1)[nodes.attribute]
         whole = (nodes.first_child, nodes.child_count, routes.start, routes.code, routes.child)
-        self._tests = Tests(place, nodes.threshold, *(np.asarray(each, np.int64) for each in whole))
-        engine.expect(self.count * min(record.depth, 20) * 6e-7)
+        self._splits = Splits(place, nodes.threshold, *(np.asarray(each, np.int64) for each in whole))
+        engine.expect_cells(self.count)
 
-    def ends(self, start: int = 0, stop: int | None = None) -> Iterator[Ends]:
+    def ends(self, start: int = 0, stop: int | None = None) -> Iterator[Destinations]:
         """In pieces of bounded size: a row with many missing values ends at many leaves."""
         stop = self.count if stop is None else min(stop, self.count)
         size = len(self.record)
@@ -50,36 +53,40 @@ class Router:
                 values[place] = self.dataset.columns[at][span if self.rows is None else self.rows[span]]
             done, room = 0, values.shape[1]
             reached = np.zeros(room, np.uint32)
-            engine.run(advance, self._tests, values, reached, np.empty(ABREAST, np.uint32))
+            engine.run(advance, self._splits, values, reached, np.empty(ROWS_AT_ONCE, np.uint32))
             while done < values.shape[1]:
                 ends = np.empty(room + size, np.int64), np.empty(room + size, np.int64), np.empty(room + size)
                 done, count = engine.run(
-                    descend, self._tests, self.record.nodes.share, values, reached, done, room, stack, ends
+                    descend, self._splits, self.record.nodes.share, values, reached, done, room, stack, ends
                 )
-                yield Ends(ends[0][:count] + first, ends[1][:count], ends[2][:count])
+                yield Destinations(ends[0][:count] + first, ends[1][:count], ends[2][:count])
 
-    def _for_all(self, use: Callable[[Ends], None]) -> None:
+    def _for_all(self, use: Callable[[Destinations], None]) -> None:
         def chunk(start: int) -> None:
             for ends in self.ends(start, start + CHUNK):
                 use(ends)
 
         engine.each(chunk, range(0, self.count, CHUNK), large=True)
 
-    def mixture(self, ends: Ends) -> Floats:
+    def mixture(self, ends: Destinations) -> Floats:
         """The class shares of the rows in `ends`."""
-        parts = measures.shares(self.record.nodes.counts[ends.node]) * ends.weight[:, None]
+        parts = measures.shares(self.record.class_counts[ends.node]) * ends.weight[:, None]
         mixed: Floats = np.add.reduceat(parts, np.flatnonzero(np.diff(ends.row, prepend=-1)))
         return mixed
 
     def probabilities(self) -> Floats:
         result = np.empty((self.count, len(self.record.schema.classes)))
-        self._for_all(lambda ends: result.__setitem__(_span(ends), self.mixture(ends)))
+
+        def use(ends: Destinations) -> None:
+            result[_span(ends)] = self.mixture(ends)
+
+        self._for_all(use)
         return result
 
     def classes(self) -> Ints:
         result = np.empty(self.count, np.int64)
 
-        def use(ends: Ends) -> None:
+        def use(ends: Destinations) -> None:
             span = _span(ends)
             whole = len(ends.row) == span.stop - span.start
             result[span] = (
@@ -98,7 +105,10 @@ class Router:
         return counts
 
     def errors(self, weights: Floats) -> tuple[Floats, Floats]:
-        """Per node, the weight it would class wrongly as a leaf, and that it does class wrongly itself."""
+        """Per node, the weight that it would misclassify as a leaf, and the weight that it misclassifies now.
+
+        A split classifies only the rows whose category it has no branch for.
+        """
         nodes = self.record.nodes
         ending = self.ending_counts(weights)
         as_leaf, own = (
@@ -108,5 +118,5 @@ class Router:
         return as_leaf, own
 
 
-def _span(ends: Ends) -> slice:
+def _span(ends: Destinations) -> slice:
     return slice(ends.row[0], ends.row[-1] + 1)

@@ -1,7 +1,7 @@
-"""A dataset goes in; the codes and ranks that the loops work on come out. Made once, shared by all folds."""
+"""A dataset as the codes and ranks that the loops work on. It is made once, and all folds share it."""
 
 from functools import cached_property
-from math import ceil, log2
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -13,9 +13,11 @@ from gaintree.learn.loops.structs import Block, Codes, Frontier
 from gaintree.model.arrays import Floats, Ints
 from gaintree.model.dataset import Dataset
 from gaintree.model.measures import xlog2x_array
+from gaintree.model.statistics import statistics_of
 
-NARROW_CELLS = 2048
-BLOCK_SLOTS = {False: 64, True: 10}
+MOST_TALLIED_CELLS = 2048
+"""An attribute whose values × classes are more than this is counted by sorting."""
+TALLIED_IN_A_BLOCK, SORTED_IN_A_BLOCK = 64, 10
 TABLED_TERMS = 1 << 21
 HASHED_AT_ONCE = 1 << 16
 LARGE = 100_000
@@ -25,15 +27,20 @@ LARGE = 100_000
 class Training:
     def __init__(self, dataset: Dataset) -> None:
         self.dataset = dataset
+        self.statistics = statistics_of(dataset.schema)
         self.classes = len(dataset.schema.classes)
         self.labels = dataset.labels.astype(np.int16)
         self.weights = dataset.row_weights()
-        self.lightest = 1.0 if dataset.weights is None else min(1.0, float(self.weights.min()))
+        self.row_weight = dataset.schema.row_weight
+        self.lightest_row = min(self.row_weight, float(self.weights.min()))
         self.whole_weights = dataset.weights is None or bool((self.weights % 1 == 0).all())
+        self.weights_are_counts = self.whole_weights and not dataset.schema.weighted
+        """Whether a row of weight 3 can be dealt into folds, and resampled, as three separate rows."""
         self.terms = xlog2x_array(np.arange(min(self.weights.sum(), TABLED_TERMS) + 1))
 
         ordered = np.array([column.ordered for column in dataset.schema.attributes], dtype=bool)
-        engine.expect(len(dataset) * len(ordered) * 1e-5 if len(dataset) * len(ordered) > 1_000_000 else 0)
+        ordinal = np.array([column.ordinal for column in dataset.schema.attributes], dtype=bool)
+        engine.expect_cells(len(dataset) * len(ordered))
         large = len(dataset) * len(ordered) > LARGE
         self._value_row = ordered.cumsum() - 1
         self._value_table = np.empty((ordered.sum(), len(dataset)))
@@ -46,13 +53,17 @@ class Training:
         self.has_missing = any(missing for _, _, missing in ranked)
 
         size = np.array([len(values) for values in self.values], dtype=np.int64)
-        is_wide = (size > 255) | (size * self.classes > NARROW_CELLS)
-        slot = np.where(is_wide, is_wide.cumsum(), (~is_wide).cumsum()) - 1
-        narrow, wide = self._by_row(~is_wide, np.uint8, large), self._by_row(is_wide, np.int32, large)
-        self.codes = Codes(narrow, wide, is_wide, slot, size, ordered)
-        for at in np.flatnonzero(is_wide):
-            self.ranks[at] = wide[:, slot[at]]  # so that they are held once
-        self.blocks = [block for wide in (True, False) for block in _blocks(self.codes, wide)]
+        is_sorted = (size > 255) | (size * self.classes > MOST_TALLIED_CELLS)
+        slot = np.where(is_sorted, is_sorted.cumsum(), (~is_sorted).cumsum()) - 1
+        to_tally = self._by_row(~is_sorted, np.uint8, large)
+        to_sort = self._by_row(is_sorted, np.int32, large)
+        self.codes = Codes(to_tally, to_sort, is_sorted, slot, size, ordered, ordinal)
+        for at in np.flatnonzero(is_sorted):
+            self.ranks[at] = to_sort[:, slot[at]]  # so that they are held once
+        self.blocks = [
+            *_blocks(self.codes, True, SORTED_IN_A_BLOCK),
+            *_blocks(self.codes, False, TALLIED_IN_A_BLOCK),
+        ]
 
     def _rank(self, at: int) -> tuple[Ints, NDArray[Any], bool]:
         """Codes from 0 with missing last, the value of each code, and whether any is missing."""
@@ -79,7 +90,7 @@ class Training:
         )
 
     def _by_row(self, chosen: NDArray[np.bool_], dtype: Any, large: bool) -> NDArray[Any]:
-        """Deep in the tree rows are visited at random, so a row's codes lie side by side."""
+        """Keeps each row's codes together, because deep in a tree rows are visited at random."""
         columns = [self.ranks[at] for at in np.flatnonzero(chosen)]
         matrix = np.empty((len(self.labels), len(columns)), dtype)
         step = max(4096, (1 << 19) // max(1, len(columns)))
@@ -113,30 +124,15 @@ class Training:
 
     @cached_property
     def canonical_order(self) -> Ints:
-        """By class, and the same however the table was shuffled."""
+        """The rows by class, in an order that is the same however the table was shuffled."""
         if self.dataset.weights is None:
             return np.argsort(self.identity)
         return np.lexsort((self.weights, self.identity))
 
-    @cached_property
-    def weights_follow_class(self) -> bool:
-        """Whether all rows of a class weigh the same."""
-        by_class = np.zeros(self.classes)
-        by_class[self.labels] = self.weights
-        return bool((by_class[self.labels] == self.weights).all())
-
-    @cached_property
-    def weights_are_counts(self) -> bool:
-        """Whether a row of weight n is n observations, rather than one that matters n times as much.
-
-        Counts are whole, differ within a class, and start at 1 unless most attribute patterns recur.
-        """
-        if self.dataset.weights is None or not self.whole_weights:
-            return self.dataset.weights is None
-        if self.weights_follow_class:
-            return bool((self.weights == 1).all())
-        _, sizes = np.unique(self.pattern, return_counts=True)
-        return bool(self.weights.min() == 1 or 2 * sizes[sizes > 1].sum() >= len(self.labels))
+    @property
+    def row_counts(self) -> Floats:
+        """How many real rows each row stands for."""
+        return np.ones(len(self.labels)) if self.dataset.schema.weighted else self.weights
 
     @cached_property
     def _order(self) -> Ints:
@@ -149,24 +145,12 @@ class Training:
         rows = self._order if weights.all() else self._order[weights[self._order] > 0]
         return Frontier(np.array([0, len(rows)]), rows, self.labels[rows], weights[rows])
 
-    def seconds_to_score(self, entries: float, nodes: float) -> float:
-        """Roughly, if interpreted."""
-        wide = int(self.codes.is_wide.sum())
-        narrow_cells = int(self.codes.size[~self.codes.is_wide].sum()) * min(self.classes, 4)
-        per_entry = 1e-6 + wide * 2e-6 + len(self.ranks) * 1e-8
-        return entries * per_entry + nodes * (len(self.ranks) * 8e-6 + narrow_cells * 1e-7)
 
-    def seconds_to_grow(self) -> float:
-        """A guess before the fact: a shallow tree on categories, and a deeper one on numbers."""
-        rows = len(self.labels)
-        return self.seconds_to_score(rows * (log2(rows) if self.codes.ordered.any() else 2), 0)
-
-
-def _blocks(codes: Codes, wide: bool) -> list[Block]:
-    attributes = np.flatnonzero(codes.is_wide == wide)
+def _blocks(codes: Codes, is_sorted: bool, most: int) -> list[Block]:
+    attributes = np.flatnonzero(codes.is_sorted == is_sorted)
     if not len(attributes):
         return []
     return [
-        Block(part, int(codes.slot[part[0]]), np.append(0, np.cumsum(codes.size[part] + 1)), wide)
-        for part in np.array_split(attributes, ceil(len(attributes) / BLOCK_SLOTS[wide]))
+        Block(part, int(codes.slot[part[0]]), np.append(0, np.cumsum(codes.size[part] + 1)), is_sorted)
+        for part in np.array_split(attributes, ceil(len(attributes) / most))
     ]

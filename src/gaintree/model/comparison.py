@@ -7,6 +7,8 @@ from msgspec import Struct
 PartingReason = Literal["attribute", "threshold", "branches", "leaf", "prediction"]
 """With "leaf", one node is a leaf and the other splits."""
 
+StudyPart = Literal["evaluation", "stability", "findings", "what_if", "set_aside"]
+
 
 class Mismatch(Struct, frozen=True, kw_only=True):
     node: int
@@ -24,7 +26,7 @@ class Verification(Struct, frozen=True, kw_only=True):
     """Whether the file has the recorded SHA-256; None if either table was not a file."""
     mismatch: Mismatch | None
     """The first one, in node order."""
-    unchecked: tuple[Literal["evaluation", "stability", "findings", "what_if"], ...] = ()
+    unchecked: tuple[StudyPart, ...] = ()
     """The parts of the saved study that could not be computed again, such as an evaluation on a test table
     that was not given."""
 
@@ -45,4 +47,4 @@ class Difference(Struct, frozen=True, kw_only=True):
     """Breadth-first; none if the trees decide alike."""
     rows: int | None = None
     changed: int | None = None
-    """Of the `rows` in a table, how many the trees class differently."""
+    """Of the `rows` in a table, how many the trees classify differently."""

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gaintree.model import measures
-from gaintree.model.arrays import Floats, Ints
+from gaintree.model.arrays import Flags, Floats, Ints
 from gaintree.model.schema import Schema
 
 
@@ -28,6 +28,10 @@ class ClassCounts:
 
     def prediction(self, sums: Floats) -> Ints:
         return measures.majority(sums)
+
+    def is_pure(self, sums: Floats) -> Flags:
+        pure: Flags = np.count_nonzero(sums, axis=-1) < 2
+        return pure
 
     def errors(self, sums: Floats) -> Floats:
         """The weight of the rows that the prediction gets wrong."""

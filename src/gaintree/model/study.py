@@ -6,6 +6,8 @@ from msgspec import Struct
 
 from gaintree.options.declarations import CriterionName
 
+EvaluationMethod = Literal["cross-validation", "hold-out", "test", "validation"]
+
 
 class Accuracy(Struct, frozen=True, kw_only=True):
     value: float
@@ -32,7 +34,7 @@ class Alternative(Struct, frozen=True, kw_only=True):
 
 
 class Evaluation(Struct, frozen=True, kw_only=True):
-    method: Literal["cross-validation", "hold-out", "test", "validation"]
+    method: EvaluationMethod
     """With "validation", the test table is the one that the tree was pruned against, so it is not unseen."""
     folds: int | None = None
     test_name: str | None = None
@@ -104,7 +106,7 @@ class Profile(Struct, frozen=True, kw_only=True):
 
 
 FindingKind = Literal[
-    "leak",  # attribute; share of the entropy that it removes alone
+    "leak",  # attribute; the share of the entropy that it removes alone
     "many_values",  # attribute, values; rival, which does better once chance is allowed for
     "near_copy",  # attribute, rival; share of rows on which the two splits agree
     "tie",  # attribute, rival; count of rivals
@@ -146,3 +148,5 @@ class Study(Struct, frozen=True, kw_only=True):
     findings: tuple[Finding, ...]
     """Most serious first."""
     what_if: WhatIf | None = None
+    method_version: int = 1
+    """Raised when resampling or the findings change, so that `verify` does not call an older study wrong."""

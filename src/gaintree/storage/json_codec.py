@@ -1,4 +1,4 @@
-"""Dataclasses of arrays to readable JSON and back, by their fields' annotations."""
+"""Writes dataclasses of arrays as readable JSON, and reads them back by their fields' annotations."""
 
 import dataclasses
 from collections.abc import Iterator, Mapping
@@ -29,7 +29,7 @@ WITH_NULLS = {"record.nodes.threshold"}
 
 
 class Damage(Exception):
-    """What is wrong with a file, as a clause."""
+    """What is wrong with a model file. The text completes "model.json is damaged: …"."""
 
 
 def members(instance: Any) -> dict[str, Any]:

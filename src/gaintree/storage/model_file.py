@@ -1,6 +1,6 @@
 """The saved model: plain JSON that holds the whole record. This module is cheap to import."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from gaintree.errors import GaintreeError
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from gaintree.model.record import Record
     from gaintree.model.study import Study
 
-VERSION = 1
+VERSION = 2
 BOM = b"\xef\xbb\xbf"
 
 
@@ -35,10 +35,11 @@ def dump_model(saved: SavedModel) -> bytes:
 
 @collector_paused()
 def load_model(content: bytes, name: str) -> SavedModel:
-    """Returns nothing that could send a loop outside its arrays. Scores are left for `verify`."""
+    """Checks the structure, because compiled loops check no bounds. The scores are left to `verify`."""
     from gaintree.model.record import Record
     from gaintree.model.study import Study
     from gaintree.storage.json_codec import Damage, decode_members, split_object
+    from gaintree.storage.migrations import upgrade
     from gaintree.storage.validation import check_record, check_study
 
     if not is_model(content):
@@ -51,7 +52,7 @@ def load_model(content: bytes, name: str) -> SavedModel:
         if version > VERSION:
             raise GaintreeError(
                 f"{name} has model format {version}, and this gaintree ({__version__}) reads "
-                f"format {VERSION}. Upgrade gaintree to open it."
+                f"formats up to {VERSION}. Upgrade gaintree to open it."
             )
         if version < 1:
             raise Damage(f"there is no format version {version}")
@@ -63,4 +64,4 @@ def load_model(content: bytes, name: str) -> SavedModel:
         raise GaintreeError(
             f"{name} is damaged: {damage}. Restore it, or make it again with gaintree fit."
         ) from None
-    return saved
+    return replace(saved, record=upgrade(saved.record, version))

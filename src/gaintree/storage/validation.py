@@ -1,4 +1,4 @@
-"""Checks that a loaded model hangs together: every index in range, and the nodes a tree."""
+"""Checks the structure of a loaded model: that every index is in range, and that the nodes form a tree."""
 
 from typing import Any
 
@@ -15,9 +15,13 @@ from gaintree.wording.finding_text import finding_words
 from gaintree.wording.notice_text import notice_text
 from gaintree.wording.words import Words
 
-CALENDAR = {"date": (-719_162, 2_932_897), "datetime": (-719_162 * 86_400, 2_932_897 * 86_400)}
-"""From the year 1 to the year 9999."""
 LARGEST = 1e305
+PRINTABLE = {
+    "date": (-719_162, 2_932_897),  # from the year 1 to the year 9999
+    "datetime": (-719_162 * 86_400, 2_932_897 * 86_400),
+    "time": (0, 86_401),
+    "duration": (-1e300, 1e300),
+}
 
 
 def check_record(record: Record) -> None:
@@ -26,6 +30,9 @@ def check_record(record: Record) -> None:
     _check_tree(record)
     _check_routes(record)
     _check_scores(record)
+    if (unweighted := record.unweighted_counts) is not None:
+        _require(unweighted.shape == record.nodes.counts.shape, "unweighted_counts has the wrong length")
+        _within("unweighted_counts", unweighted, 0, LARGEST)
     if ledger := record.ledger:
         _within("ledger.node", ledger.node, 0, len(record))
         _within("ledger.attribute", ledger.attribute, 0, len(record.schema.attributes))
@@ -43,6 +50,7 @@ def _within(name: str, values: NDArray[Any], low: Any, end: Any) -> None:
 def _check_schema(record: Record) -> None:
     schema = record.schema
     _require(len(schema.classes) > 0, "the schema has no classes")
+    _require(schema.row_weight > 0, "schema.row_weight is not positive")
     for names in (schema.names, schema.classes, *(column.categories for column in schema.attributes)):
         _require(len(set(names)) == len(names), "the schema has a name twice")
     try:
@@ -155,9 +163,9 @@ def _check_scores(record: Record) -> None:
         keys = 2 if column.ordered else len(column.categories) * (1 + record.settings.subsets)
         _within("cells.key", cells.key[items], 0, keys)
         _require(np.add.reduceat(cells.weight[items], first) > 0, "a candidate has no rows")
-        if column.kind in CALENDAR:
-            _within("scores.threshold", scores.threshold[:, at], *CALENDAR[column.kind])
-            _within("nodes.threshold", nodes.threshold[nodes.attribute == at], *CALENDAR[column.kind])
+        if column.kind in PRINTABLE:
+            _within("scores.threshold", scores.threshold[:, at], *PRINTABLE[column.kind])
+            _within("nodes.threshold", nodes.threshold[nodes.attribute == at], *PRINTABLE[column.kind])
 
 
 def check_study(study: Study, record: Record) -> None:

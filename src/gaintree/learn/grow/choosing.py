@@ -1,89 +1,87 @@
-"""The scores of a level go in; each node's winner, or its reason to stop, comes out."""
+"""Chooses each node's winning attribute from the scores, or finds its reason to be a leaf."""
 
 import numpy as np
 
-from gaintree.learn.loops.structs import Sheet
-from gaintree.learn.loops.sums import SLACK
+from gaintree.learn.loops.impurity import SLACK
+from gaintree.learn.loops.structs import ScoreArrays
+from gaintree.learn.training import Training
 from gaintree.model.arrays import Flags, Floats, Ints
-from gaintree.model.measures import gain_ratio, threshold_penalty
+from gaintree.model.criteria import CRITERIA
+from gaintree.model.measures import threshold_penalty
+from gaintree.model.ranking import leaders
 from gaintree.model.record import Standing, Stop
-from gaintree.model.schema import Schema
 from gaintree.model.settings import TIE, Settings
 from gaintree.options.declarations import resolve_names
 
 AVERAGE_MARGIN = 1e-3
 """C4.5 lets a gain this far under the average count as average."""
-
-SLIVER = 0.1
-
-
-def tie_ranking(schema: Schema, settings: Settings) -> Ints:
-    """The attributes, from the one that wins every tie to the one that wins none."""
-    first = resolve_names(settings.tie_order, schema.names, "tie-order", "attribute")
-    places = {name: at for at, name in enumerate(schema.names)}
-    return np.array([places[name] for name in dict.fromkeys([*first, *places])], dtype=np.int64)
+MANY_VALUES = 0.3
+"""C4.5 leaves out of its average the categorical attributes that have this many values for each row."""
+NEARLY_PURE = 0.1
+"""A node is not split if its other classes together weigh less than this part of a row."""
 
 
-def stop_unscored(counts: Floats, depth: int, lightest: float, settings: Settings) -> Ints:
-    """Why each node is a leaf before any attribute is tried; 0 if it stays open."""
-    rows = counts.sum(axis=1)
-    stop = np.zeros(len(counts), np.int8)
-    if settings.min_rows:
-        stop[rows < 2 * settings.min_rows * SLACK] = Stop.MIN_ROWS
-    if settings.max_depth is not None and depth >= settings.max_depth:
-        stop[:] = Stop.MAX_DEPTH
-    stop[rows - counts.max(axis=1) < SLIVER * lightest * SLACK] = Stop.NEARLY_PURE
-    stop[np.count_nonzero(counts, axis=1) < 2] = Stop.PURE
-    return stop
+class Chooser:
+    def __init__(self, training: Training, settings: Settings, total_weight: float) -> None:
+        self.training, self.settings, self.criterion = training, settings, CRITERIA[settings.criterion]
+        schema = training.dataset.schema
+        first = resolve_names(settings.tie_order, schema.names, "tie-order", "attribute")
+        places = {name: at for at, name in enumerate(schema.names)}
+        self._tie_order = np.array([places[name] for name in dict.fromkeys([*first, *places])], np.int64)
+        rows = total_weight / training.row_weight
+        many = np.array([len(column.categories) >= MANY_VALUES * rows for column in schema.attributes], bool)
+        self._in_average = many if many.all() else ~many
 
+    def stop_before_scoring(self, sums: Floats, depth: int) -> Ints:
+        """Why each node is a leaf before any attribute is tried; 0 if it stays open."""
+        training, settings = self.training, self.settings
+        stop = np.zeros(len(sums), np.int8)
+        if settings.min_rows:
+            least = 2 * settings.min_rows * training.row_weight
+            stop[training.statistics.rows(sums) < least * SLACK] = Stop.MIN_ROWS
+        if settings.max_depth is not None and depth >= settings.max_depth:
+            stop[:] = Stop.MAX_DEPTH
+        stop[training.statistics.errors(sums) < NEARLY_PURE * training.lightest_row * SLACK] = (
+            Stop.NEARLY_PURE
+        )
+        stop[training.statistics.is_pure(sums)] = Stop.PURE
+        return stop
 
-def judge(sheet: Sheet, rows: Floats, many_valued: Flags, settings: Settings) -> Flags:
-    """Complete the sheet's scores and standings. Returns which candidates share the highest score."""
-    gain = sheet.gain
-    if settings.c45_rules:
-        gain = gain - threshold_penalty(sheet.cuts, rows[:, None])
-        _apply_c45_rules(sheet, gain, many_valued, settings)
-    if settings.criterion == "gain-ratio":
-        sheet.score[:] = gain_ratio(gain, sheet.split_info)
-    elif settings.criterion == "gain" and settings.c45_rules:
-        sheet.score[:] = gain
-    eligible = sheet.standing == 0
-    score = np.where(eligible, sheet.score, -np.inf)
-    leading: Flags = eligible & (score >= score.max(axis=1, keepdims=True, initial=-np.inf) - TIE)
-    return leading
+    def apply_criterion(self, scores: ScoreArrays, node_weights: Floats) -> Flags:
+        """Turn each decrease in impurity into the criterion's score. Returns the candidates that lead."""
+        penalty = np.zeros(1)
+        if self.settings.c45_rules:
+            penalty = threshold_penalty(scores.cuts, node_weights[:, None] / self.training.row_weight)
+            self._apply_c45_rules(scores, scores.gain - penalty)
+        scores.score[:] = self.criterion.score(scores.score, penalty, scores.split_info)
+        return leaders(scores.score, scores.standing == Standing.ELIGIBLE.value)
 
+    def _apply_c45_rules(self, scores: ScoreArrays, net_gain: Floats) -> None:
+        eligible = scores.standing == Standing.ELIGIBLE.value
+        no_gain = eligible & (net_gain <= TIE)
+        if self.criterion.needs_average_gain:
+            # A category that gains nothing lowers the average. A threshold that gains nothing is left out.
+            averaged = eligible & self._in_average & ~(no_gain & (scores.cuts > 0))
+            average = (net_gain * averaged).sum(axis=1) / np.maximum(averaged.sum(axis=1), 1)
+            scores.standing[eligible & (net_gain < average[:, None] - AVERAGE_MARGIN)] = (
+                Standing.BELOW_AVERAGE
+            )
+        scores.standing[no_gain] = Standing.NO_GAIN
 
-def _apply_c45_rules(sheet: Sheet, gain: Floats, many_valued: Flags, settings: Settings) -> None:
-    eligible = sheet.standing == 0
-    fruitless = eligible & (gain <= TIE)
-    # A category that gains nothing still lowers the average; a threshold that does not pay its way does not.
-    averaged = eligible & ~many_valued & ~(fruitless & (sheet.cuts > 0))
-    if settings.criterion == "gain-ratio":
-        total, count = (gain * averaged).sum(axis=1), averaged.sum(axis=1)
-        average = total / np.maximum(count, 1)
-        sheet.standing[eligible & (gain < average[:, None] - AVERAGE_MARGIN)] = Standing.BELOW_AVERAGE
-    sheet.standing[fruitless] = Standing.NO_GAIN
-
-
-def choose(sheet: Sheet, leading: Flags, ranking: Ints, settings: Settings) -> tuple[Ints, Ints]:
-    """Each node's winning attribute or −1, and its stop."""
-    nodes = np.arange(len(leading))
-    if not len(ranking):
-        return np.full(len(nodes), -1), np.full(len(nodes), Stop.NO_CANDIDATE, np.int8)
-    winner = ranking[leading[:, ranking].argmax(axis=1)]
-    stop = np.zeros(len(nodes), np.int8)
-    if settings.min_gain:
-        stop[sheet.score[nodes, winner] < settings.min_gain - TIE] = Stop.MIN_GAIN
-    if len(stuck := np.flatnonzero(~leading[nodes, winner])):
-        standing = sheet.standing[stuck]
-        stop[stuck] = Stop.NO_CANDIDATE
-        stop[stuck[(standing == Standing.TOO_FEW_ROWS).any(axis=1)]] = Stop.MIN_ROWS
-        stop[stuck[(standing == Standing.NO_GAIN).any(axis=1)]] = Stop.NO_GAIN
-    winner[stop > 0] = -1
-    return winner, stop
-
-
-def many_valued(schema: Schema, rows: float) -> Flags:
-    """C4.5 leaves out of its average the categorical attributes with a value for nearly every third row."""
-    many = np.array([len(column.categories) >= 0.3 * rows for column in schema.attributes], dtype=bool)
-    return ~many if many.all() else many
+    def choose(self, scores: ScoreArrays, node_weights: Floats) -> tuple[Ints, Ints]:
+        """Each node's winning attribute or −1, and its reason to stop or 0."""
+        leading = self.apply_criterion(scores, node_weights)
+        nodes = np.arange(len(leading))
+        if not len(self._tie_order):
+            return np.full(len(nodes), -1), np.full(len(nodes), Stop.NO_CANDIDATE, np.int8)
+        winner = self._tie_order[leading[:, self._tie_order].argmax(axis=1)]
+        stop = np.zeros(len(nodes), np.int8)
+        if self.settings.min_gain:
+            stop[scores.score[nodes, winner] < self.settings.min_gain - TIE] = Stop.MIN_GAIN
+        if len(none_eligible := np.flatnonzero(~leading[nodes, winner])):
+            standing = scores.standing[none_eligible]
+            stop[none_eligible] = Stop.NO_CANDIDATE
+            stop[none_eligible[(standing == Standing.TOO_FEW_ROWS).any(axis=1)]] = Stop.MIN_ROWS
+            stop[none_eligible[(standing == Standing.NO_GAIN).any(axis=1)]] = Stop.NO_GAIN
+        winner[stop > 0] = -1
+        return winner, stop

@@ -1,4 +1,4 @@
-"""Splits that are dictated to the grower: a user's what-if, or someone else's whole tree."""
+"""Splits that are dictated to the grower: those of --force, or all those of an imported tree."""
 
 from dataclasses import dataclass, field
 from math import isnan
@@ -20,7 +20,7 @@ class Script:
 
 
 def script_of(record: Record) -> Script:
-    """The script that grows someone else's tree again."""
+    """What to dictate in order to grow an imported tree again."""
     nodes = record.nodes
     scripts = [
         Script(attribute, None if isnan(threshold) else threshold)

@@ -1,19 +1,19 @@
-"""Where scores are written down. Levels are scored straight into it: copying a large record is slow."""
+"""The scores of all levels so far. Each level is scored straight into it, because copying would be slow."""
 
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gaintree.learn.loops.structs import CellList, Sheet
+from gaintree.learn.loops.structs import CellList, ScoreArrays
 
-SHEET_TYPES = Sheet("i1", "f8", "f8", "f8", "f8", "f8", "i4", "i4", "i8", "i4", "i4", "i4")
+SCORE_TYPES = ScoreArrays("i1", "f8", "f8", "f8", "f8", "f8", "i4", "i4", "i8", "i4", "i4", "i4")
 CELL_TYPES = CellList("i4", "u2", "f8")
 MOST_RESERVED = 200_000_000
-"""Items of one array. A system may refuse to reserve much more, though it is never touched."""
+"""Items of one array. A system may refuse to reserve much more memory, even if it is never used."""
 
 
-class Columns:
+class GrowingArrays:
     """Arrays that grow together. Room that is never written to takes no memory."""
 
     def __init__(self, dtypes: tuple[str, ...], room: int, *width: int) -> None:
@@ -33,13 +33,14 @@ class Columns:
         return [array[: self.count] for array in self._arrays]
 
 
-class Book(NamedTuple):
-    sheet: Columns
-    cells: Columns
+class ScoreLog(NamedTuple):
+    scores: GrowingArrays
+    cells: GrowingArrays
 
 
-def new_book(attributes: int, expected_nodes: int = 0) -> Book:
+def new_log(attributes: int, expected_nodes: int = 0) -> ScoreLog:
     expected_nodes = min(expected_nodes, MOST_RESERVED // max(1, 4 * attributes))
-    return Book(
-        Columns(SHEET_TYPES, expected_nodes, attributes), Columns(CELL_TYPES, expected_nodes * attributes * 4)
+    return ScoreLog(
+        GrowingArrays(SCORE_TYPES, expected_nodes, attributes),
+        GrowingArrays(CELL_TYPES, expected_nodes * attributes * 4),
     )

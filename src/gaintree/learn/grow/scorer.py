@@ -1,4 +1,4 @@
-"""Scores all open nodes of a level, in batches that fit the cache and keep every core busy."""
+"""Has the loops count and score all open nodes of a level, in batches that are shared among the cores."""
 
 import threading
 from itertools import pairwise
@@ -6,13 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gaintree.learn.grow.score_log import CELL_TYPES, Book, new_book
+from gaintree.learn.grow.score_log import CELL_TYPES, ScoreLog, new_log
 from gaintree.learn.loops import engine
-from gaintree.learn.loops.gathering import pack_keys
-from gaintree.learn.loops.scoring import score_block
-from gaintree.learn.loops.structs import Block, CellList, Frontier, Rules, Scratch, Sheet
+from gaintree.learn.loops.counting import pack_keys
+from gaintree.learn.loops.impurity import IMPURITIES
+from gaintree.learn.loops.level import count_and_score
+from gaintree.learn.loops.structs import Block, CellList, Frontier, ScoreArrays, Scratch, SplitRules
 from gaintree.learn.training import LARGE, Training
 from gaintree.model.arrays import Ints
+from gaintree.model.criteria import CRITERIA
 from gaintree.model.ragged import starts
 from gaintree.model.settings import Settings
 
@@ -20,11 +22,13 @@ BATCH_BITS = 15
 SMALL_BATCH = 1024
 ENTRIES_A_NODE = 50
 """A node costs about as much to score as this many entries."""
+C45_SHARE_OF_A_CLASS, C45_MOST_ROWS = 0.1, 25.0
+"""C4.5 wants a tenth of an average class on each side of a threshold, but never more than 25 rows."""
 NO_KEYS = np.empty((0, 0), np.int64)
 
 
 class Scored(NamedTuple):
-    sheet: Sheet
+    scores: ScoreArrays
     cells: CellList
 
 
@@ -33,7 +37,7 @@ def batches(frontier: Frontier) -> list[tuple[int, int]]:
     start, nodes = frontier.start, len(frontier.start) - 1
     if start[-1] <= min(SMALL_BATCH, 1 << BATCH_BITS):
         return [(0, nodes)]
-    half = min(1 << (BATCH_BITS - 1), int(start[-1]) // (2 * engine.CORES) + 1)
+    half = min(1 << (BATCH_BITS - 1), int(start[-1]) // (2 * engine.THREADS) + 1)
     crossing = np.flatnonzero(np.diff(start // half))
     large = crossing[start[crossing + 1] - start[crossing] >= half]
     return list(pairwise(sorted({0, nodes, *(crossing + 1).tolist(), *large.tolist()})))
@@ -55,55 +59,58 @@ class Scorer:
         return (len(frontier.row) + ENTRIES_A_NODE * len(frontier.start)) * len(self._most_cells) > LARGE
 
     def score(
-        self, frontier: Frontier, fixed: tuple[Ints, Ints] | None = None, book: Book | None = None
+        self, frontier: Frontier, dictated_cuts: tuple[Ints, Ints] | None = None, log: ScoreLog | None = None
     ) -> Scored:
-        """`fixed` holds, per node, an attribute whose cut is dictated (or −1) and the rank to cut after."""
+        """`dictated_cuts` holds, per node, an attribute (or −1) and the rank to cut it after."""
         training, settings = self.training, self.settings
         nodes = len(frontier.start) - 1
-        book = book or new_book(len(self._most_cells))
-        sheet = Sheet(*book.sheet.extend(nodes))
+        log = log or new_log(len(self._most_cells))
+        scores = ScoreArrays(*log.scores.extend(nodes))
         free = np.full(nodes, -1)
-        rules = Rules(
-            settings.criterion == "gini",
+        rules = SplitRules(
+            IMPURITIES[CRITERIA[settings.criterion].impurity.name],
             settings.subsets,
-            float(settings.min_rows),
-            0.1 / training.classes if settings.c45_rules else 0.0,
+            float(settings.min_rows * training.row_weight),
+            C45_SHARE_OF_A_CLASS / training.classes if settings.c45_rules else 0.0,
+            C45_MOST_ROWS * training.row_weight,
             training.terms,
-            *(fixed or (free, free)),
+            *(dictated_cuts or (free, free)),
         )
         tasks = [(batch, block) for batch in batches(frontier) for block in training.blocks]
         parts = engine.each(
-            lambda task: self._score_task(frontier, *task, rules, sheet), tasks, large=self.is_large(frontier)
+            lambda task: self._score_task(frontier, *task, rules, scores),
+            tasks,
+            large=self.is_large(frontier),
         )
-        offsets = book.cells.count + starts(np.array([len(part.key) for part in parts], np.int64))
-        book.cells.extend(int(offsets[-1] - offsets[0]))
-        cells = CellList(*book.cells.filled())
+        offsets = log.cells.count + starts(np.array([len(part.key) for part in parts], np.int64))
+        log.cells.extend(int(offsets[-1] - offsets[0]))
+        cells = CellList(*log.cells.filled())
 
         def copy_in(task: int) -> None:
             batch, block = tasks[task]
             columns = slice(None) if len(training.blocks) == 1 else block.attributes
-            sheet.cell_start[slice(*batch), columns] += offsets[task]
+            scores.cell_start[slice(*batch), columns] += offsets[task]
             for whole, part in zip(cells, parts[task], strict=True):
                 whole[offsets[task] : offsets[task + 1]] = part
 
         engine.each(copy_in, range(len(tasks)), large=offsets[-1] - offsets[0] > LARGE)
-        return Scored(sheet, cells)
+        return Scored(scores, cells)
 
     def _score_task(
-        self, frontier: Frontier, batch: tuple[int, int], block: Block, rules: Rules, sheet: Sheet
+        self, frontier: Frontier, batch: tuple[int, int], block: Block, rules: SplitRules, scores: ScoreArrays
     ) -> CellList:
         codes = self.training.codes
         nodes, entries = batch[1] - batch[0], int(frontier.start[batch[1]] - frontier.start[batch[0]])
         entry_bits = BATCH_BITS if nodes > 1 else 31
         keys = NO_KEYS
-        if block.wide:
+        if block.is_sorted:
             keys = self._keys(len(block.attributes) * entries).reshape(-1, entries)
             engine.run(pack_keys, frontier, batch, codes, block, entry_bits, keys)
             keys.sort()
         kept = empty_cells(np.minimum(self._most_cells[block.attributes] * nodes, entries).sum())
         scratch = self._scratch(entries)
         count = engine.run(
-            score_block, frontier, batch, codes, block, keys, entry_bits, rules, scratch, sheet, kept
+            count_and_score, frontier, batch, codes, block, keys, entry_bits, rules, scratch, scores, kept
         )
         return CellList(*(field[:count] for field in kept))
 
@@ -118,7 +125,9 @@ class Scorer:
         scratch: Scratch | None = getattr(self._space, "scratch", None)
         if scratch is None or len(scratch.local) < entries:
             classes, categories = self.training.classes, self._most_categories + 1
-            tally = max((block.offsets[-1] for block in self.training.blocks if not block.wide), default=0)
+            tally = max(
+                (block.offsets[-1] for block in self.training.blocks if not block.is_sorted), default=0
+            )
             scratch = self._space.scratch = Scratch(
                 empty_cells(entries + 1),
                 *(np.empty(count, np.uint16) for count in (entries, classes)),

@@ -1,4 +1,8 @@
-"""The inner loops. Plain Python, which `learn.engine` interprets for small work and compiles for large.
+"""The inner loops. They are plain Python, which `engine` interprets for small work and compiles for large.
 
-So they use only numbers, flat arrays and named tuples of those, and they allocate nothing.
+To be compiled, they may use only numbers, flat arrays and named tuples of those, and may not allocate.
+
+An *entry* is a row at a node, with the part of its weight that reached the node. A *cell* is the total
+weight of a node's entries that have one value of an attribute and one class. `counting` turns entries into
+cells, `scoring` turns cells into a candidate's scores, and `level` does both for every open node.
 """

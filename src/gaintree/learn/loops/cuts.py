@@ -1,21 +1,24 @@
 """The search for the best threshold."""
 
-from gaintree.learn.loops.structs import Rules, Scratch
-from gaintree.learn.loops.sums import SLACK, mass, term
+from gaintree.learn.loops.impurity import SLACK, term, total_impurity
+from gaintree.learn.loops.structs import Scratch, SplitRules
 from gaintree.model.settings import TIE
 
 
 def best_cut(
-    scratch: Scratch, cells: int, classes: int, known: float, least: float, rules: Rules
+    scratch: Scratch, cells: int, classes: int, known: float, least: float, rules: SplitRules
 ) -> tuple[int, int, int]:
-    """The cells left of the best cut that leaves `least` rows a side, the cuts allowed, and those tied."""
+    """Try every cut that leaves at least `least` rows on each side.
+
+    Returns the number of cells left of the best cut, how many cuts were tried, and how many tied with it.
+    """
     key, labels, weight = scratch.cells
     total, left, class_term = scratch.total, scratch.left, scratch.term
-    by_gini, terms = rules.by_gini, rules.terms
+    impurity, terms = rules.impurity, rules.terms
     summed = right_summed = 0.0
     for label in range(classes):
         left[label] = class_term[label] = 0.0
-        class_term[classes + label] = term(total[label], by_gini, terms)
+        class_term[classes + label] = term(total[label], impurity, terms)
         right_summed += class_term[classes + label]
 
     least *= SLACK
@@ -29,14 +32,14 @@ def best_cut(
         rows += weight[cell]
         count = left[label] + weight[cell]
         left[label] = count
-        new_left = term(count, by_gini, terms)
-        new_right = term(max(total[label] - count, 0.0), by_gini, terms)
+        new_left = term(count, impurity, terms)
+        new_right = term(max(total[label] - count, 0.0), impurity, terms)
         summed += new_left - class_term[label]
         right_summed += new_right - class_term[classes + label]
         class_term[label] = new_left
         class_term[classes + label] = new_right
         if cell == refresh:
-            # Left to run, the sums would drift by more than the width of a tie.
+            # Add the terms up afresh now and then, or rounding errors would grow larger than TIE.
             refresh += 32 + classes
             summed = right_summed = 0.0
             for label in range(classes):
@@ -45,7 +48,9 @@ def best_cut(
         rest = max(known - rows, 0.0)
         if key[cell] != key[cell + 1] and rows >= least and rest >= least:
             allowed += 1
-            after = mass(rows, summed, by_gini, terms) + mass(rest, right_summed, by_gini, terms)
+            after = total_impurity(rows, summed, impurity, terms) + total_impurity(
+                rest, right_summed, impurity, terms
+            )
             if after <= lowest + tie:
                 if after < lowest - tie:
                     lowest, best, tied = after, cell + 1, 0

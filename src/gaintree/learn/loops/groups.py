@@ -1,17 +1,19 @@
-"""The search for the best way to part categories into two groups."""
+"""The search for the best way to divide categories into two groups."""
 
-from gaintree.learn.loops.structs import Array, Rules, Scratch
-from gaintree.learn.loops.sums import SLACK, mass, term
+from gaintree.learn.loops.impurity import SLACK, term, total_impurity
+from gaintree.learn.loops.structs import Array, Scratch, SplitRules
 from gaintree.model.settings import TIE
 
 EXHAUSTIVE = 10
 """Up to this many categories, every grouping is tried when there are more than two classes."""
 
-BARRED = 1e308
+NOT_ALLOWED = 1e308
 
 
-def best_groups(scratch: Scratch, cells: int, classes: int, known: float, least: float, rules: Rules) -> bool:
-    """Set `scratch.side` for each category. False if no grouping leaves `least` rows a side."""
+def best_groups(
+    scratch: Scratch, cells: int, classes: int, known: float, least: float, ordinal: bool, rules: SplitRules
+) -> bool:
+    """Set `scratch.side` for each category. False if no grouping leaves `least` rows on each side."""
     key, first_cell, side = scratch.cells.key, scratch.first_cell, scratch.side
     values = 0
     for cell in range(cells):
@@ -19,23 +21,23 @@ def best_groups(scratch: Scratch, cells: int, classes: int, known: float, least:
             first_cell[values] = cell
             values += 1
     first_cell[values] = cells
-    if values <= EXHAUSTIVE and (classes > 2 or least > 0):
+    if values <= EXHAUSTIVE and (classes > 2 or least > 0) and not ordinal:
         lowest = try_every_grouping(scratch, values, classes, known, least, rules)
     else:
-        lowest = try_by_class_share(scratch, values, classes, known, least, rules)
+        lowest = try_cuts_of_orders(scratch, values, classes, known, least, ordinal, rules)
     flip = side[0]
     for value in range(values):
         side[value] ^= flip
-    return lowest < BARRED
+    return lowest < NOT_ALLOWED
 
 
 def try_every_grouping(
-    scratch: Scratch, values: int, classes: int, known: float, least: float, rules: Rules
+    scratch: Scratch, values: int, classes: int, known: float, least: float, rules: SplitRules
 ) -> float:
     """In Gray-code order, so that each step moves one category."""
     for label in range(classes):
         scratch.left[label] = 0.0
-    lowest, best = BARRED, 1
+    lowest, best = NOT_ALLOWED, 1
     for step in range(1, 1 << (values - 1)):
         members = step ^ (step >> 1)
         moved = 0
@@ -49,13 +51,20 @@ def try_every_grouping(
     return lowest
 
 
-def try_by_class_share(
-    scratch: Scratch, values: int, classes: int, known: float, least: float, rules: Rules
+def try_cuts_of_orders(
+    scratch: Scratch, values: int, classes: int, known: float, least: float, ordinal: bool, rules: SplitRules
 ) -> float:
-    """Order the categories by one class's share and cut that order. With two classes this finds the best."""
-    lowest = BARRED
-    for label in range(1 if classes == 2 else classes):
-        order_by_share(scratch, values, label)
+    """Put the categories in order and cut that order in two.
+
+    Ordinal categories keep their own order. Others are ordered by the share of each class in turn, which is
+    sure to find the best grouping if there are two classes.
+    """
+    lowest = NOT_ALLOWED
+    for label in range(1 if ordinal or classes == 2 else classes):
+        for value in range(values):
+            scratch.order[value] = value
+        if not ordinal:
+            order_by_share(scratch, values, label)
         for other in range(classes):
             scratch.left[other] = 0.0
         best = -1
@@ -69,9 +78,9 @@ def try_by_class_share(
     return lowest
 
 
-def move(scratch: Scratch, value: int, sign: float, classes: int, least: float, rules: Rules) -> float:
+def move(scratch: Scratch, value: int, sign: float, classes: int, least: float, rules: SplitRules) -> float:
     """Add a category to the left group, or take it out. Returns rows × impurity of the two groups."""
-    by_gini, terms = rules.by_gini, rules.terms
+    impurity, terms = rules.impurity, rules.terms
     for cell in range(scratch.first_cell[value], scratch.first_cell[value + 1]):
         scratch.left[scratch.cells.label[cell]] += sign * scratch.cells.weight[cell]
     rows = rest = summed = right_summed = 0.0
@@ -80,11 +89,11 @@ def move(scratch: Scratch, value: int, sign: float, classes: int, least: float, 
         right = max(scratch.total[label] - left, 0.0)
         rows += left
         rest += right
-        summed += term(left, by_gini, terms)
-        right_summed += term(right, by_gini, terms)
+        summed += term(left, impurity, terms)
+        right_summed += term(right, impurity, terms)
     if min(rows, rest) < least * SLACK:
-        return BARRED
-    return mass(rows, summed, by_gini, terms) + mass(rest, right_summed, by_gini, terms)
+        return NOT_ALLOWED
+    return total_impurity(rows, summed, impurity, terms) + total_impurity(rest, right_summed, impurity, terms)
 
 
 def order_by_share(scratch: Scratch, values: int, label: int) -> None:
@@ -95,7 +104,6 @@ def order_by_share(scratch: Scratch, values: int, label: int) -> None:
             if scratch.cells.label[cell] == label:
                 own = scratch.cells.weight[cell]
         scratch.ratio[value] = own / rows
-        scratch.order[value] = value
     shell_sort(scratch.order, scratch.ratio, values)
 
 

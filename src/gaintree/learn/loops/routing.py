@@ -1,68 +1,68 @@
 """Sends rows down splits. Growth, pruning, prediction and explanation all go through `child_for`."""
 
-from gaintree.learn.loops.structs import Array, Codes, Frontier, Tests
+from gaintree.learn.loops.structs import Array, Codes, Frontier, Splits
 
 EVERY_CHILD = -1
 NO_CHILD = -2
 
 
-def child_for(tests: Tests, node: int, value: float) -> int:
+def child_for(splits: Splits, node: int, value: float) -> int:
     """Counted from the first child. A missing value (NaN, or the code −1) takes every child."""
-    threshold = tests.threshold[node]
+    threshold = splits.threshold[node]
     if threshold == threshold:
         return int(value > threshold) if value == value else EVERY_CHILD
     code = int(value)
     if code < 0:
         return EVERY_CHILD if code == -1 else NO_CHILD
-    low, end = tests.route_start[node], tests.route_start[node + 1]
-    if low + code < end and tests.route_code[low + code] == code:
-        return int(tests.route_child[low + code])
+    low, end = splits.route_start[node], splits.route_start[node + 1]
+    if low + code < end and splits.route_code[low + code] == code:
+        return int(splits.route_child[low + code])
     high = end
     while low < high:
         middle = (low + high) // 2
-        if tests.route_code[middle] < code:
+        if splits.route_code[middle] < code:
             low = middle + 1
         else:
             high = middle
-    return int(tests.route_child[low]) if low < end and tests.route_code[low] == code else NO_CHILD
+    return int(splits.route_child[low]) if low < end and splits.route_code[low] == code else NO_CHILD
 
 
 def count_children(
     frontier: Frontier,
     nodes: tuple[int, int],
     codes: Codes,
-    tests: Tests,
+    splits: Splits,
     missing_to: Array,
     way: Array,
     children: tuple[Array, Array, Array],
 ) -> None:
-    """Note each entry's `way`, and the children's class counts, shares and numbers of entries.
+    """Write each entry's child into `way`, and add up the children's counts, shares and entries.
 
     Here thresholds are ranks. `missing_to` is the one child that takes missing values, or −1.
     """
     counts, share, size = children
     rows, labels, weights = frontier.row, frontier.label, frontier.weight
     for node in range(nodes[0], nodes[1]):
-        at = tests.attribute[node]
+        at = splits.attribute[node]
         if at < 0:
             continue
-        wide, slot, absent = codes.is_wide[at], codes.slot[at], codes.size[at]
-        first_child = tests.first_child[node]
+        is_sorted, slot, absent = codes.is_sorted[at], codes.slot[at], codes.size[at]
+        first_child = splits.first_child[node]
         missing = 0
         for entry in range(frontier.start[node], frontier.start[node + 1]):
             # A loop of its own, so that the cache misses overlap.
-            way[entry] = codes.wide[rows[entry], slot] if wide else codes.narrow[rows[entry], slot]
+            way[entry] = codes.sorted[rows[entry], slot] if is_sorted else codes.tallied[rows[entry], slot]
         for entry in range(frontier.start[node], frontier.start[node + 1]):
             code = way[entry]
             if code == absent:
                 way[entry] = EVERY_CHILD
                 missing += 1
             else:
-                way[entry] = child = first_child + child_for(tests, node, float(code))
+                way[entry] = child = first_child + child_for(splits, node, float(code))
                 counts[child, labels[entry]] += weights[entry]
                 size[child] += 1
 
-        family = range(first_child, first_child + tests.child_count[node])
+        family = range(first_child, first_child + splits.child_count[node])
         known = 0.0
         for child in family:
             for label in range(counts.shape[1]):
@@ -85,7 +85,7 @@ def count_children(
 def fill_children(
     frontier: Frontier,
     nodes: tuple[int, int],
-    tests: Tests,
+    splits: Splits,
     way: Array,
     share: Array,
     cursor: Array,
@@ -93,14 +93,14 @@ def fill_children(
 ) -> None:
     """Copy entries to the children that stay open. `cursor` is where each goes on in `below`, or −1."""
     for node in range(nodes[0], nodes[1]):
-        if tests.attribute[node] < 0:
+        if splits.attribute[node] < 0:
             continue
         for entry in range(frontier.start[node], frontier.start[node + 1]):
             child = way[entry]
             if child != EVERY_CHILD:
                 append(frontier, entry, 1.0, child, cursor, below)
                 continue
-            for child in range(tests.first_child[node], tests.first_child[node] + tests.child_count[node]):
+            for child in range(splits.first_child[node], splits.first_child[node] + splits.child_count[node]):
                 if share[child] > 0:
                     append(frontier, entry, share[child], child, cursor, below)
 
@@ -114,13 +114,13 @@ def append(frontier: Frontier, entry: int, share: float, child: int, cursor: Arr
         cursor[child] = place + 1
 
 
-def advance(tests: Tests, values: Array, reached: Array, moving: Array) -> None:
+def advance(splits: Splits, values: Array, reached: Array, moving: Array) -> None:
     """Take each row of values[attribute, row] down for as long as it has one way to go.
 
     Many rows step together, so that the processor overlaps their waits for memory.
     """
     for first in range(0, len(reached), len(moving)):
-        count = min(len(moving), len(reached) - first) if tests.attribute[0] >= 0 else 0
+        count = min(len(moving), len(reached) - first) if splits.attribute[0] >= 0 else 0
         for place in range(count):
             moving[place] = first + place
         while count:
@@ -128,16 +128,16 @@ def advance(tests: Tests, values: Array, reached: Array, moving: Array) -> None:
             for place in range(count):
                 row = moving[place]
                 node = reached[row]
-                child = child_for(tests, node, values[tests.attribute[node], row])
+                child = child_for(splits, node, values[splits.attribute[node], row])
                 if child >= 0:
-                    reached[row] = node = tests.first_child[node] + child
+                    reached[row] = node = splits.first_child[node] + child
                     moving[still] = row
-                    still += tests.attribute[node] >= 0
+                    still += splits.attribute[node] >= 0
             count = still
 
 
 def descend(
-    tests: Tests,
+    splits: Splits,
     share: Array,
     values: Array,
     reached: Array,
@@ -146,9 +146,10 @@ def descend(
     stack: tuple[Array, Array],
     ends: tuple[Array, Array, Array],
 ) -> tuple[int, int]:
-    """Go on from where `advance` stopped to where each part of a row ends, until `room` ends are used.
+    """Finish what `advance` began: follow every branch that a row with missing values is shared among.
 
-    Returns the next row to do and the number of ends written.
+    Each place where part of a row stops is written to `ends`, until about `room` are written. Returns the
+    next row to do and the number that were written.
     """
     waiting_node, waiting_weight = stack
     end_row, end_node, end_weight = ends
@@ -158,17 +159,17 @@ def descend(
             return row, written
         node, weight, waiting = reached[row], 1.0, 0
         while True:
-            at = tests.attribute[node]
-            child = child_for(tests, node, values[at, row]) if at >= 0 else NO_CHILD
+            at = splits.attribute[node]
+            child = child_for(splits, node, values[at, row]) if at >= 0 else NO_CHILD
             if child >= 0:
-                node = tests.first_child[node] + child
+                node = splits.first_child[node] + child
                 continue
             if child == NO_CHILD:
                 end_row[written], end_node[written], end_weight[written] = row, node, weight
                 written += 1
             else:
-                first = tests.first_child[node]
-                for child in range(first + tests.child_count[node] - 1, first - 1, -1):
+                first = splits.first_child[node]
+                for child in range(first + splits.child_count[node] - 1, first - 1, -1):
                     if share[child] > 0:
                         waiting_node[waiting], waiting_weight[waiting] = child, weight * share[child]
                         waiting += 1

@@ -1,71 +1,61 @@
-"""Open nodes go in; every attribute's scores and branch counts at each of them come out."""
+"""Scores one candidate from its cells. Nothing here looks at a row, so the cells may be counted anywhere."""
 
 from gaintree.learn.loops.cuts import best_cut
-from gaintree.learn.loops.gathering import cells_from_keys, cells_from_tally, number_classes, tally
 from gaintree.learn.loops.groups import best_groups
-from gaintree.learn.loops.structs import Array, Block, CellList, Codes, Frontier, Rules, Scratch, Sheet
-from gaintree.learn.loops.sums import TOO_FEW_ROWS, measure
+from gaintree.learn.loops.impurity import ENTROPY, GINI, SLACK, term, total_impurity
+from gaintree.learn.loops.structs import CellList, Codes, ScoreArrays, Scratch, SplitRules
 from gaintree.model.record import Standing
 
+TOO_FEW_ROWS = int(Standing.TOO_FEW_ROWS)
 SINGLE_VALUE = int(Standing.SINGLE_VALUE)
 ALL_MISSING = int(Standing.ALL_MISSING)
-MOST_ROWS_ASKED = 25.0
 
 
-def score_block(
-    frontier: Frontier,
-    nodes: tuple[int, int],
-    codes: Codes,
-    block: Block,
-    keys: Array,
-    entry_bits: int,
-    rules: Rules,
+def score_candidate(
     scratch: Scratch,
-    sheet: Sheet,
+    cells: int,
+    classes: int,
+    node: int,
+    at: int,
+    codes: Codes,
+    rules: SplitRules,
+    scores: ScoreArrays,
     kept: CellList,
+    written: int,
 ) -> int:
-    """Fill in `sheet`, copy the branch counts to `kept`, and return how many cells that took."""
-    base = frontier.start[nodes[0]]
-    key, labels, weight = scratch.cells
-    written = 0
-    for node in range(nodes[0], nodes[1]):
-        first, last = frontier.start[node], frontier.start[node + 1]
-        classes = number_classes(frontier, first, last, scratch)
-        weights = frontier.weight[first:last]
-        if not block.wide:
-            tally(frontier, first, last, codes, block, classes, scratch)
-        for slot in range(len(block.attributes)):
-            at = block.attributes[slot]
-            if block.wide:
-                cells = cells_from_keys(scratch, weights, keys, slot, (first - base, last - base), entry_bits)
-            else:
-                cells = cells_from_tally(scratch, block.offsets[slot], codes.size[at] + 1, classes)
-            missing = 0.0
-            while cells and key[cells - 1] == codes.size[at]:
-                cells -= 1
-                missing += weight[cells]
-            if not cells or (key[0] == key[cells - 1] and rules.fixed_attribute[node] != at):
-                sheet.standing[node, at] = SINGLE_VALUE if cells else ALL_MISSING
-                continue
+    """Fill in scores[node, at] from the first `cells` of `scratch.cells`.
 
-            known = total_classes(scratch, cells, classes, missing > 0)
-            if codes.ordered[at]:
-                cells = split_at_threshold(scratch, cells, classes, known, rules, sheet, node, at)
-            elif rules.subsets:
-                mark_groups(scratch, cells, classes, known, rules)
-            for cell in range(cells):
-                kept.key[written + cell] = key[cell]
-                kept.label[written + cell] = scratch.classes[labels[cell]]
-                kept.weight[written + cell] = weight[cell]
-            sheet.cell_start[node, at], sheet.cell_count[node, at] = written, cells
-            written += cells
-            if rules.subsets and not codes.ordered[at]:
-                cells = merge_sides(scratch, cells, classes, -1)
-            measure(scratch, cells, classes, missing, rules, sheet, node, at)
-    return written
+    The class counts of the candidate's branches are copied to `kept`, from the place `written` on. Returns
+    how many cells that took.
+    """
+    key, labels, weight = scratch.cells
+    missing = 0.0
+    while cells and key[cells - 1] == codes.size[at]:
+        cells -= 1
+        missing += weight[cells]
+    if not cells or (key[0] == key[cells - 1] and rules.dictated_attribute[node] != at):
+        scores.standing[node, at] = SINGLE_VALUE if cells else ALL_MISSING
+        return 0
+
+    known = total_classes(scratch, cells, classes, missing > 0)
+    if codes.ordered[at]:
+        cells = split_at_threshold(scratch, cells, classes, known, rules, scores, node, at)
+    elif rules.subsets:
+        mark_groups(scratch, cells, classes, known, codes.ordinal[at], rules)
+    for cell in range(cells):
+        kept.key[written + cell] = key[cell]
+        kept.label[written + cell] = scratch.classes[labels[cell]]
+        kept.weight[written + cell] = weight[cell]
+    scores.cell_start[node, at], scores.cell_count[node, at] = written, cells
+
+    in_two_groups = rules.subsets and not codes.ordered[at]
+    branch_cells = merge_sides(scratch, cells, classes, -1) if in_two_groups else cells
+    score_branches(scratch, branch_cells, classes, missing, rules, scores, node, at)
+    return cells
 
 
 def total_classes(scratch: Scratch, cells: int, classes: int, any_missing: bool) -> float:
+    """Fill in `scratch.total`, and return the weight of the rows whose value is known."""
     _, labels, weight = scratch.cells
     total = scratch.total
     for label in range(classes):
@@ -80,33 +70,43 @@ def total_classes(scratch: Scratch, cells: int, classes: int, any_missing: bool)
 
 
 def split_at_threshold(
-    scratch: Scratch, cells: int, classes: int, known: float, rules: Rules, sheet: Sheet, node: int, at: int
+    scratch: Scratch,
+    cells: int,
+    classes: int,
+    known: float,
+    rules: SplitRules,
+    scores: ScoreArrays,
+    node: int,
+    at: int,
 ) -> int:
+    """Find the best cut, or take the dictated one. Returns the number of cells that its two sides have."""
     key = scratch.cells.key
     cut = 0
-    if rules.fixed_attribute[node] == at:
-        sheet.low[node, at] = sheet.high[node, at] = rules.fixed_rank[node]
-        while cut < cells and key[cut] <= rules.fixed_rank[node]:
+    if rules.dictated_attribute[node] == at:
+        scores.low[node, at] = scores.high[node, at] = rules.dictated_rank[node]
+        while cut < cells and key[cut] <= rules.dictated_rank[node]:
             cut += 1
         return merge_sides(scratch, cells, classes, cut)
-    least = max(rules.min_rows, min(rules.min_share * known, MOST_ROWS_ASKED))
+    least = max(rules.min_rows, min(rules.min_share * known, rules.min_share_cap))
     while True:
-        cut, sheet.cuts[node, at], sheet.tied_cuts[node, at] = best_cut(
+        cut, scores.cuts[node, at], scores.tied_cuts[node, at] = best_cut(
             scratch, cells, classes, known, least, rules
         )
         if cut or not least:
             break
         # It cannot win, but the audit still shows the best that it could do.
-        sheet.standing[node, at] = TOO_FEW_ROWS
+        scores.standing[node, at] = TOO_FEW_ROWS
         least = 0.0
-    sheet.low[node, at], sheet.high[node, at] = key[cut - 1], key[cut]
+    scores.low[node, at], scores.high[node, at] = key[cut - 1], key[cut]
     return merge_sides(scratch, cells, classes, cut)
 
 
-def mark_groups(scratch: Scratch, cells: int, classes: int, known: float, rules: Rules) -> None:
-    """Make each key 2 × code + group."""
+def mark_groups(
+    scratch: Scratch, cells: int, classes: int, known: float, ordinal: bool, rules: SplitRules
+) -> None:
+    """Find the best two groups of categories, and make each key 2 × code + group."""
     least = rules.min_rows
-    while not best_groups(scratch, cells, classes, known, least, rules) and least:
+    while not best_groups(scratch, cells, classes, known, least, ordinal, rules) and least:
         least = 0.0
     value = 0
     for cell in range(cells):
@@ -139,3 +139,57 @@ def merge_sides(scratch: Scratch, cells: int, classes: int, cut: int) -> int:
                 key[cells], labels[cells], weight[cells] = side, label, sums[side * classes + label]
                 cells += 1
     return cells
+
+
+def score_branches(
+    scratch: Scratch,
+    cells: int,
+    classes: int,
+    missing: float,
+    rules: SplitRules,
+    scores: ScoreArrays,
+    node: int,
+    at: int,
+) -> None:
+    """Compute the gain and the other measures, from cells whose keys are the branches."""
+    key, _, weight = scratch.cells
+    terms = rules.terms
+    known = entropy_terms = gini_terms = 0.0
+    for label in range(classes):
+        count = scratch.total[label]
+        known += count
+        entropy_terms += term(count, ENTROPY, terms)
+        gini_terms += count * count
+    entropy_before = total_impurity(known, entropy_terms, ENTROPY, terms)
+    gini_before = total_impurity(known, gini_terms, GINI, terms)
+
+    entropy_after = gini_after = rows = entropy_terms = gini_terms = 0.0
+    branch_terms = term(missing, ENTROPY, terms)
+    large_branches = 0
+    for cell in range(cells):
+        count = weight[cell]
+        rows += count
+        entropy_terms += term(count, ENTROPY, terms)
+        gini_terms += count * count
+        if cell + 1 == cells or key[cell + 1] != key[cell]:
+            entropy_after += total_impurity(rows, entropy_terms, ENTROPY, terms)
+            gini_after += total_impurity(rows, gini_terms, GINI, terms)
+            branch_terms += term(rows, ENTROPY, terms)
+            large_branches += rows >= rules.min_rows * SLACK
+            rows = entropy_terms = gini_terms = 0.0
+
+    # Dividing by all the rows, and not only the known ones, multiplies a gain by the known share.
+    rows = known + missing
+    decreases = entropy_before - entropy_after, gini_before - gini_after
+    scores.gain[node, at] = without_noise(decreases[ENTROPY] / rows)
+    scores.score[node, at] = without_noise(decreases[rules.impurity] / rows)
+    scores.split_info[node, at] = without_noise(total_impurity(rows, branch_terms, ENTROPY, terms) / rows)
+    scores.gini[node, at] = without_noise(gini_after / known)
+    scores.known[node, at] = known / rows
+    if large_branches < 2:
+        scores.standing[node, at] = TOO_FEW_ROWS
+
+
+def without_noise(score: float) -> float:
+    """A score that should be zero may come out as a tiny rounding error."""
+    return score if score > 1e-14 else 0.0

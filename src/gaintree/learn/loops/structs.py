@@ -1,13 +1,13 @@
-"""What the loops are handed."""
+"""The arguments of the loops."""
 
 from typing import Any, NamedTuple
 
 Array = Any
-"""A NumPy array; a memoryview of it while interpreted, because that is quicker to index."""
+"""A NumPy array. While the loops are interpreted it is a memoryview, which is quicker to index."""
 
 
 class Frontier(NamedTuple):
-    """The rows at some open nodes. A node's entries are start[node]:start[node + 1], grouped by class."""
+    """The entries of the open nodes. Those of a node are start[node]:start[node + 1], grouped by class."""
 
     start: Array
     row: Array
@@ -16,37 +16,39 @@ class Frontier(NamedTuple):
 
 
 class Codes(NamedTuple):
-    """The attributes as codes, or ranks if ordered. The code `size[attribute]` stands for missing."""
+    """The attributes as codes, or as ranks if ordered. The code `size[attribute]` stands for missing."""
 
-    narrow: Array  # [row, slot], attributes with few values: these are counted
-    wide: Array  # [row, slot], the others: these are sorted
-    is_wide: Array
+    tallied: Array  # [row, slot]: attributes with few values, which are counted in a table
+    sorted: Array  # [row, slot]: the others, which are counted by sorting
+    is_sorted: Array  # this and the rest are per attribute
     slot: Array
     size: Array
-    ordered: Array
+    ordered: Array  # a number or a date
+    ordinal: Array  # categories on a scale
 
 
 class Block(NamedTuple):
-    """Attributes in neighbouring slots, which are scored together."""
+    """Attributes in neighbouring slots, which are counted together."""
 
     attributes: Array
     first_slot: int
     offsets: Array  # where each attribute's values begin in the tally
-    wide: bool
+    is_sorted: bool
 
 
-class Rules(NamedTuple):
-    by_gini: bool
+class SplitRules(NamedTuple):
+    impurity: int  # one of those in `impurity.py`
     subsets: bool
     min_rows: float
     min_share: float  # of the known rows, on each side of a threshold
+    min_share_cap: float  # the most rows that `min_share` may ask for
     terms: Array  # xlog2x of whole numbers
-    fixed_attribute: Array  # per node: the attribute whose threshold is dictated, or −1
-    fixed_rank: Array
+    dictated_attribute: Array  # per node: the attribute whose threshold is dictated, or −1
+    dictated_rank: Array
 
 
-class Sheet(NamedTuple):
-    """Scores as they are written down, [node, attribute]. `low` and `high` are the ranks around a cut."""
+class ScoreArrays(NamedTuple):
+    """`model.record.Scores` while a tree grows. `low` and `high` are the ranks on either side of a cut."""
 
     standing: Array
     score: Array
@@ -63,7 +65,7 @@ class Sheet(NamedTuple):
 
 
 class CellList(NamedTuple):
-    """Weights by value and class."""
+    """Cells, ordered by value (the key) and then by class."""
 
     key: Array
     label: Array
@@ -74,20 +76,20 @@ class Scratch(NamedTuple):
     """Working space. Classes are numbered afresh at each node, so that absent ones cost nothing."""
 
     cells: CellList
-    local: Array  # per entry: its class's number here
-    classes: Array  # per class here: its code
+    local: Array  # per entry: the number that its class has at this node
+    classes: Array  # per class at this node: its code
     tally: Array
-    node_total: Array  # per class here
-    total: Array  # the same over known values
-    left: Array
+    node_total: Array  # per class at this node: its weight
+    total: Array  # the same, over the rows whose value is known
+    left: Array  # the same, on the left of the cut that is being tried
     term: Array
-    first_cell: Array  # per category here
+    first_cell: Array  # this and the rest are per category at this node
     order: Array
     ratio: Array
     side: Array
 
 
-class Tests(NamedTuple):
+class Splits(NamedTuple):
     """The splits of some nodes. The threshold is NaN for categories; see `model.record.Routes`."""
 
     attribute: Array

@@ -5,18 +5,19 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from gaintree.learn.prune.subtrees import ROUNDING, bottom_up, cut_back, protected, training_errors
+from gaintree.learn.prune.subtrees import ROUNDING, bottom_up, cut_back, protected
 from gaintree.model.arrays import Floats
-from gaintree.model.record import Nodes, Record
+from gaintree.model.record import Record
 from gaintree.model.traversal import levels
 
-Fold = tuple[Nodes, Floats, Floats]
+FoldTree = tuple[Record, Floats, Floats]
 """A tree grown without a fold, and `Router.errors` on that fold."""
 
 
-def critical_prices(nodes: Nodes) -> Floats:
-    """Per split, the price of a leaf, as a share of all rows, from which pruning removes it."""
-    errors = training_errors(nodes)
+def critical_prices(record: Record) -> Floats:
+    """Per split, the lowest price of a leaf at which the split is pruned, as a share of all the rows."""
+    nodes = record.nodes
+    errors = record.statistics.errors(nodes.counts)
     saving = (errors - np.bincount(nodes.parent[1:], errors[1:], len(errors))).tolist()
     parent, child_count = nodes.parent.tolist(), nodes.child_count.tolist()
     price = np.full(len(errors), np.inf)
@@ -35,15 +36,15 @@ def critical_prices(nodes: Nodes) -> Floats:
             heapq.heappush(links[parent[node]], link)
     for level in levels(nodes)[1:]:
         price[level] = np.minimum(price[level], price[nodes.parent[level]])
-    result: Floats = price / nodes.counts[0].sum()
+    result: Floats = price / record.rows[0]
     return result
 
 
-def prune_cost_complexity(record: Record, folds: Iterable[Fold], cases: float) -> Record:
+def prune_cost_complexity(record: Record, folds: Iterable[FoldTree], cases: float) -> Record:
     """`cases` is the number of independent rows, for the standard error."""
     nodes = record.nodes
-    rows = float(nodes.counts[0].sum())
-    prices = critical_prices(nodes)[nodes.attribute >= 0]
+    rows = float(record.rows[0])
+    prices = critical_prices(record)[nodes.attribute >= 0]
     steps = np.unique(np.append(prices[np.isfinite(prices)], 0.0))
     # Each subtree of the sequence is best over a range of prices; folds are tried at its geometric middle.
     trials = np.append(np.sqrt(steps[:-1] * steps[1:]), 1.0)
@@ -51,15 +52,18 @@ def prune_cost_complexity(record: Record, folds: Iterable[Fold], cases: float) -
     lowest = min(max(errors.min(), 0.0), 1.0)
     within = errors <= lowest + np.sqrt(lowest * (1 - lowest) / cases) + ROUNDING
     alpha = float(np.append(trials[:-1], steps[-1])[np.flatnonzero(within)[-1]] * rows)
-    verdicts = bottom_up(nodes, training_errors(nodes) + alpha, np.zeros(len(record)), ROUNDING * rows)
-    return cut_back(record, verdicts, alpha=alpha)
+    decisions = bottom_up(
+        nodes, record.statistics.errors(nodes.counts) + alpha, np.zeros(len(record)), ROUNDING * rows
+    )
+    return cut_back(record, decisions, alpha=alpha)
 
 
-def _held_out_errors(fold: Fold, trials: Floats) -> Floats:
-    nodes, as_leaf, own = fold
+def _held_out_errors(fold: FoldTree, trials: Floats) -> Floats:
+    record, as_leaf, own = fold
+    nodes = record.nodes
     splits = np.flatnonzero(nodes.attribute >= 0)
     added = (as_leaf - own - np.bincount(nodes.parent[1:], as_leaf[1:], len(own)))[splits]
-    prices = critical_prices(nodes)[splits]
+    prices = critical_prices(record)[splits]
     order = prices.argsort(kind="stable")
     errors: Floats = own.sum() + np.append(0, added[order].cumsum())
     return errors[prices[order].searchsorted(trials + 1e-15, "right")]

@@ -6,18 +6,24 @@ from itertools import pairwise
 import numpy as np
 
 from gaintree.learn.training import Training
-from gaintree.learn.weighing import prunes_on_copies
 from gaintree.model.arrays import Floats, Ints
 
 MOST_DEALT = 10**9
-
 
 Fold = tuple[Floats, Floats]
 """The weights to grow on, and the weights that are held out."""
 
 
+def independent_rows(weights: Floats, are_counts: bool) -> float:
+    """For a standard error. Other weights than counts give Kish's effective sample size."""
+    if are_counts:
+        return float(weights.sum())
+    shares = weights / weights.sum()
+    return 1 / float(shares @ shares)
+
+
 def row_folds(training: Training, weights: Floats, folds: int, seed: int) -> Iterator[Fold]:
-    """A row is held out whole, so it is never tested on itself."""
+    """Each row lies in one fold with all its weight, so that it is never tested on itself."""
     rows = training.canonical_order[weights[training.canonical_order] > 0]
     rows = rows[np.random.default_rng(seed).permutation(len(rows))]
     rows = rows[np.argsort(training.labels[rows], kind="stable")]
@@ -28,11 +34,11 @@ def row_folds(training: Training, weights: Floats, folds: int, seed: int) -> Ite
 
 
 def count_folds(training: Training, weights: Floats, folds: int, seed: int) -> Iterator[Fold]:
-    """Takes whole weights as counts: equal rows are pooled and their copies dealt out singly.
+    """Where weights are counts, equal rows are pooled and their copies are dealt out one by one.
 
-    So a table grouped into distinct rows has exactly the folds of the full table.
+    So a table that is grouped into distinct rows has exactly the folds of the full table.
     """
-    if not prunes_on_copies(training) or weights.sum() >= MOST_DEALT:
+    if not training.weights_are_counts or weights.sum() >= MOST_DEALT:
         yield from row_folds(training, weights, folds, seed)
         return
     order = training.canonical_order[weights[training.canonical_order] > 0]

@@ -1,6 +1,7 @@
-"""A node's entries go in; one attribute's cells come out, ordered by value and then by class.
+"""Counts a node's entries by value and class, which gives the cells of an attribute. Nothing is scored here.
 
-Attributes with few values are counted into a tally. The others are sorted, by NumPy, as packed keys.
+An attribute with few values is counted in a table, the tally. One with many is counted by sorting: each entry
+is packed into one integer key, NumPy sorts the keys, and equal neighbours are added up.
 """
 
 import numpy as np
@@ -12,7 +13,7 @@ AHEAD = 128
 
 
 def number_classes(frontier: Frontier, first: int, last: int, scratch: Scratch) -> int:
-    """Also sums each class's weight."""
+    """Number the classes at this node from 0, and add up the weight of each. Returns how many there are."""
     labels, weights, local = frontier.label, frontier.weight, scratch.local
     classes, entry = 0, first
     while entry < last:
@@ -37,9 +38,9 @@ def fetch_ahead(frontier: Frontier, entry: int, matrix: Array, block: Block) -> 
 def tally(
     frontier: Frontier, first: int, last: int, codes: Codes, block: Block, classes: int, scratch: Scratch
 ) -> None:
-    """Sum the weights by attribute, value and class."""
+    """Sum the weights by attribute, value and class. Compiled code runs `compiled_tally` in its place."""
     slots = slice(block.first_slot, block.first_slot + len(block.attributes))
-    values = np.asarray(codes.narrow)[np.asarray(frontier.row[first:last]), slots] + block.offsets[:-1]
+    values = np.asarray(codes.tallied)[np.asarray(frontier.row[first:last]), slots] + block.offsets[:-1]
     places = values * classes + np.asarray(scratch.local[: last - first])[:, None]
     weights = np.repeat(frontier.weight[first:last], len(block.attributes))
     size = block.offsets[-1] * classes
@@ -55,8 +56,8 @@ def compiled_tally(
         sums[place] = 0.0
     for entry in range(first, last):
         if entry % AHEAD == 0:
-            scratch.order[0] = fetch_ahead(frontier, entry, codes.narrow, block)
-        values = codes.narrow[frontier.row[entry], block.first_slot :]
+            scratch.order[0] = fetch_ahead(frontier, entry, codes.tallied, block)
+        values = codes.tallied[frontier.row[entry], block.first_slot :]
         label, weight = scratch.local[entry - first], frontier.weight[entry]
         for slot in range(slots):
             sums[np.uint64((offsets[slot] + values[slot]) * classes + label)] += weight
@@ -88,10 +89,10 @@ def pack_keys(
         prefix = (node - nodes[0]) << (RANK_BITS + entry_bits)
         for entry in range(first, frontier.start[node + 1]):
             if entry % AHEAD == 0:
-                touched ^= fetch_ahead(frontier, entry, codes.wide, block)
+                touched ^= fetch_ahead(frontier, entry, codes.sorted, block)
             row = frontier.row[entry]
             for slot in range(len(block.attributes)):
-                code = codes.wide[row, block.first_slot + slot]
+                code = codes.sorted[row, block.first_slot + slot]
                 keys[slot, entry - base] = prefix | (code << entry_bits) | (entry - first)
     return touched
 

@@ -1,0 +1,92 @@
+"""Findings about the table, or about the tree as a whole. They count real rows, whatever the weights."""
+
+from collections.abc import Iterator
+from math import sqrt
+
+import numpy as np
+
+from gaintree.analysis.findings.evidence import ENOUGH_ROWS, Evidence
+from gaintree.learn.training import Training
+from gaintree.model.nodes import Node
+from gaintree.model.record import Stop
+from gaintree.model.study import Finding
+
+FEW_ROWS = 5
+CONTRADICTION = 0.01
+IMBALANCE = 0.2
+MUCH_MISSING = 0.15
+NAMED_NODES = 5
+
+
+def no_skill(evidence: Evidence) -> Iterator[Finding]:
+    found = evidence.evaluation
+    if not found or (found.unweighted_rows or found.rows) < ENOUGH_ROWS:
+        return
+    if found.accuracy.value <= found.baseline < 1:
+        label = Node(evidence.record, 0).prediction
+        yield Finding(kind="no_skill", nodes=(0,), fields={"label": label, "share": found.baseline})
+
+
+def imbalance(evidence: Evidence) -> Iterator[Finding]:
+    counts = np.bincount(evidence.training.labels, evidence.training.row_counts)
+    present = np.flatnonzero(counts)
+    counts = counts[present]
+    rarest, rows = int(present[counts.argmin()]), float(counts.min())
+    if rows < IMBALANCE * counts.mean() and rows <= 0.1 * counts.max():
+        label, share = evidence.record.schema.classes[rarest], rows / float(counts.sum())
+        yield Finding(kind="imbalance", nodes=(0,), fields={"label": label, "share": share, "rows": rows})
+
+
+def missing(evidence: Evidence) -> Iterator[Finding]:
+    """Many rows are shared among the branches of a split, because they have no value in its column."""
+    record, training = evidence.record, evidence.training
+    if not record.settings.share_missing or not training.has_missing:
+        return
+    shares = {
+        at: float(np.average(training.ranks[at] == len(training.values[at]), weights=training.row_counts))
+        for at in np.flatnonzero(record.tested).tolist()
+    }
+    if gappy := [at for at, share in shares.items() if share >= MUCH_MISSING]:
+        at = max(gappy, key=shares.__getitem__)
+        yield Finding(
+            kind="missing",
+            nodes=(int((record.nodes.attribute == at).argmax()),),
+            fields={"attribute": record.schema.names[at], "share": shares[at], "count": len(gappy)},
+        )
+
+
+def contradiction(evidence: Evidence) -> Iterator[Finding]:
+    """Rows agree in every attribute but not in class, so that no tree can get them all right."""
+    record = evidence.record
+    rows, repeats = _contradicted_and_repeated_rows(evidence.training)
+    share = rows / float(evidence.training.row_counts.sum())
+    # Noise that is already known about makes equal rows disagree at up to twice its own rate.
+    expected = 2 * (evidence.noise_left_by_root or 0) * repeats
+    if share < CONTRADICTION or rows <= expected + 3 * sqrt(expected):
+        return
+    errors = (record.statistics.errors(record.nodes.counts) / record.rows[0]).round(12)
+    errors *= record.nodes.attribute < 0
+    unsplittable = errors * (record.nodes.stop == Stop.NO_CANDIDATE)
+    errors = unsplittable if unsplittable.any() else errors
+    worst = np.argsort(-errors, kind="stable")[: min(NAMED_NODES, np.count_nonzero(errors))]
+    yield Finding(kind="contradiction", nodes=tuple(worst.tolist()), fields={"rows": rows, "share": share})
+
+
+def _contradicted_and_repeated_rows(training: Training) -> tuple[float, float]:
+    """Among rows with the same attributes: those not of the commonest class, and all but the first."""
+    _, first, group_and_class = np.unique(training.identity, return_index=True, return_inverse=True)
+    counts = np.bincount(group_and_class, training.row_counts)
+    patterns, group = np.unique(training.pattern[first], return_inverse=True)
+    commonest = np.zeros(len(patterns))
+    np.maximum.at(commonest, group, counts)
+    total = float(counts.sum())
+    return total - float(commonest.sum()), max(total - len(patterns), 0.0)
+
+
+def few_rows(evidence: Evidence) -> Iterator[Finding]:
+    record = evidence.record
+    rows = record.rows if record.unweighted_counts is None else record.unweighted_counts.sum(axis=1)
+    small = np.flatnonzero((record.nodes.attribute >= 0) & (rows < FEW_ROWS - 1e-9))
+    if len(small) and len(small) >= 0.1 * record.split_count:
+        where = tuple(small[:NAMED_NODES].tolist())
+        yield Finding(kind="few_rows", nodes=where, fields={"count": len(small), "rows": FEW_ROWS})

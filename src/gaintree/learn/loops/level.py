@@ -1,0 +1,45 @@
+"""Counts and then scores a block of attributes at a run of open nodes."""
+
+from gaintree.learn.loops.counting import cells_from_keys, cells_from_tally, number_classes, tally
+from gaintree.learn.loops.scoring import score_candidate
+from gaintree.learn.loops.structs import (
+    Array,
+    Block,
+    CellList,
+    Codes,
+    Frontier,
+    ScoreArrays,
+    Scratch,
+    SplitRules,
+)
+
+
+def count_and_score(
+    frontier: Frontier,
+    nodes: tuple[int, int],
+    codes: Codes,
+    block: Block,
+    keys: Array,
+    entry_bits: int,
+    rules: SplitRules,
+    scratch: Scratch,
+    scores: ScoreArrays,
+    kept: CellList,
+) -> int:
+    """Fill in `scores`, copy the branch counts to `kept`, and return how many cells that took."""
+    base = frontier.start[nodes[0]]
+    written = 0
+    for node in range(nodes[0], nodes[1]):
+        first, last = frontier.start[node], frontier.start[node + 1]
+        classes = number_classes(frontier, first, last, scratch)
+        weights = frontier.weight[first:last]
+        if not block.is_sorted:
+            tally(frontier, first, last, codes, block, classes, scratch)
+        for slot in range(len(block.attributes)):
+            at = block.attributes[slot]
+            if block.is_sorted:
+                cells = cells_from_keys(scratch, weights, keys, slot, (first - base, last - base), entry_bits)
+            else:
+                cells = cells_from_tally(scratch, block.offsets[slot], codes.size[at] + 1, classes)
+            written += score_candidate(scratch, cells, classes, node, at, codes, rules, scores, kept, written)
+    return written
