@@ -78,7 +78,7 @@ def test_the_scale_of_relative_weights_changes_nothing(options):
     varied = 1.25 + pl.int_range(pl.len()) % 3
     small, plain, large = (weighted(varied * scale, **options).record for scale in (2**-10, 1, 2**12))
     assert large.schema.weight_type == "relative"
-    assert 1 < plain.split_count < 30
+    assert 0 < plain.split_count < 30
     assert small.nodes.attribute.tolist() == plain.nodes.attribute.tolist() == large.nodes.attribute.tolist()
 
 

@@ -54,7 +54,7 @@ class Learner:
             return None
         rows = self.training.canonical_order[self.grown_on()[self.training.canonical_order] > 0]
         ending = Router(record, self.training.dataset, rows).ending_counts(np.ones(len(rows)))
-        return subtree_sums(record.nodes, ending[:, :-1])
+        return subtree_sums(record.nodes, ending[:, :-1]).round(9)  # Parts of rows add up to whole ones.
 
     def fit_rows(self, weights: Floats, *, audit: bool = False) -> Record:
         """Rows whose weight is 0 play no part, in growing or in pruning."""
