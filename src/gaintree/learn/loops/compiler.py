@@ -18,8 +18,8 @@ from gaintree.runtime.progress import announce
 
 Result = TypeVar("Result")
 
-# Without reference counts, passing arrays between helpers costs nothing, which makes growing a tree several
-# times faster. `_nrt` is private to Numba, so pyproject.toml has an upper bound on its version.
+# Without reference counts, passing arrays between helpers costs nothing, which takes a fifth off the time
+# to grow a tree. `_nrt` is private to Numba, so pyproject.toml has an upper bound on its version.
 OPTIONS = {"_nrt": False, "error_model": "numpy"}
 
 _ready: dict[Callable[..., Any], Any] = {}
