@@ -5,8 +5,6 @@ from itertools import combinations
 import pytest
 
 import gaintree
-from gaintree import GaintreeError
-from gaintree.drawing import fonts
 from gaintree.drawing.lettering import Face
 from gaintree.drawing.palette import DARK, LIGHT, class_colours, ink_on, luminance
 
@@ -105,22 +103,3 @@ def test_wrapping_keeps_every_letter_and_the_room():
 def test_lines_break_where_a_reader_expects():
     assert Face(10).wrap("一二三四，五六七", 45) == ["一二三", "四，五", "六七"]
     assert Face(10).wrap("new car, used car, old bus", 75) == ["new car,", "used car,", "old bus"]
-
-
-@pytest.mark.skipif(not shutil.which("fc-list"), reason="fontconfig's tools are not installed")
-def test_a_missing_font_is_named(trees, tmp_path, monkeypatch, request):
-    fonts.require_fonts("中文 שלום مرحبا")
-    (tmp_path / "fonts.conf").write_text(
-        f"<fontconfig><dir>{tmp_path}</dir><cachedir>{tmp_path}</cachedir></fontconfig>"
-    )
-    monkeypatch.setenv("FONTCONFIG_FILE", str(tmp_path / "fonts.conf"))
-    fonts._installed.cache_clear()
-    request.addfinalizer(fonts._installed.cache_clear)
-    diagram = gaintree.diagram(trees("play-tennis-zh"))
-    assert "天气" in diagram.svg
-    with pytest.raises(GaintreeError, match="Install Noto Sans CJK SC"):
-        diagram.render("png")
-    with pytest.raises(GaintreeError, match="Install Noto Sans Hebrew"):
-        fonts.require_fonts("שלום")
-    with pytest.raises(GaintreeError, match="'Gill Sans' is not installed"):
-        fonts.require_fonts("text", "Gill Sans")

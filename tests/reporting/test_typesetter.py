@@ -1,5 +1,6 @@
 """The second process: it must never outlive its owner, and never trouble a user who wants no PDF."""
 
+import io
 import os
 import signal
 import subprocess
@@ -7,6 +8,7 @@ import sys
 import time
 from pathlib import Path
 
+import pdfplumber
 import pytest
 from support import table
 
@@ -34,12 +36,12 @@ def test_preparing_loads_nothing_heavy():
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs signals and ps")
-@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("ending", ["SIGINT", "SIGTERM", "SIGKILL"])
 def test_the_worker_ends_with_its_owner_even_in_mid_job(ending):
     script = """if True:
         from gaintree.reporting.pdf import client, jobs
         client.run(jobs.Job("<html lang=en>", ""))
-        print(client.start().pid, flush=True)
+        print(client.start().process.pid, flush=True)
         client.run(jobs.Job("<p>word" * 200_000, ""))
     """
     with subprocess.Popen(
@@ -47,12 +49,12 @@ def test_the_worker_ends_with_its_owner_even_in_mid_job(ending):
     ) as owner:
         worker = int(owner.stdout.readline())
         time.sleep(0.3)
-        owner.send_signal(ending)
+        owner.send_signal(getattr(signal, ending))
     assert has_ended(worker)
 
 
 def test_a_worker_that_died_is_replaced():
-    worker = client.start()
+    worker = client.start().process
     worker.kill()
     worker.wait()
     assert client.run(Job("<html lang=en><p>again", "")).pdf.startswith(b"%PDF")
@@ -105,3 +107,24 @@ def test_no_file_is_fetched(tmp_path):
     picture.write_text('<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>')
     result = client.run(Job(f'<html lang=en><img alt=x src="{picture.as_uri()}">', ""))
     assert "disallowed protocol" in " ".join(result.warnings)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs fork")
+def test_a_forked_process_starts_its_own_typesetter():
+    script = """if True:
+        import os, sys
+        from gaintree.reporting.pdf import client, jobs
+        first = client.start()
+        if os.fork() == 0:
+            sys.exit(client.start() is first or not client.run(jobs.Job("<html lang=en>", "")).pdf)
+        assert os.wait()[1] == 0
+        assert client.run(jobs.Job("<html lang=en>", "")).pdf and client.start() is first
+    """
+    assert python(script).returncode == 0
+
+
+def test_svg_text_is_drawn_in_runs_so_that_hebrew_goes_from_right_to_left():
+    svg = '<svg width="200" height="40"><text x="90" y="20" font-size="12">שלום</text></svg>'
+    with pdfplumber.open(io.BytesIO(client.run(Job(f"<html lang=he>{svg}", "")).pdf)) as pdf:
+        letters = sorted(pdf.chars, key=lambda letter: -letter["x0"])
+    assert "".join(letter["text"] for letter in letters) == "שלום"

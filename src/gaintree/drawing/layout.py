@@ -7,7 +7,7 @@ import graphviz
 
 from gaintree.drawing.cards import Card
 from gaintree.drawing.folding import STACKED, Box
-from gaintree.drawing.graphviz_program import run_graphviz
+from gaintree.drawing.graphviz_program import graphviz_error, run_graphviz
 
 GRAPHVIZ_LIMIT = 1000
 """Past this many boxes Graphviz takes seconds, then minutes, so they are only packed."""
@@ -127,9 +127,13 @@ def packed(draft: Draft) -> Layout:
 def lay_out(drafts: list[Draft]) -> list[Layout]:
     """All in one Graphviz process."""
     sent = [draft for draft in drafts if len(draft.cards) <= GRAPHVIZ_LIMIT]
-    graphs = run_graphviz(list(map(_skeleton, sent)), "plain").decode().split("stop") if sent else []
-    answers = dict(zip(sent, graphs, strict=False))
-    return [_read(draft, answers[draft]) if draft in answers else packed(draft) for draft in drafts]
+    output = run_graphviz(list(map(_skeleton, sent)), "plain") if sent else b""
+    try:
+        graphs = output.decode().split("stop")[:-1]
+        layouts = {draft: _read(draft, graph) for draft, graph in zip(sent, graphs, strict=True)}
+    except (ValueError, LookupError, OverflowError) as error:
+        raise graphviz_error("what it wrote is not a layout") from error
+    return [layouts.get(draft) or packed(draft) for draft in drafts]
 
 
 def _skeleton(draft: Draft) -> str:

@@ -1,4 +1,4 @@
-"""Users' text, made harmless on one line of a terminal or of a comment."""
+"""Makes users' text safe to print on one line, in a terminal or in a comment."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Any failure as one line."""
+"""Describes any exception in one line."""
 
 import os
 import traceback

@@ -1,4 +1,4 @@
-"""Writes an output whole or not at all, never over an input; and knows gaintree's own files by sight."""
+"""Writes an output whole or not at all, and never over an input or a file that the user did not name."""
 
 import os
 import re
@@ -15,7 +15,8 @@ _SIGNATURES = {
     ".html": rb'<meta name="generator" content="gaintree',
     ".md": "gaintree [0-9]\\S* · ".encode(),
     ".pdf": rb"/Creator ?\(gaintree",
-    ".svg": rb'\A<svg [^>]*class="gaintree-diagram',
+    # A diagram has a class. A report's chart is known by how its root element begins.
+    ".svg": rb'\A<svg (?:[^>]*class="gaintree-|viewBox="[0-9. ]+" role="img" font-size="7\.4" )',
 }
 
 
@@ -30,8 +31,9 @@ def is_model(head: bytes) -> bool:
 
 
 def spare_others(path: Path, remedy: str) -> None:
-    """For a name that gaintree chose and the user did not: it may replace only gaintree's own work."""
-    if path.is_file() and (content := path.read_bytes()) and not _is_ours(content, path.suffix):
+    """Refuse to replace a file that gaintree did not make. Call it when the user did not choose the name."""
+    _check_name(path)
+    if path.is_file() and (content := path.read_bytes()) and not _is_ours(content, path.suffix.lower()):
         raise GaintreeError(f"{path} was not made by gaintree and would be overwritten. {remedy}")
 
 
@@ -42,12 +44,30 @@ def _is_ours(content: bytes, suffix: str) -> bool:
     if suffix == ".pdf" and (objects := re.search(rb"/ObjStm[^>]*>>\s*stream\r?\n", content)):
         with suppress(zlib.error):
             content = zlib.decompressobj().decompress(content[objects.end() :])
-    return re.search(_SIGNATURES[suffix], content) is not None
+    return suffix in _SIGNATURES and re.search(_SIGNATURES[suffix], content) is not None
+
+
+def _check_name(path: Path) -> None:
+    """Refuse a name that the system cannot use, or that goes through a link that leads nowhere."""
+    try:
+        with suppress(FileNotFoundError, NotADirectoryError):
+            path.stat()
+    except OSError as error:
+        raise GaintreeError(f"Cannot write {path}: {error.strerror}. Choose another output name.") from error
+    except ValueError as error:
+        raise GaintreeError(f"Cannot write {str(path)!r}: no file can have this name.") from error
+    for part in (path, *path.parents):
+        if part.is_symlink() and not part.exists():
+            raise GaintreeError(
+                f"Cannot write {path}: {part} is a link to {part.readlink()}, which does not exist. "
+                "Remove the link, or choose another output name."
+            )
 
 
 def check_output(path: Path, inputs: Iterable[Path]) -> None:
-    """Refuse a destination that is a folder or, under any name, one of the inputs."""
+    """Refuse a destination that cannot be a file, or that is one of the inputs under any name."""
     path = located(path)
+    _check_name(path)
     if path.is_dir():
         raise GaintreeError(f"{path} is a folder. Give a file name.")
     if path.exists() and any(source.exists() and path.samefile(source) for source in map(located, inputs)):
@@ -59,19 +79,19 @@ def write_output(path: Path, content: bytes | Iterable[bytes], inputs: Iterable[
     path = located(path)
     check_output(path, inputs)
     destination = path.resolve()
-    draft = destination.with_name(f".gaintree-{os.urandom(6).hex()}.tmp")
+    temporary = destination.with_name(f".gaintree-{os.urandom(6).hex()}.tmp")
     try:
         if destination.exists() and not destination.is_file():
             raise GaintreeError(f"{path} is not an ordinary file. Choose another output name.")
         destination.parent.mkdir(parents=True, exist_ok=True)
         try:
-            with draft.open("xb") as file:
+            with temporary.open("xb") as file:
                 if destination.exists():
-                    shutil.copymode(destination, draft)
+                    shutil.copymode(destination, temporary)
                 file.writelines([content] if isinstance(content, bytes) else content)
-            draft.replace(destination)
+            temporary.replace(destination)
         finally:
-            draft.unlink(missing_ok=True)
+            temporary.unlink(missing_ok=True)
     except OSError as error:
         raise GaintreeError(f"Cannot write {path}: {error.strerror}.") from error
     return path

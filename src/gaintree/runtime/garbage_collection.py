@@ -1,4 +1,4 @@
-"""Millions of small lists hold no cycles, yet the collector would spend most of the time searching them."""
+"""Pauses the garbage collector, which otherwise takes most of the time of making millions of small lists."""
 
 import gc
 from collections.abc import Iterator

@@ -18,7 +18,7 @@ def dedicate_process() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports and page layout make many objects and little garbage.
     gc.set_threshold(1_000_000, 10, 10)
-    # Unwind as for Ctrl-C, so that drafts and child processes are cleared away.
+    # Treat these like Ctrl-C, so that temporary files are removed and child processes are stopped.
     for name in ("SIGTERM", "SIGHUP"):
         if (number := getattr(signal, name, None)) and signal.getsignal(number) == signal.SIG_DFL:
             signal.signal(number, signal.default_int_handler)
@@ -26,7 +26,7 @@ def dedicate_process() -> None:
 
 
 def _interrupt_again(lost: "sys.UnraisableHookArgs") -> None:
-    """Python drops a Ctrl-C that lands in a finaliser or a callback from C, as the compiler has many of."""
+    """Python ignores a Ctrl-C during a finaliser or a callback from C, and Numba runs many. Send it again."""
     if lost.exc_type is KeyboardInterrupt:
         threading.Timer(0.02, _thread.interrupt_main).start()
     else:
@@ -34,7 +34,7 @@ def _interrupt_again(lost: "sys.UnraisableHookArgs") -> None:
 
 
 def leave(status: int) -> NoReturn:
-    """Exit without searching for garbage that the system is about to reclaim."""
+    """Exit without a last garbage collection, which would only waste time."""
     try:
         sys.stdout.flush()
     except OSError:

@@ -1,1 +1,1 @@
-"""HTML goes in and a PDF comes out, by way of a second process that runs WeasyPrint."""
+"""Turns HTML into a PDF, in a child process that runs WeasyPrint."""

@@ -1,4 +1,4 @@
-"""What to install on this system, when a PDF needs the library that pip cannot bring."""
+"""How to install Pango on this system. A PDF needs it, and pip cannot install it."""
 
 import shutil
 import sys

@@ -1,59 +1,43 @@
-"""Starts the second process, keeps it for later reports, and hands it jobs.
-
-It is a plain subprocess: `multiprocessing` would import the user's script again, and cannot start
-from a pool's worker.
-"""
+"""Starts the typesetter's process, sends it jobs, and keeps it for later reports."""
 
 import atexit
 import os
-import pickle
-import subprocess
-import sys
-from contextlib import suppress
+from string import ascii_letters
 from threading import RLock
 
+from gaintree.drawing.fonts import report_missing, require_fonts
 from gaintree.errors import GaintreeError
 from gaintree.reporting.pdf.advice import missing_libraries
 from gaintree.reporting.pdf.jobs import Job, Result
+from gaintree.runtime.child_process import ChildEnded, ChildProcess
 
-_workers: dict[int, "subprocess.Popen[bytes]"] = {}
-"""By the id of the owning process, so that a forked child starts its own."""
+_typesetters: dict[int, ChildProcess] = {}
+"""By the id of the parent process, so that a forked copy of it starts its own."""
 
 _lock = RLock()
 
 
-def start() -> "subprocess.Popen[bytes]":
-    """Returns at once; the worker loads WeasyPrint meanwhile."""
+def start() -> ChildProcess:
+    """Return at once, while the child loads WeasyPrint."""
     with _lock:
-        worker = _workers.get(os.getpid())
-        if worker is None or worker.poll() is not None:
+        child = _typesetters.get(os.getpid())
+        if child is None or child.process.poll() is not None:
             stop()
-            worker = _workers[os.getpid()] = subprocess.Popen(
-                [sys.executable, "-P", "-m", "gaintree.reporting.pdf.typesetter"],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-                env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
-            )
-        return worker
+            child = _typesetters[os.getpid()] = ChildProcess("gaintree.reporting.pdf.typesetter", quiet=True)
+        return child
 
 
 @atexit.register
 def stop() -> None:
-    if worker := _workers.pop(os.getpid(), None):
-        with suppress(OSError), worker:
-            worker.kill()
+    if child := _typesetters.pop(os.getpid(), None):
+        child.kill()
 
 
 def run(job: Job) -> Result:
     with _lock:
-        worker = start()
-        assert worker.stdin and worker.stdout
         try:
-            pickle.dump(job, worker.stdin)
-            worker.stdin.flush()
-            result: Result = pickle.load(worker.stdout)
-        except (OSError, EOFError, pickle.UnpicklingError):
+            result: Result = start().ask(job)
+        except ChildEnded:
             result = Result(failure="crash", cause="its process ended")
         except BaseException:
             stop()  # or the next job would get this one's answer
@@ -63,7 +47,9 @@ def run(job: Job) -> Result:
     if result.failure == "libraries":
         raise GaintreeError(missing_libraries())
     if result.failure:
+        require_fonts(ascii_letters)  # WeasyPrint crashes on a machine that has no fonts
         raise GaintreeError(
             f"WeasyPrint could not make the PDF: {result.cause}. Write an .html report instead."
         )
+    report_missing(result.missing_characters)
     return result

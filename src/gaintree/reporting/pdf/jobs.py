@@ -1,4 +1,4 @@
-"""What passes between the two processes."""
+"""The requests that the typesetter receives, and its answers."""
 
 from typing import Literal, NamedTuple
 
@@ -22,5 +22,7 @@ class Result(NamedTuple):
     position: float = 0.0
     """In points from the top of its page."""
     warnings: tuple[str, ...] = ()
+    missing_characters: str = ""
+    """Those that no font has, and that were drawn as boxes."""
     failure: Literal["libraries", "crash"] | None = None
     cause: str = ""

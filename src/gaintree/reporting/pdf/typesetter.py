@@ -1,25 +1,28 @@
-"""The second process. It loads WeasyPrint while the first reads the table, then serves jobs."""
+"""The child process that runs WeasyPrint. It loads the library while its parent reads the table.
+
+Two functions here replace parts of WeasyPrint that are not public, so pyproject.toml bounds its version.
+"""
 
 import gc
 import io
 import logging
-import os
-import pickle
+import re
 import sys
 from datetime import datetime
 from functools import lru_cache
 from importlib.resources import files
 from logging.handlers import BufferingHandler
-from queue import SimpleQueue
-from threading import Thread
 from typing import Any
 
 from gaintree.reporting.pdf.jobs import Job, Result
+from gaintree.runtime.child_process import ParentProcess
 
 NO_DATE = datetime(2000, 1, 1)
 """An attachment must have a date, and today's would change the bytes."""
 
 POINTS_PER_PIXEL = 0.75
+MISSING_GLYPH = re.compile(r"\.notdef glyph.*\(U\+([0-9A-F]+)\)", re.DOTALL)
+"""WeasyPrint's warning about a character that no font has."""
 
 
 class Typesetter:
@@ -28,13 +31,13 @@ class Typesetter:
         from weasyprint.text.fonts import FontConfiguration
 
         _draw_svg_text_in_runs()
-        _mend_early_line_breaks()
+        _fix_early_line_breaks()
         self.weasyprint = weasyprint
         self.fonts = FontConfiguration()
         self.fetcher = weasyprint.URLFetcher(allowed_protocols={"data"})
         self.log = BufferingHandler(sys.maxsize)
         logging.getLogger("weasyprint").addHandler(self.log)
-        self.sheet = lru_cache(maxsize=2)(self._parse)
+        self.style_sheet = lru_cache(maxsize=2)(self._parse)
 
     def warm_up(self) -> None:
         """Parse the built-in style sheet and find its fonts before the first job needs them."""
@@ -45,11 +48,17 @@ class Typesetter:
     def run(self, job: Job) -> Result:
         self.log.flush()
         page = self.weasyprint.HTML(string=job.html, url_fetcher=self.fetcher)
-        document = page.render(self.fonts, stylesheets=[self.sheet(job.css)], pdf_tags=True)
+        document = page.render(self.fonts, stylesheets=[self.style_sheet(job.css)], pdf_tags=True)
         if job.locate:
             return Result(position=document.pages[-1].anchors[job.locate][1] * POINTS_PER_PIXEL)
         pdf = document.write_pdf(pdf_tags=True, attachments=self._attachments(job))
-        return Result(pdf, warnings=tuple(dict.fromkeys(each.getMessage() for each in self.log.buffer)))
+        warnings, missing = [], ""
+        for message in dict.fromkeys(record.getMessage() for record in self.log.buffer):
+            if glyph := MISSING_GLYPH.match(message):
+                missing += chr(int(glyph[1], 16))
+            else:
+                warnings.append(message)
+        return Result(pdf, warnings=tuple(warnings), missing_characters=missing)
 
     def _parse(self, css: str) -> Any:
         return self.weasyprint.CSS(string=css, url_fetcher=self.fetcher, font_config=self.fonts)
@@ -62,75 +71,61 @@ class Typesetter:
         return [self.weasyprint.Attachment(file_obj=io.BytesIO(content), **details)]
 
 
-class _Run(str):
-    """Text that is one item when iterated."""
+class _WholeText(str):
+    """A string that yields itself whole, and not its letters, in a loop."""
 
     def __iter__(self) -> Any:
         return iter([str(self)])
 
 
 def _draw_svg_text_in_runs() -> None:
-    """WeasyPrint draws SVG text letter by letter, which is slow, reverses Hebrew and unjoins Arabic."""
+    """WeasyPrint draws SVG text letter by letter, which is slow, and wrong for Hebrew and Arabic."""
     from weasyprint.svg import Node
 
-    letters = Node.text.fget
-    Node.text = property(lambda node: (text := letters(node)) and _Run(text))
+    plain_text = Node.text.fget
+    Node.text = property(lambda node: (text := plain_text(node)) and _WholeText(text))
 
 
-def _mend_early_line_breaks() -> None:
+def _fix_early_line_breaks() -> None:
     """If only a text's final space overflows, WeasyPrint ends the line after its first word, not its last."""
     from weasyprint.layout import inline
 
     split = inline.split_first_line
 
-    def mended(text: str, style: Any, context: Any, room: float | None, *more: Any, **named: Any) -> Any:
-        line = _, length, rest, *_ = split(text, style, context, room, *more, **named)
+    def split_first_line(
+        text: str, style: Any, context: Any, room: float | None, *more: Any, **named: Any
+    ) -> Any:
+        line = split(text, style, context, room, *more, **named)
+        length, rest = line[1:3]
         if room and rest and text.endswith(" ") and b" " not in text.encode()[:length].strip():
+            # In a little less room the last word overflows too, and the line breaks before it.
             narrower = split(text, style, context, room - style["font_size"], *more, **named)
             return narrower if narrower[1] > length else line
         return line
 
-    inline.split_first_line = mended
+    inline.split_first_line = split_first_line
 
 
-def _listen(jobs: "SimpleQueue[Job]") -> None:
-    """The input closes when the first process ends, however it ends; this one then ends at once."""
-    try:
-        while True:
-            jobs.put(pickle.load(sys.stdin.buffer))
-    finally:
-        os._exit(0)
-
-
-def serve() -> None:
+def serve(parent: ParentProcess) -> None:
+    # Laying out pages makes many objects and little garbage, so it is collected only between jobs.
     gc.disable()
-    replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
-    jobs: SimpleQueue[Job] = SimpleQueue()
-    Thread(target=_listen, args=(jobs,), daemon=True).start()
-
-    def reply(result: Result) -> None:
-        pickle.dump(result, replies)
-        replies.flush()
-
     try:
         typesetter = Typesetter()
     except (OSError, ImportError) as error:
-        while jobs.get():
-            reply(Result(failure="libraries" if isinstance(error, OSError) else "crash", cause=str(error)))
+        failure = Result(failure="libraries" if isinstance(error, OSError) else "crash", cause=str(error))
+        for _ in parent.requests():
+            parent.answer(failure)
+        return
     typesetter.warm_up()
     gc.freeze()
-    while job := jobs.get():
+    for job in parent.requests():
         try:
-            reply(typesetter.run(job))
+            parent.answer(typesetter.run(job))
         except Exception as error:
-            reply(Result(failure="crash", cause=repr(error)))
+            parent.answer(Result(failure="crash", cause=repr(error)))
         if not job.locate:
             gc.collect()
 
 
 if __name__ == "__main__":
-    try:
-        serve()
-    finally:
-        os._exit(1)  # Python cannot shut down cleanly while a thread is reading its input
+    serve(ParentProcess())
