@@ -5,7 +5,10 @@ from collections import Counter
 
 import msgspec
 import pytest
-from support import table
+from support import CASES, table
+import gaintree
+import numpy as np
+import polars as pl
 
 from gaintree.errors import GaintreeError
 
@@ -136,3 +139,110 @@ def test_codes_are_narrow(read):
         {"few": ["p", "q"] * 200, "many": [f"k{n}" for n in range(200)] * 2, "y": ["a"] * 400}, keep="many"
     )
     assert [codes.itemsize for codes in found.dataset.columns] == [1, 2]
+
+
+def test_clock_times_and_hours_give_one_split():
+    assert "IF arrival ≤ 09:00 THEN late = no" in gaintree.fit(CASES / "clock-times.csv").rules()
+    for name in ("clock-times.csv", "hours.csv"):
+        assert len(gaintree.fit(CASES / name).record) == 3
+
+
+def test_serial_numbers_are_found_by_their_shape(read):
+    assert read(CASES / "student-numbers.csv").identifiers == ["NIM"]
+    cohorts = [start + step for start in (2107000, 2207000) for step in (1, 2, 5, 11, 12)]
+    phones = [13_800_000_000 + 7_654_321 * n**2 for n in range(10)]
+    for cells in (cohorts, phones):
+        assert read(with_column("Matrikel", cells)).identifiers == ["Matrikel"]
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        [20240101 + 2 * n for n in range(12)],
+        [1_700_000_000 + 5 * n for n in range(12)],
+        [31_000 + 37 * n**2 for n in range(12)],
+        [f"{n}小时" for n in range(1, 13)],
+    ],
+)
+def test_dates_and_amounts_are_not_serial_numbers(read, cells):
+    assert read(with_column("v", cells)).identifiers == []
+
+
+def test_a_list_of_things_and_their_classes(read):
+    assert gaintree.fit(CASES / "twelve-classes.csv").rules().count("IF ") == 12
+    for name, count in (("Name", 12), ("comment", 40)):
+        with pytest.raises(GaintreeError, match="No column is left"):
+            read({name: [f"text {chr(0x4E00 + n)}" for n in range(count)], "y": ["a", "b"] * (count // 2)})
+
+
+def test_lists_may_have_full_width_commas(read):
+    found = read("甲,乙,丙,好 / p,1,u,否 / q,2,v,是", class_order="是，否", ignore="乙，丙")
+    assert (found.schema.classes, found.schema.names) == (("是", "否"), ["甲"])
+
+
+def target_notices(found):
+    return [(each.code, each.surprising) for each in found.provenance.notices if each.code.startswith("target")]
+
+
+@pytest.mark.parametrize(
+    ("header", "target", "code"),
+    [
+        ("a,b,c", "c", "target"),
+        ("Class,b,c", "Class", "target_named"),
+        ("a,类别,c", "类别", "target_named"),
+        ("class_label,b,c", "class_label", "target_named"),
+        ("class,label,c", "c", "target"),
+        ("Pclass,workclass,c", "c", "target"),
+    ],
+)
+def test_the_default_target_is_named(read, header, target, code):
+    source = f"{header} / p,u,x / q,v,z"
+    assert (read(source).schema.target.name, target_notices(read(source))) == (target, [(code, True)])
+    assert target_notices(read(source, target=target)) == []
+
+
+def test_the_class_may_come_first(read):
+    assert read(CASES / "class-first.csv").schema.target.name == "class"
+
+
+def test_an_unlikely_last_column_is_refused_with_the_likely_targets(read):
+    with pytest.raises(GaintreeError, match=r"is empty in 17 of 20 rows.*--target.*Likely targets: '"):
+        read(CASES / "remarks-last.xlsx")
+    source = {"size": [n / 3 for n in range(10)], "sold": ["yes", "no"] * 5, "owner": list("abcdefghij")}
+    with pytest.raises(GaintreeError, match=r"'owner', differs in nearly every row.*Likely targets: 'sold'\."):
+        read(source)
+    assert target_notices(read(source, target="owner")) == [("target_distinct", True)]
+
+
+@pytest.mark.parametrize(
+    ("classes", "value_type"),
+    [([1, 0], "integer"), ([1, None], "integer"), ([1.0, 0.5], "float"), (["1", "0"], "text")],
+)
+def test_the_type_of_a_frames_target_is_recorded(read, classes, value_type):
+    assert read(pl.DataFrame({"a": ["p", "q"], "y": classes})).schema.target.value_type == value_type
+
+
+def test_the_target_of_a_text_file_stays_text(read):
+    assert read("a,y / p,1 / q,0").schema.target.value_type == "text"
+
+
+def grouped_rows(weights):
+    return {"a": list("ppqq"), "y": list("uvuv"), "w": weights}
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        (grouped_rows([3, 1, 2, 7]), "counts"),
+        (grouped_rows([300, 100, 200, 700]), "counts"),
+        (grouped_rows([1.5, 1, 2, 7]), "relative"),
+        (grouped_rows([1, 5, 1, 5]), "relative"),
+        ({"a": list("pqrs"), "y": list("uvuv"), "w": [300, 100, 200, 700]}, "relative"),
+    ],
+)
+def test_whether_weights_are_counts(read, source, expected):
+    schema = read(source, weight="w").schema
+    assert schema.weight_type == expected
+    assert schema.row_weight == (1 if expected == "counts" else np.mean(source["w"]))
+    for given in ("counts", "relative"):
+        assert read(source, weight="w", weight_type=given).schema.weight_type == given

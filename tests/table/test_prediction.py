@@ -2,8 +2,12 @@
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
-from support import write
+from msgspec import structs
+from gaintree.export.csv import csv_bytes
+from gaintree.model.schema import Column
+from support import CASES, write
 
 from gaintree.errors import GaintreeError
 from gaintree.options.declarations import ReadOptions
@@ -45,7 +49,8 @@ def test_the_model_remembers_how_its_table_was_written(read):
     model = read("v;on;c;y / 0,5;13/01/1970;-;p / -;14/01/1970;u;q / -9;15/01/1970;u;q", missing="-9")
     found = read("v;on;c / 1.234;02/01/1970;- / -9;;u", against=model)
     assert found.values == {"v": [1234, None], "on": [1, None], "c": [None, "u"], "y": [None, None]}
-    assert read({"v": "1.234", "on": "1970-01-02", "c": "u"}, against=model)["v"] == [1.234]
+    assert read({"v": "1.234", "on": "1970-01-02", "c": "u"}, against=model)["v"] == [1234]
+    assert read({"v": 1.234, "on": "1970-01-02", "c": "u"}, against=model)["v"] == [1.234]
     with pytest.raises(GaintreeError, match="--date-order"):
         read("v,on,c / 1,01/13/1970,u", against=model)
 
@@ -113,8 +118,60 @@ def test_one_and_zero_find_true_and_false(read):
 
 def test_shares_are_not_taken_for_percentages(read):
     model = read("rate,y / 10%,a / 70%,b")
-    for source in ("rate,y / 0.7,a", {"rate": [0.7]}):
+    for source in ("rate,y / 0.7,a", {"rate": [0.7]}, {"rate": [0.7, 70]}):
         with pytest.raises(GaintreeError, match="share or a percentage"):
             read(source, against=model)
     assert read("rate,y / 0.7%,a", against=model)["rate"] == [0.7]
-    assert read({"rate": [0.7, 70]}, against=model)["rate"] == [0.7, 70]
+    assert read({"rate": [7.5, 70, 0]}, against=model)["rate"] == [7.5, 70, 0]
+
+
+def test_a_cell_is_read_in_the_models_notation_whatever_is_beside_it(read):
+    model = read(CASES / "german-thousands.csv")
+    for source in ("Ort;Betrag / A;4.000", "Ort,Betrag / A,4.000", {"Ort": "A", "Betrag": "4.000"}):
+        assert read(source, against=model)["Betrag"] == [4000]
+    with pytest.raises(GaintreeError, match=r"Line 3.*'4\.5' is not a number with a decimal comma.*--decimal"):
+        read("Ort;Betrag / A;4.000 / A;4.5", against=model)
+    assert read("Ort;Betrag / A;4.000 / A;4.5", against=model, decimal="point")["Betrag"] == [4, 4.5]
+
+
+def test_a_notation_that_training_never_showed_is_not_taken_from_other_cells(read):
+    model = read("n,on,y / 1,2024-01-05,a / 2,2024-01-06,b")
+    found = read("n;on / 1,5;13/01/1970 / 2.5;01/14/1970", against=model)
+    assert (found["n"], found["on"]) == ([1.5, 2.5], [12, 13])
+    for source, option in (("n;on / 1,5; / 4.000;", "--decimal"), ("n;on / 1;13/01/1970 / 1;02/01/1970", "--date-order")):
+        with pytest.raises(GaintreeError, match=f"Line 3.*{option}"):
+            read(source, against=model)
+
+
+def test_categories_that_training_never_saw_are_reported(read):
+    found = read("colour,size / green,1 / RED,1 / pink,1 / green,1 / NA,1", against=read(TRAINING))
+    assert found.notices["unseen"] == {"column": "colour", "values": "green, pink", "count": 3}
+    assert all(notice.surprising for notice in found.provenance.notices if notice.code == "unseen")
+    assert "unseen" not in read("colour,size / red,1", against=read(TRAINING)).notices
+
+
+def test_gaintrees_own_csv_reads_back(read):
+    frame = pl.DataFrame({"=test": ["-ve", "+ve", "'-'", "@home"], "loss": ["-5 kg", "3 kg", "1 kg", "-1 kg"]})
+    model = read(frame.with_columns(y=pl.Series(["-ve", "+ve"] * 2)))
+    written = csv_bytes(frame)
+    assert written.startswith(b"'=test,loss\n'-ve,'-5 kg")
+    found = read(written, against=model)
+    assert (found["=test"], found["loss"]) == (["-ve", "+ve", "'-'", "@home"], [-5, 3, 1, -1])
+
+
+def test_a_format_1_model_may_hold_the_apostrophe(read):
+    model = read("a,y / -ve,p / +ve,q")
+    old = Column(name="'-a", kind="category", categories=("'+ve", "'-ve"))
+    model.schema = structs.replace(model.schema, attributes=(old,))
+    assert read("'-a,y / '-ve,p / '+ve,q", against=model)["'-a"] == ["'-ve", "'+ve"]
+
+
+def test_times_and_units_follow_the_model(read):
+    model = read(CASES / "clock-times.csv")
+    assert read("arrival,door / 9:00 PM,A / 08:00:30,B", against=model)["arrival"] == [75_600, 28_830]
+    with pytest.raises(GaintreeError, match="'9' is not a time"):
+        read("arrival,door / 9,A", against=model)
+    model = read("t,y / 1 hour,a / 2 hours,b")
+    assert read("t,y / 1 hour,a / 3,b", against=model)["t"] == [1, 3]
+    with pytest.raises(GaintreeError, match="is in minutes"):
+        read("t,y / 30 minutes,a", against=model)

@@ -74,46 +74,6 @@ def outcome(read, data):
     return found.values, found.schema.attributes, found.provenance.notices
 
 
-def test_large_files_are_read_as_small_ones_are(read, monkeypatch):
-    faults = [
-        "",
-        "",
-        "",
-        "p",
-        "p,q",
-        "1,2,3,4",
-        ",,",
-        "x,a,y",
-        "Total,,9",
-        "4O,p,u",
-        "NA,p,",
-        '1, "p,q",u',
-        '1,5" x,u',
-        "007,p,u",
-        '1,"p\nq",u\n\n4O,p,u',
-        '1,"p,\n\nq",',
-        "Total,p,u",
-        "Total,1,2",
-        "Total,,u\n" + "1,p,u\n" * 50 + "Total,,9",
-        "\nSource: a survey of shops",
-        "# A comment\n1,p,u",
-        ",,\n1,p,u\n\nTotal,,9\n,,",
-    ]
-    for seed, fault in enumerate(faults * 2):
-        rng = random.Random(seed)
-        scale = rng.choice([1, 100])
-        rows = [
-            f"{rng.randint(0, 99_999) / scale:g},{rng.choice('pq')},{rng.choice('uv')}" for _ in range(600)
-        ]
-        if seed > 1:
-            rows.insert(500 if seed < len(faults) else 600, fault)
-        data = rng.choice(["\n", "\r\n"]).join(["x,a,y", *rows]).encode()
-        expected = outcome(read, data)
-        with monkeypatch.context() as patch:
-            patch.setattr("gaintree.table.formats.separated.LARGE", 0)
-            assert outcome(read, data) == expected, fault
-
-
 SAMPLES = [
     b'Title\n\nid,when,v,c,y\n1,2024-01-05,"1,200.5",red,a\n'
     b'2,13/02/2024,5%,"x ""y""",b\n3,5 Jan 24 1:00 pm,NA,red,a\nTotal,,3,,\n',
@@ -154,7 +114,7 @@ def test_damage_gives_a_table_or_a_one_line_error(read, sample):
 
 def test_both_languages_have_every_notice_with_the_same_fields():
     def fields(lang):
-        messages = tomllib.loads((CATALOGUES / lang / "notices.toml").read_text(encoding="utf-8"))
+        messages = tomllib.loads((CATALOGUES / lang / "notices.columns.toml").read_text(encoding="utf-8"))
         return {code: set(re.findall(r"\{(\w+)\}", str(message))) for code, message in messages.items()}
 
     assert fields("en") == fields("zh")

@@ -3,6 +3,7 @@
 from datetime import date
 
 import pytest
+from support import CASES
 
 from gaintree.errors import GaintreeError
 
@@ -51,13 +52,20 @@ def test_numbers(column, cells, values):
     assert column(*cells)["v"] == values
 
 
-def test_na_among_numbers_is_missing_throughout(read):
-    table = read("v,region,y / 3.5,NA,a / NA,EU,b / 4.1,EU,a")
-    assert table["v"] == [3.5, None, 4.1]
-    assert table["region"] == [None, "EU", "EU"]
-    assert table.notices["missing_sign"] == {"marker": "NA"}
+def test_na_is_decided_for_each_column(read):
+    table = read(CASES / "region-na.csv")
+    assert (table["region"][:3], table["spend"][:3]) == (["NA", "EU", "APAC"], [1.5, 1.5, None])
+    assert table.notices["missing_among_numbers"] == {"marker": "NA", "columns": "spend"}
+    assert table.notices["na_kept"] == {"column": "region"}
     assert table.provenance.missing_markers == ("NA",)
-    assert read("v,region,y / 3.5,NA,a / NA,EU,b", verbatim="region")["region"] == ["NA", "EU"]
+
+
+def test_a_marker_among_numbers_is_missing_among_ordinary_categories_too(read):
+    source = "v,state,y / 3.5,NA,a / NA,Sick,b / 4.1,Well,a"
+    table = read(source)
+    assert table["state"] == [None, "Sick", "Well"]
+    assert table.notices["missing_among_categories"] == {"marker": "NA", "columns": "state"}
+    assert read(source, verbatim="state")["state"] == ["NA", "Sick", "Well"]
 
 
 def test_other_markers_do_not_swallow_categories(read):
@@ -205,3 +213,77 @@ def test_cells_from_spreadsheets_and_forms(column, cells, values):
 def test_a_row_to_predict_must_be_in_the_models_unit(read, column):
     with pytest.raises(GaintreeError, match="is in K"):
         read("v,y / 70K,a", against=column("125000", "70000"))
+
+
+@pytest.mark.parametrize(
+    ("cells", "kind", "values"),
+    [
+        (("08:15", "23:59:30", "-"), "time", [29_700, 86_370, None]),
+        (("8:15", "12:00"), "time", [29_700, 43_200]),
+        (("9:00 AM", "12:30 am", "5pm", "12:00:01 p.m."), "time", [32_400, 1800, 61_200, 43_201]),
+        (("上午9:00", "下午 3：30"), "time", [32_400, 55_800]),
+        (("1:30:00", "0:00:01.5", "-0:30:00"), "duration", [5400, 1.5, -1800]),
+        (("37:30", "8:00"), "duration", [135_000, 28_800]),
+        (("0 days 01:00:00", "1 day, 2:00:00", "-1 days +23:00:00"), "duration", [3600, 93_600, -3600]),
+    ],
+)
+def test_times_of_day_and_durations(column, cells, kind, values):
+    table = column(*cells)
+    assert (table.kinds["v"], table["v"]) == (kind, values)
+
+
+@pytest.mark.parametrize(
+    ("cells", "unit", "values"),
+    [
+        (("1小时", "12小时", "?"), "小时", [1, 12, None]),
+        (("1 year", "2 years", "0"), "years", [1, 2, 0]),
+        (("50 km/h", "7.5 km/h"), "km/h", [50, 7.5]),
+        (("80 m²", "1,200.5 m²"), "m2", [80, 1200.5]),
+        (("8GB", "16GB"), "GB", [8, 16]),
+        (("5 A", "13 A"), "A", [5, 13]),
+        (("2,5 Std.", "3 Std."), "Std.", [2.5, 3]),
+    ],
+)
+def test_any_one_unit_that_every_cell_shares(column, cells, unit, values):
+    table = column(*cells)
+    assert (table.schema.attributes[0].unit, table["v"]) == (unit, values)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ("1A", "2A", "3A"),
+        ("1st", "21st"),
+        ("4th", "5th", "6th"),
+        ("4th grade", "5th grade"),
+        ("1班", "2班"),
+        ("1年级", "2年级"),
+        ("2 hours", "30 minutes"),
+        ("2 hours", "3 hours", "5"),
+        ("1:10", "1:20", "1:40", "1:80"),
+        ("59:30", "1:02:10"),
+    ],
+)
+def test_codes_grades_and_mixed_units_are_categories(column, cells):
+    assert column(*cells)["v"] == list(cells)
+
+
+def test_version_numbers_are_not_merged(read, column):
+    with pytest.raises(GaintreeError, match=r"'py' has both 3\.1 and 3\.10.*--categorical 'py'"):
+        read(CASES / "versions.csv")
+    assert read(CASES / "versions.csv", categorical="py")["py"][:2] == ["3.1", "3.10"]
+    assert read(CASES / "versions.csv", numeric="py")["py"][:2] == [3.1, 3.1]
+    with pytest.raises(GaintreeError, match=r"3\.9 and 3\.10"):
+        column("3.9", "3.10", "3.11")
+    assert column("2.5", "2.50", "3.1", "3.10")["v"] == [2.5, 2.5, 3.1, 3.1]
+
+
+def test_a_list_of_markers_is_not_a_fraction(column):
+    assert column("0.9", "9", "0", "1,000", "1", missing="0,9，1")["v"] == [0.9, None, None, 1000, None]
+
+
+def test_the_schema_records_how_each_column_was_written(read):
+    table = read("v;c;y / −0,5 kg;Agree;a / 2 kg;Agree.;b / 3 kg;Agree;b / 4 kg;\tNo;a")
+    number, category = table.schema.attributes
+    assert (number.notation, number.unit, number.symbols) == ("comma", "kg", "−")
+    assert dict(category.spellings)["Agree."] == "Agree"

@@ -10,12 +10,6 @@ seconds since midnight, and a duration as seconds."""
 
 ValueType = Literal["text", "integer", "float", "boolean"]
 
-ALWAYS_MISSING = frozenset(
-    {"", "?", "？", "N/A", "n/a", "N/a", "NaN", "nan", "NAN", "NaT", "NULL", "null", "Null", "<NA>", "\\N"}
-    | {"#N/A", "#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "(null)", "(blank)"}
-)
-"""Text that means missing in every column but a verbatim one."""
-
 
 class Column(Struct, frozen=True, kw_only=True):
     name: str
@@ -26,10 +20,14 @@ class Column(Struct, frozen=True, kw_only=True):
     """Text that means missing here, besides what always does."""
     labels: tuple[tuple[str, str], ...] = ()
     """Coded values, each with the category that it stands for."""
+    spellings: tuple[tuple[str, str], ...] = ()
+    """Other text in the training table, each with the category that it was read as, or "" for missing."""
     notation: str | None = None
     """How numbers ("point", "comma") or dates ("dmy", "mdy", "ymd") were written, if the table showed it."""
     unit: str = ""
-    """The percent or currency sign that the numbers carried. 12% is held as 12."""
+    """The sign or word that the numbers carried, such as % or hours. 12% is held as 12."""
+    symbols: str = ""
+    """The typographic characters in the training table's numbers, dates or times, such as a Unicode minus."""
     verbatim: bool = False
     """Other spellings of a category do not match it."""
     ordinal: bool = False

@@ -2,8 +2,8 @@
 
 import re
 import reprlib
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from functools import cached_property
 from typing import Any
@@ -13,10 +13,12 @@ from numpy.typing import NDArray
 
 from gaintree.errors import GaintreeError
 from gaintree.model.arrays import Floats, Ints
+from gaintree.model.parsing.date_text import DAY as DAY
+from gaintree.model.parsing.typography import tidy
 from gaintree.model.schema import Kind, ValueType
-from gaintree.table.values.spelling import tidy
 
-DAY = 86_400
+MANY_VALUES = 200
+"""A long column with more different values than this may be read as numbers in bulk."""
 
 
 class OddCell(GaintreeError):
@@ -49,6 +51,8 @@ class Texts:
     text. Such a number is in no notation."""
     value_type: ValueType = "text"
     """What the cells were before they were spelled out, such as the integers of a frame's categorical."""
+    untidy: Mapping[str, str] = field(default_factory=dict)
+    """Cells that `tidy` changed by more than the spaces around them, with their values, for exported SQL."""
 
     @cached_property
     def counts(self) -> Ints:
@@ -69,8 +73,10 @@ class Texts:
             return self
         places = (np.cumsum(held) - 1).astype(code_type(len(held)))
         values = [value for value, is_held in zip(self.values, held.tolist(), strict=True) if is_held]
+        kept = set(values) if self.untidy else ()
+        untidy = {written: value for written, value in self.untidy.items() if value in kept}
         typed = None if self.typed is None else self.typed[held]
-        return replace(self, values=values, index=self.spread(places), typed=typed)
+        return replace(self, values=values, index=self.spread(places), typed=typed, untidy=untidy)
 
     def spread(self, per_value: NDArray[Any]) -> NDArray[Any]:
         """One item per row, from one per value."""
@@ -157,7 +163,16 @@ def text_of(value: Any) -> str:
 def from_strings(cells: Sequence[str]) -> Texts:
     places = {text: place for place, text in enumerate(dict.fromkeys(cells))}
     index = np.fromiter(map(places.__getitem__, cells), code_type(len(places)), len(cells))
-    return Texts([tidy(text) for text in places], index)
+    return tidied(list(places), index)
+
+
+def tidied(written: list[str], index: Ints) -> Texts:
+    values = [tidy(text) for text in written]
+    if values == written:
+        return Texts(values, index)
+    pairs = zip((text.strip(" ") for text in written), values, strict=True)
+    untidy = {text.encode(errors="replace").decode(): value for text, value in pairs if text != value}
+    return Texts(values, index, untidy=untidy)
 
 
 def value_type(cells: Cells) -> ValueType:

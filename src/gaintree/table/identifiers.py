@@ -1,13 +1,18 @@
 """Recognises columns that name rows and do not describe them. The order of rows plays no part."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
 from gaintree.model.arrays import Floats, Ints
-from gaintree.table.cells import Cells, Texts
+from gaintree.model.dataset import MISSING
+from gaintree.table.cells import Texts, code_type
+from gaintree.table.infer import Inference
+from gaintree.table.raw_table import default_name
+from gaintree.table.values.dates import is_date
+from gaintree.table.values.parsed_column import ParsedColumn
 
+# These four match a column's name, as `name_words` spells it.
 _IDENTIFYING = re.compile(
     r"(.* )?(id|uuid|guid|identifier)( \d+)?|id .*|(row|user|customer|passenger|patient|student)id"
     r"|(row|serial|record|case|sample|ticket|account|phone|roll|s|sl|sr) (no|nr|num|number|names?)"
@@ -22,49 +27,77 @@ _MEASURING = re.compile(
     r"[xyzt] ?\d*|(.* )?(age|years?|hours?|time|size|score|dose|count|weight|height|length|price|value|amount"
     r"|temp|temperature|income|rank|level)( .*)?|年龄|年份|.*[度量率数分]"
 )
-_SERIAL = re.compile(r"(\D+)\d+")
+_SERIAL_TEXT = re.compile(r"(\D+)\d+")
+_ENOUGH = 8
+"""With fewer different values than this, it means little that each row has its own."""
 
 
-def _words(name: str) -> str:
+def name_words(name: str) -> str:
     """PassengerId and passenger_id both give "passenger id"."""
-    return " ".join(
-        re.findall(
-            r"[^\W_]+", re.sub(r"(?<=[a-z\W])(?=[A-Z])|(?<=[^\x00-\x7f])(?=[iI][dD])", " ", name).lower()
-        )
-    )
+    spaced = re.sub(r"(?<=[a-z\W])(?=[A-Z])|(?<=[^\x00-\x7f])(?=[iI][dD])", " ", name)
+    return " ".join(re.findall(r"[^\W_]+", spaced.lower()))
 
 
-class Identifiers:
-    def __init__(self, columns: Callable[[], Iterable[Cells]], rows: float, attributes: int, dropped: int):
-        self._columns = columns
-        self._rows = rows
-        """Counting a row of weight 3 as three."""
+def is_named_as_identifier(name: str) -> bool:
+    words = name_words(name)
+    return bool(_IDENTIFYING.fullmatch(words) or _NAMING.fullmatch(words))
+
+
+class IdentifierFinder:
+    def __init__(self, inference: Inference, rows: float, attributes: int, dropped: int):
+        """`rows` counts a row of weight 3 as three. `dropped` rows had no class or no weight."""
+        self._inference, self._rows, self._dropped = inference, rows, dropped
         self._alone = attributes == 1
-        self._dropped = dropped
 
-    def in_text(self, name: str, values: Sequence[str], cells: Texts) -> bool:
+    def codes(self, name: str) -> Ints | None:
+        """The column as categories if it identifies rows, and otherwise None."""
+        inference, roles = self._inference, self._inference.roles
+        cells, ordered = inference.cells[name], inference.ordered[name]
+        if name in roles.kept or name in roles.numeric or name in roles.labels:
+            return None
+        if isinstance(ordered, ParsedColumn) and any(ordered.units):
+            return None
+        if (numbers := inference.rough_numbers(name)) is not None:
+            # pandas and R write their row numbers first, under no name.
+            is_saved_index = name == default_name(0) and inference.table.names[1] != default_name(1)
+            if not self._numbers_identify("index" if is_saved_index else name, numbers):
+                return None
+            distinct, index = np.unique(numbers, return_inverse=True)
+            return np.where(np.isnan(numbers), MISSING, index).astype(code_type(len(distinct)))
+        if ordered or not isinstance(cells, Texts):
+            return None
+        values = set(cells.values) - inference.missing_values(name, cells)
+        if not self._texts_identify(name, values, cells):
+            return None
+        places = {value: place for place, value in enumerate(sorted(values))}
+        codes = [places.get(value, MISSING) for value in cells.values]
+        return cells.spread(np.array(codes, dtype=code_type(len(values))))
+
+    def _texts_identify(self, name: str, values: set[str], cells: Texts) -> bool:
         """`values` are the distinct ones that are not missing."""
-        distinct, words = len(values), _words(name)
-        if distinct >= 8 and distinct >= (0.9 if distinct < 30 else 0.5) * self._rows:
+        distinct = len(values)
+        if distinct >= _ENOUGH and distinct >= (0.9 if distinct < 30 else 0.5) * self._rows:
             return True
-        if _IDENTIFYING.fullmatch(words) or _NAMING.fullmatch(words):
+        if is_named_as_identifier(name):
             return self._mostly_distinct(distinct) or self._tells_rows_apart(distinct, cells.index)
-        counting = _COUNTING.fullmatch(words)
+        counting = _COUNTING.fullmatch(name_words(name))
         if distinct < (3 if counting else 5) or not (counting or distinct == self._rows):
             return False
-        stems = {serial[1] if (serial := _SERIAL.fullmatch(value)) else None for value in values}
+        stems = {serial[1] if (serial := _SERIAL_TEXT.fullmatch(value)) else None for value in values}
         if len(stems) > 1 or None in stems:
             return False
         return distinct == self._rows or self._tells_rows_apart(distinct, cells.index)
 
-    def in_numbers(self, name: str, values: Floats) -> bool:
-        words = _words(name)
+    def _numbers_identify(self, name: str, values: Floats) -> bool:
+        words = name_words(name)
         identifying, counting = _IDENTIFYING.fullmatch(words), _COUNTING.fullmatch(words)
         if not identifying and (self._alone or _MEASURING.fullmatch(words)):
             return False
         if (values[:100] % 1 > 0).any() or np.isnan(values).all():
             return False
         low, high = float(np.nanmin(values)), float(np.nanmax(values))
+        if len(values) == self._rows and _are_serial_numbers(values, low, high):
+            return True
         span = high - low + 1
         if not (identifying or counting or self._rows <= span <= self._rows + self._dropped):
             return False
@@ -78,17 +111,45 @@ class Identifiers:
         if counting:
             dense = distinct >= max(3, 0.7 * span)
             return dense and (distinct == self._rows or self._tells_rows_apart(distinct, index))
-        return distinct == self._rows and distinct >= (8 if low in (0, 1) else 100)
+        return distinct == self._rows and distinct >= (_ENOUGH if low in (0, 1) else 100)
 
     def _mostly_distinct(self, distinct: int) -> bool:
-        return distinct == self._rows > 2 or (distinct >= 8 and 2 * distinct >= self._rows)
+        return (distinct == self._rows and distinct > 2) or (
+            distinct >= _ENOUGH and 2 * distinct >= self._rows
+        )
 
     def _tells_rows_apart(self, distinct: int, index: Ints) -> bool:
         """Whether a value recurs only in copies of one row, as it does when rows are repeated or weighted."""
-        if self._alone or distinct < 8:
+        if self._alone or distinct < _ENOUGH:
             return False
         example = np.zeros(int(index.max()) + 1, dtype=np.intp)
         example[index] = np.arange(len(index))
         twins = example[index]
-        held = (cells.index if isinstance(cells, Texts) else cells.values for cells in self._columns())
+        columns = self._inference.cells.values()
+        held = (cells.index if isinstance(cells, Texts) else cells.values for cells in columns)
         return all(np.array_equal(each, each[twins], equal_nan=True) for each in held)
+
+
+def _are_serial_numbers(values: Floats, low: float, high: float) -> bool:
+    """Whether these whole numbers look issued and not measured: all different, and all of one length.
+
+    They must also be close neighbours, where measurements would collide, or as long as a phone number.
+    """
+    if low < 10_000 or len(str(int(low))) != len(str(int(high))):
+        return False
+    for some in (values[:20_000], values):  # The first rows usually give the answer, and are quick to sort.
+        gaps = np.diff(np.sort(some[~np.isnan(some)]))
+        if not gaps.all() or (gaps % 1).any():
+            return False
+    if len(gaps) + 1 < _ENOUGH or (_is_date_number(low) and _is_date_number(high)):
+        return False
+    return bool(np.median(gaps) <= 10 or low >= 1e10)
+
+
+def _is_date_number(number: float) -> bool:
+    """Such as 202403, 20240315 or 20240315083000, or Unix time in seconds, milliseconds or microseconds."""
+    digits = str(int(number))
+    if len(digits) in (10, 13, 16) and digits[0] == "1":
+        return True
+    date = f"{digits[:4]}-{digits[4:6]}-{digits[6:8] or 1}"
+    return len(digits) in (6, 8, 12, 14) and digits[:2] in ("19", "20") and is_date(date)

@@ -1,4 +1,4 @@
-"""Gives each column of a training table its type and its codes."""
+"""Gives each column of a training table its type and its values."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -6,16 +6,28 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from gaintree.errors import GaintreeError
 from gaintree.model.arrays import Floats, Ints
+from gaintree.model.parsing.missing_text import (
+    ALWAYS_MISSING,
+    MISSING_SIGNS,
+    marker_numbers,
+    marker_test,
+)
 from gaintree.model.provenance import Notice
-from gaintree.model.schema import ALWAYS_MISSING, Column, Kind
+from gaintree.model.schema import Column, Kind
 from gaintree.options.declarations import ReadOptions
-from gaintree.table.cells import DAY, Cells, Numbers, Texts, has_times
+from gaintree.table.cells import DAY, MANY_VALUES, Cells, Numbers, Texts, has_times
 from gaintree.table.raw_table import RawTable
 from gaintree.table.roles import Roles
-from gaintree.table.values import categories, kinds, markers, notation
-from gaintree.table.values.notation import Parsed
-from gaintree.table.values.numbers import is_code, is_number
+from gaintree.table.values import markers
+from gaintree.table.values.categories import encode_categories, examples, missing_values
+from gaintree.table.values.dates import time_kind
+from gaintree.table.values.kinds import as_ordered
+from gaintree.table.values.notation import choose_notation
+from gaintree.table.values.numbers import is_code, is_number, version_pair
+from gaintree.table.values.parsed_column import ParsedColumn, parse_column
+from gaintree.table.values.typed_numbers import in_notation, typed_values
 
 _REMEDY = "Correct it, list it under --missing, or read the column with --categorical."
 
@@ -31,138 +43,193 @@ class Inference:
         options: ReadOptions,
         repeats: Floats | None = None,
     ) -> None:
-        self.table, self.cells, self.roles, self.options = table, cells, roles, options
+        self.table, self.roles, self.options = table, roles, options
+        self.cells = {name: in_notation(each, options.decimal) for name, each in cells.items()}
         self.repeats = repeats
-        """How many rows each row stands for."""
+        """How many rows each row stands for, if the weights are counts."""
         self.notices: list[Notice] = []
         self.ordered = {name: self._as_ordered(name) for name in cells}
-        """None for a column that is by nature categories."""
-        self.habits = notation.habits(self.ordered.values())
-        self.sure_signs, likely_signs = self._signs_of_missing()
-        self.signs = self.sure_signs | likely_signs
-        self.markers_met = set(self.signs)
+        """Each column as numbers, dates or times. None for a column of categories."""
+        self.notations = {each.notation for each in self.ordered.values() if each and each.notation}
+        """The notations that some column is certainly in."""
+        self._markers_among_numbers = {name: self._markers_in(each) for name, each in self.ordered.items() if each}
+        self.signs = self._signs_of_missing()
+        """Text such as NA or a dash that clearly means missing in some column."""
+        self.markers_met: dict[str, set[str]] = {}
+        """By column, the text that was read as missing."""
 
     def of_rows(self, table: RawTable, rows: Ints | None, repeats: Floats | None) -> "Inference":
         """Afresh from some of the rows, keeping what all of them showed about missing cells."""
         cells = {name: each if rows is None else each.take(rows) for name, each in self.cells.items()}
         part = Inference(table, cells, self.roles, self.options, repeats)
-        part.sure_signs, part.signs, part.markers_met = self.sure_signs, self.signs, self.markers_met
+        part.signs, part.markers_met = self.signs, self.markers_met
+        part._markers_among_numbers = self._markers_among_numbers
         return part
 
-    def _as_ordered(self, name: str) -> Parsed | Numbers | None:
+    def _as_ordered(self, name: str) -> ParsedColumn | Numbers | None:
         cells = self.cells[name]
         if isinstance(cells, Numbers):
             return cells
         if name in self.roles.numeric:
-            return notation.parse(name, cells, self.roles.missing)
-        return kinds.as_ordered(name, cells, lambda: self._counts(cells), self.roles.missing)
+            return parse_column(name, cells, self.roles.missing, "number")
+        return as_ordered(name, cells, lambda: self._counts(cells), self.roles.missing)
 
     def _counts(self, cells: Texts) -> Floats:
         if self.repeats is None:
             return cells.counts.astype(np.float64)
         return np.bincount(cells.index, self.repeats, len(cells.values)).astype(np.float64)
 
-    def _signs_of_missing(self) -> tuple[set[str], set[str]]:
-        """Such as NA: those found among numbers or dates, and those found among ordinary words."""
-        among_numbers: set[str] = set()
-        among_words: set[str] = set()
+    def _markers_in(self, ordered: ParsedColumn | Numbers) -> set[str]:
+        if isinstance(ordered, ParsedColumn):
+            return set(ordered.texts(ordered.missing))
+        listed = (each for each in self.roles.missing if np.isin(ordered.values, [*marker_numbers([each])]).any())
+        return {*ordered.markers, *listed}
+
+    def _signs_of_missing(self) -> set[str]:
+        signs: set[str] = set()
         for name, cells in self.cells.items():
             if name in self.roles.verbatim:
                 continue
-            if isinstance(cells, Numbers):
-                among_numbers |= markers.SIGNS.intersection(cells.markers)
-            elif self.ordered[name] and not self.roles.wants_categories(name):
-                among_numbers |= markers.SIGNS.intersection(cells.values)
-            elif not cells.categorical and markers.na_is_missing(cells.values):
-                among_words.add("NA")
-        return among_numbers - set(self.roles.missing), among_words - set(self.roles.missing)
+            if self.ordered[name] and not self.roles.wants_categories(name):
+                signs |= MISSING_SIGNS & self._markers_among_numbers[name]
+            elif isinstance(cells, Texts) and _is_undeclared(cells) and markers.na_is_missing(cells.values):
+                signs.add("NA")
+            elif isinstance(cells, Numbers) and "NA" in cells.markers:
+                signs.add("NA")
+        return signs
 
-    def missing_in(self, name: str) -> tuple[str, ...]:
-        """The markers of a column of categories."""
-        cells = self.cells[name]
-        declared = isinstance(cells, Texts) and cells.marks_missing
-        signs = set() if name in self.roles.verbatim or declared else self.signs
-        if signs and isinstance(cells, Texts):
-            if "+" in cells.values:
-                signs = signs - markers.DASHES
-            if "NA" not in self.sure_signs and markers.na_is_a_name(cells.values):
-                signs = signs - {"NA"}
+    def _markers_of(self, name: str, cells: Texts) -> tuple[str, ...]:
+        """The text that means missing in a column of categories, besides what always does."""
+        signs: set[str] = set()
+        if name not in self.roles.verbatim and not cells.marks_missing:
+            signs = markers.signs_that_apply(self.signs, cells.values)
         return tuple(sorted({*self.roles.missing, *signs}))
 
-    def absent(self, name: str, cells: Texts) -> set[str]:
-        absent = categories.missing_values(cells, self.missing_in(name), verbatim=name in self.roles.verbatim)
-        return absent - self.roles.labels.get(name, {}).keys()
+    def missing_values(self, name: str, cells: Texts) -> set[str]:
+        """The values that are missing if the column is read as categories."""
+        found = missing_values(cells, self._markers_of(name, cells), verbatim=name in self.roles.verbatim)
+        return found - self.roles.labels.get(name, {}).keys()
+
+    def note_markers(self, name: str, texts: set[str]) -> None:
+        self.markers_met.setdefault(name, set()).update(texts - {""})
 
     def rough_numbers(self, name: str) -> NDArray[Any] | None:
-        """A column of numbers, read well enough to tell what sort they are."""
+        """A column of numbers before its notation is chosen, which is enough to tell what sort they are."""
         ordered = self.ordered[name]
         if isinstance(ordered, Numbers):
-            return ordered.values if ordered.kind == "number" else None
-        if ordered is None or ordered.dated:
+            if ordered.kind != "number":
+                return None
+            listed = list(marker_numbers(self.roles.missing))
+            return (
+                np.where(np.isin(ordered.values, listed), np.nan, ordered.values)
+                if listed
+                else ordered.values
+            )
+        if ordered is None or ordered.meaning != "number":
             return None
-        return ordered.readings[ordered.likeliest[0]].take(ordered.cells.index)
+        return ordered.values.take(ordered.cells.index)
 
     def attribute(self, name: str) -> tuple[Column, NDArray[Any]]:
         ordered = self.ordered[name]
-        if ordered is None or self.roles.wants_categories(name):
+        if self.roles.wants_categories(name):
+            return self.as_categories(name)
+        if ordered is None:
             column, codes = self.as_categories(name)
-            if not self.roles.wants_categories(name):
-                self._note_lookalikes(column)
+            self._note_lookalikes(column)
             return column, codes
-        if isinstance(ordered, Parsed):
+        self.note_markers(name, self._markers_among_numbers.get(name, set()))
+        if isinstance(ordered, ParsedColumn):
             return self._from_text(ordered)
-        self.markers_met.update(ordered.markers)
-        values = notation.typed_values(name, ordered, self.roles.missing, self.table)
-        return Column(
-            name=name, kind=ordered.kind, missing=self.roles.missing, notation=ordered.notation
-        ), values
+        notation = (self.options.decimal or ordered.notation) if ordered.from_text else None
+        self._note_notation(name, notation)
+        column = Column(name=name, kind=ordered.kind, missing=self.roles.missing, notation=notation)
+        return column, typed_values(name, ordered, self.roles.missing, self.table)
 
     def as_categories(self, name: str, cells: Texts | None = None) -> tuple[Column, Ints]:
         cells = cells or self.cells[name].texts()
-        column, codes, notices = categories.learn(
+        column, codes, notices = encode_categories(
             name,
             cells,
             lambda: self._counts(cells),
-            missing=self.missing_in(name),
+            missing=self._markers_of(name, cells),
             labels=self.roles.labels.get(name, {}),
             verbatim=name in self.roles.verbatim,
         )
         self.notices += notices
-        self.markers_met |= self.absent(name, cells)
+        if "NA" in column.categories and _is_undeclared(cells) and not self.roles.wants_categories(name):
+            self.notices.append(Notice("na_kept", {"column": name}))
+        self.note_markers(name, self.missing_values(name, cells))
         return column, codes
 
     def _note_lookalikes(self, column: Column) -> None:
-        """Say so when categories could be taken for numbers, or for missing cells."""
-        values, cells, fields = column.categories, self.cells[column.name], {"column": column.name}
-        if isinstance(cells, Texts) and (cells.categorical or cells.marks_missing):
+        """Say so when categories could be taken for numbers."""
+        values, name = column.categories, column.name
+        if not _is_undeclared(self.cells[name].texts()):
             return
-        if "NA" in values:
-            self.notices.append(Notice("na_kept", {**fields}))
         numbers = [value for value in values if is_number(value)]
         if len(numbers) == len(values) and any(map(is_code, numbers)):
-            self.notices.append(Notice("codes", {**fields, "value": next(filter(is_code, numbers))}))
+            self.notices.append(Notice("codes", {"column": name, "value": next(filter(is_code, numbers))}))
         elif len(numbers) > 10 and len(values) > len(numbers) >= len(values) / 2:
             text = next(value for value in values if not is_number(value))
-            self.notices.append(Notice("mixed", {**fields, "value": text}))
+            self.notices.append(Notice("mixed", {"column": name, "value": text}))
 
-    def _from_text(self, parsed: Parsed) -> tuple[Column, Floats]:
+    def _note_notation(self, name: str, notation: str | None) -> None:
+        if notation not in (None, "point"):
+            self.notices.append(Notice(f"notation_{notation}", {"column": name}, surprising=False))
+
+    def _from_text(self, parsed: ParsedColumn) -> tuple[Column, Floats]:
         name = parsed.name
-        style, notices = notation.settle(parsed, self.table, self.options, self.habits)
-        values = notation.values_of(parsed, style, self.table, _REMEDY)
-        unit = notation.unit_of(parsed, self.table)
-        kind: Kind = "number" if not parsed.dated else "datetime" if has_times(values) else "date"
-        if not notices and style not in (None, "point"):
-            notices.append(Notice(f"notation_{style}", {"column": name}, surprising=False))
-        if unit:
-            notices.append(Notice("unit", {"column": name, "unit": unit}, surprising=False))
-        self.notices += notices
-        self.markers_met.update(parsed.cells.values[place] for place in np.flatnonzero(parsed.missing))
-        column = Column(name=name, kind=kind, missing=self.roles.missing, notation=style, unit=unit)
+        notation, assumptions = choose_notation(parsed, self.table, self.options, self.notations)
+        values = parsed.row_values(notation, self.table, _REMEDY)
+        kind: Kind = "number"
+        if parsed.meaning == "date":
+            kind = "datetime" if has_times(values) else "date"
+        elif parsed.meaning == "time":
+            kind = time_kind(parsed.texts(~parsed.missing)) or "duration"
+        elif name not in self.roles.numeric:
+            _refuse_versions(parsed)
+        self.notices += assumptions
+        if not assumptions:
+            self._note_notation(name, notation)
+        if unit := parsed.unit(self.table):
+            self.notices.append(Notice("unit", {"column": name, "unit": unit}, surprising=False))
+        column = Column(
+            name=name,
+            kind=kind,
+            missing=self.roles.missing,
+            notation=notation,
+            unit=unit,
+            symbols=parsed.symbols(),
+        )
         return column, values / DAY if kind == "date" else values
 
     def marker_notices(self) -> list[Notice]:
-        doubtful = self.markers_met - ALWAYS_MISSING - markers.among(self.markers_met, self.roles.missing)
+        """For each doubtful marker, the columns in which it was read as missing."""
+        is_listed = marker_test(self.roles.missing)
+        columns: dict[tuple[str, str], list[str]] = {}
+        for name in self.cells:
+            ordered = self.ordered[name] and not self.roles.wants_categories(name)
+            for marker in self.markers_met.get(name, set()) - ALWAYS_MISSING:
+                if not is_listed(marker):
+                    code = "missing_among_numbers" if ordered else "missing_among_categories"
+                    columns.setdefault((marker, code), []).append(name)
         return [
-            Notice("missing_sign" if marker in self.signs else "missing_word", {"marker": marker})
-            for marker in sorted(doubtful)
+            Notice(code, {"marker": marker, "columns": examples(names, 10)})
+            for (marker, code), names in sorted(columns.items())
         ]
+
+
+def _is_undeclared(cells: Texts) -> bool:
+    """Whether the source says nothing about what these cells are."""
+    return not (cells.categorical or cells.marks_missing)
+
+
+def _refuse_versions(parsed: ParsedColumn) -> None:
+    if len(parsed.cells.values) > MANY_VALUES:
+        return
+    if pair := version_pair(set(parsed.texts(~parsed.missing))):
+        name = parsed.name
+        raise GaintreeError(
+            f"Column {name!r} has both {pair[0]} and {pair[1]}, which look like version numbers. "
+            f"Give --categorical {name!r} if they are, or --numeric {name!r} if they are ordinary numbers."
+        )

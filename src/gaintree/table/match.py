@@ -1,7 +1,7 @@
-"""Reads a table the way a model's training table was read."""
+"""Reads a table by a model's schema. Nothing is inferred, so no row affects how another is read."""
 
+import math
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,17 +9,29 @@ from msgspec import structs
 from numpy.typing import NDArray
 
 from gaintree.errors import GaintreeError, suggestion
-from gaintree.model.arrays import Floats
-from gaintree.model.dataset import MISSING, Dataset
+from gaintree.model.arrays import Floats, Ints
+from gaintree.model.dataset import MISSING, UNSEEN, Dataset
+from gaintree.model.parsing.cell_readers import AMBIGUOUS_SHARE, UnreadableCell
+from gaintree.model.parsing.column_readers import column_reader
+from gaintree.model.provenance import Notice
 from gaintree.model.schema import Column, Schema
 from gaintree.options.declarations import ReadOptions
-from gaintree.table.cells import DAY, Cells, Numbers
+from gaintree.table.cells import DAY, Cells, Numbers, Texts, code_type
 from gaintree.table.raw_table import RawTable
 from gaintree.table.usable_rows import usable_rows
-from gaintree.table.values import categories, markers, notation
-from gaintree.table.values.notation import Parsed
-from gaintree.table.values.numbers import MEASURES
-from gaintree.table.values.spelling import name_key, truth_as_digit
+from gaintree.table.values import markers
+from gaintree.table.values.categories import examples
+from gaintree.table.values.spelling import in_order, name_key
+from gaintree.table.values.typed_numbers import in_notation, typed_values
+
+_CONVERTIBLE = {
+    ("date", "datetime"),
+    ("datetime", "date"),
+    ("time", "duration"),
+    ("duration", "time"),
+    ("duration", "number"),  # Model format 1 held durations as numbers of seconds.
+}
+"""The kind of a typed column, and another kind of the model's column that can take its values."""
 
 
 def match_table(
@@ -28,45 +40,41 @@ def match_table(
     target = schema.target
     found = _find_columns([*schema.names, target.name, *filter(None, [schema.weight])], table.names)
     excused = set(optional)
-    required = [name for name in schema.names if name not in excused] + [target.name] * need_target
+    required = [name for name in schema.names if name not in excused]
+    if need_target:
+        required.append(target.name)
     _require([name for name in required if name not in found], table, set(found.values()))
-    missing = markers.listed(options.missing)
 
     labels = _all_missing(target, table.height)
     if source := found.get(target.name):
-        labels = categories.follow(target, table.columns([source])[source].texts(), missing)
+        labels, _ = _category_codes(_with_options(target, options), table.columns([source])[source].texts())
     weights = None
     if need_target:
         table, rows, weights = usable_rows(table, labels != MISSING, found.get(schema.weight or ""), options)
         labels = labels if rows is None else labels[rows]
 
     loaded = table.columns(found[name] for name in schema.names if name in found)
-    present = {
-        column.name: _prepared(column, loaded[found[column.name]], missing)
-        for column in schema.attributes
-        if column.name in found
-    }
-    habits = notation.habits(present.values())
-
-    def encoded(column: Column) -> NDArray[Any]:
-        if (cells := present.get(column.name)) is None:
-            return _all_missing(column, table.height)
-        if isinstance(cells, Parsed):
-            return _from_text(column, cells, table, options, habits)
-        if column.ordered and isinstance(cells, Numbers):
-            values = notation.typed_values(column.name, cells, (*column.missing, *missing), table)
-            if "date" not in (cells.kind, column.kind) or cells.kind == column.kind:
-                _refuse_shares(column, values, table)
-                return values
-            return values * DAY if cells.kind == "date" else values / DAY
-        return categories.follow(column, cells.texts(), missing)
+    columns: list[NDArray[Any]] = []
+    notices = list(table.provenance.notices)
+    for column in (_with_options(each, options) for each in schema.attributes):
+        if column.name not in found:
+            columns.append(_all_missing(column, table.height))
+        elif column.ordered:
+            columns.append(_ordered_values(column, loaded[found[column.name]], table))
+        else:
+            codes, unseen = _category_codes(column, loaded[found[column.name]].texts())
+            columns.append(codes)
+            if unseen:
+                count = int(np.count_nonzero(codes == UNSEEN))
+                fields = {"column": column.name, "values": examples(in_order(unseen), 5)}
+                notices.append(Notice("unseen", {**fields, "count": count}))
 
     return Dataset(
         schema=schema,
-        columns=tuple(map(encoded, schema.attributes)),
+        columns=tuple(columns),
         labels=labels,
         weights=weights,
-        provenance=structs.replace(table.provenance, rows=table.height),
+        provenance=structs.replace(table.provenance, rows=table.height, notices=tuple(notices)),
         cells=table.frame,
     )
 
@@ -104,41 +112,58 @@ def _all_missing(column: Column, height: int) -> NDArray[Any]:
     return np.full(height, np.nan) if column.ordered else np.full(height, MISSING, dtype=np.int8)
 
 
-def _prepared(column: Column, cells: Cells, missing: Sequence[str]) -> Cells | Parsed:
-    dated = column.kind != "number"
-    if not column.ordered or (
-        isinstance(cells, Numbers) and ("date" in cells.kind) == ("date" in column.kind)
+def _with_options(column: Column, options: ReadOptions) -> Column:
+    """--missing adds to what the model recorded, and --decimal and --date-order overrule it."""
+    given = options.decimal if column.kind == "number" else options.date_order
+    missing = (*column.missing, *markers.listed(options.missing))
+    return structs.replace(column, missing=missing, notation=given or column.notation)
+
+
+def _category_codes(column: Column, cells: Texts) -> tuple[Ints, set[str]]:
+    """Each row's code, and the values that training never saw."""
+    places: dict[str | None, int] = {category: place for place, category in enumerate(column.categories)}
+    places[None] = MISSING
+    read = list(map(column_reader(column), cells.values))
+    codes = np.array([places.get(each, UNSEEN) for each in read], dtype=code_type(len(column.categories)))
+    return cells.spread(codes), {each for each in read if each not in places}
+
+
+def _ordered_values(column: Column, cells: Cells, table: RawTable) -> Floats:
+    cells = in_notation(cells, column.notation)
+    if isinstance(cells, Numbers) and (
+        cells.kind == column.kind or (cells.kind, column.kind) in _CONVERTIBLE
     ):
-        return cells
-    texts, absent = cells.texts(), (*column.missing, *missing)
-    if not dated:
-        # One-hot columns are saved as true and false, and fitted as 1 and 0.
-        texts = replace(
-            texts, values=[each if each in absent else truth_as_digit(each) for each in texts.values]
-        )
-    return notation.parse(column.name, texts, absent, dated=dated)
+        return _typed_values(column, cells, table)
+    texts = cells.texts()
+    values: list[str | float] = list(texts.values)
+    if column.kind == "number":
+        read = column_reader(column, separator=table.provenance.separator)
+        if texts.typed is not None:
+            pairs = zip(values, texts.typed.tolist(), strict=True)
+            values = [text if math.isnan(number) else number for text, number in pairs]
+    else:
+        read = column_reader(column)
+
+    numbers, problems = [], {}
+    for place, value in enumerate(values):
+        try:
+            numbers.append(read(value))
+        except UnreadableCell as problem:
+            problems[place] = str(problem)
+    if problems:
+        row = texts.first_row(list(problems))
+        place = int(texts.index[row])
+        raise table.fault(row, column.name, texts.values[place], problems[place])
+    return texts.spread(np.array(numbers, dtype=np.float64))
 
 
-def _from_text(
-    column: Column, parsed: Parsed, table: RawTable, options: ReadOptions, habits: Collection[str]
-) -> Floats:
-    style, _ = notation.settle(parsed, table, options, habits, column.notation)
-    remedy = "Correct it, or list it under --missing."
-    if parsed.dated and style:
-        remedy = f"Dates are read as {style}; correct it, or give --date-order."
-    values = notation.values_of(parsed, style, table, remedy)
-    unit = notation.unit_of(parsed, table)
-    if unit and unit != column.unit and (column.unit or unit == "%" or unit in MEASURES):
-        problem = f"is in {unit}, and the model's numbers are not. Write it as the training table did."
-        raise parsed.fault(table, np.array(parsed.units) == unit, problem)
-    if not unit:
-        _refuse_shares(column, values, table)
+def _typed_values(column: Column, cells: Numbers, table: RawTable) -> Floats:
+    values = typed_values(column.name, cells, column.missing, table)
+    if column.unit == "%" and (shares := (np.abs(values) < 1) & (values != 0)).any():
+        row = int(shares.argmax())
+        raise table.fault(row, column.name, f"{values[row]:g}", AMBIGUOUS_SHARE)
+    if cells.kind == column.kind:
+        return values
+    if (cells.kind, column.kind) == ("date", "datetime"):
+        return values * DAY
     return values / DAY if column.kind == "date" else values
-
-
-def _refuse_shares(column: Column, values: Floats, table: RawTable) -> None:
-    """A workbook holds 70% as 0.7, which a model trained on the text would take for 0.7%."""
-    if column.unit == "%" and not (np.abs(values) > 1).any() and (fractions := values % 1 > 0).any():
-        row = int(fractions.argmax())
-        problem = "could be a share or a percentage. Write it with %, as the training table did."
-        raise table.fault(row, column.name, f"{values[row]:g}", problem)

@@ -8,7 +8,7 @@ from gaintree.errors import GaintreeError, suggestion
 from gaintree.options.declarations import ReadOptions, resolve_names
 from gaintree.table.formats.decoding import decode, read_bytes
 from gaintree.table.values import markers
-from gaintree.table.values.spelling import tidy
+from gaintree.table.values.spelling import list_items, tidy
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,16 +37,18 @@ def find_column(name: str, names: Sequence[str], option: str) -> str:
 
 def assign_roles(names: Sequence[str], options: ReadOptions) -> Roles:
     def listed(option: str, items: Iterable[str]) -> list[str]:
-        return resolve_names(map(tidy, items), names, option)
+        parts = (
+            part for item in map(tidy, items) for part in ([item] if item in names else list_items(item))
+        )
+        return resolve_names(parts, names, option)
 
     everything = "all" in options.categorical and "all" not in names
+    categorical = [item for item in options.categorical if not (everything and item == "all")]
     roles = Roles(
         weight=None if options.weight is None else find_column(options.weight, names, "weight"),
         ignored=listed("ignore", options.ignore),
         kept=set(listed("keep", options.keep)),
-        categorical=set(
-            listed("categorical", (c for c in options.categorical if c != "all" or not everything))
-        ),
+        categorical=set(listed("categorical", categorical)),
         all_categorical=everything,
         numeric=set(listed("numeric", options.numeric)),
         verbatim=set(listed("verbatim", options.verbatim)),
@@ -59,19 +61,6 @@ def assign_roles(names: Sequence[str], options: ReadOptions) -> Roles:
     if both := sorted(roles.kept.intersection(roles.ignored)):
         raise GaintreeError(f"Column {both[0]!r} is in both --keep and --ignore. Choose one.")
     return roles
-
-
-def choose_target(names: Sequence[str], roles: Roles, options: ReadOptions) -> str:
-    free = [name for name in names if name != roles.weight and name not in roles.ignored]
-    if options.target is None:
-        if not free:
-            raise GaintreeError("No column is left to predict. Leave fewer out with --ignore.")
-        return free[-1]
-    target = find_column(options.target, names, "target")
-    if target not in free:
-        other = "--weight" if target == roles.weight else "--ignore"
-        raise GaintreeError(f"Column {target!r} is in both --target and {other}. Choose one.")
-    return target
 
 
 def _read_labels(path: str, names: Sequence[str]) -> dict[str, dict[str, str]]:

@@ -1,20 +1,113 @@
-"""The target column: refuses a measurement, and puts the classes in order."""
+"""Chooses the target column, refuses one that cannot be meant, and reads its classes."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
 from msgspec import structs
 
 from gaintree.errors import GaintreeError, suggestion
-from gaintree.model.arrays import Floats, Ints
+from gaintree.model.arrays import Flags, Floats, Ints
+from gaintree.model.parsing.category_text import matcher
+from gaintree.model.provenance import Notice
 from gaintree.model.schema import Column
-from gaintree.table.values.categories import matcher
-from gaintree.table.values.spelling import tidy
+from gaintree.options.declarations import ReadOptions
+from gaintree.table import limits
+from gaintree.table.cells import Numbers, value_type
+from gaintree.table.identifiers import IdentifierFinder, name_words
+from gaintree.table.infer import Inference
+from gaintree.table.raw_table import RawTable, default_name
+from gaintree.table.roles import Roles, find_column
+from gaintree.table.values.spelling import list_items
+
+_TARGET_NAME = re.compile(r"(class|target|label)( (class|label|variable))?|类别(标记|标签)?|類別|标签|標籤")
+_MOST_LIKELY_CLASSES = 10
 
 
-def refuse_measurement(name: str, values: Floats, rows: float) -> None:
+def choose_target(table: RawTable, roles: Roles, options: ReadOptions) -> str:
+    """The column of --target; else the only one named like a target; else the last."""
+    free = [name for name in table.names if name != roles.weight and name not in roles.ignored]
+    if options.target is not None:
+        target = find_column(options.target, table.names, "target")
+        if target not in free:
+            other = "--weight" if target == roles.weight else "--ignore"
+            raise GaintreeError(f"Column {target!r} is in both --target and {other}. Choose one.")
+        return target
+    if not free:
+        raise GaintreeError("No column is left to predict. Leave fewer out with --ignore.")
+    if table.named and free[-1] == default_name(len(table.names) - 1):
+        raise GaintreeError(
+            f"The last column of {table.provenance.name or 'the table'} has no name in the header, so a row "
+            "may have a cell too many. Name or remove the column, or choose the target with --target."
+        )
+    named = [name for name in free if _is_named_as_target(name)]
+    return named[0] if len(named) == 1 else free[-1]
+
+
+def _is_named_as_target(name: str) -> bool:
+    return bool(_TARGET_NAME.fullmatch(name_words(name)))
+
+
+def has_value(inference: Inference, name: str) -> Flags:
+    """For each row, whether the column is not missing when it is read as classes."""
+    cells = inference.cells[name]
+    if isinstance(cells, Numbers) and not inference.roles.missing and not cells.markers:
+        return np.asarray(~np.isnan(cells.values))
+    texts = cells.texts()
+    missing = inference.missing_values(name, texts)
+    return texts.spread(np.array([value not in missing for value in texts.values]))
+
+
+def is_guess(inference: Inference, target: str) -> bool:
+    """Whether nothing but its place speaks for the column as the target."""
+    return inference.options.target is None and not _is_named_as_target(target) and target.lower() != "y"
+
+
+def refuse_mostly_empty(inference: Inference, target: str, has_class: Flags) -> None:
+    filled = int(np.count_nonzero(has_class))
+    if 2 * filled < len(has_class):
+        raise _unlikely(
+            target, f"is empty in {len(has_class) - filled:,} of {len(has_class):,} rows", inference
+        )
+
+
+def refuse_identifier(inference: Inference, target: str, finder: IdentifierFinder) -> None:
+    """A short table with no likelier target is let through: it may give each row its own class on purpose."""
+    if finder.codes(target) is not None and (
+        inference.table.height >= 30 or _likely_targets(inference, target)
+    ):
+        raise _unlikely(target, "differs in nearly every row, as an identifier or free text does", inference)
+
+
+def _unlikely(target: str, problem: str, inference: Inference) -> GaintreeError:
+    likely = ", ".join(map(repr, _likely_targets(inference, target)[:5]))
+    return GaintreeError(
+        f"The last column, {target!r}, {problem}, so it was not taken as the target. "
+        f"Name the column to predict with --target.{f' Likely targets: {likely}.' if likely else ''}"
+    )
+
+
+def _likely_targets(inference: Inference, refused: str) -> list[str]:
+    """The well-filled columns with a few values that recur, the last first."""
+    likely = []
+    for name in reversed(list(inference.cells)):
+        cells, filled = inference.cells[name], has_value(inference, name)
+        if name == refused or filled.mean() < 0.9:
+            continue
+        held = (cells.values if isinstance(cells, Numbers) else cells.index)[filled]
+        if 2 <= len(np.unique(held[:10_000])) <= min(_MOST_LIKELY_CLASSES, len(held) / 2):
+            likely.append(name)
+    return likely
+
+
+def refuse_measurement(inference: Inference, name: str, rows: float) -> None:
     """Many whole numbers pass only if they run from 0 or 1 with few gaps, as class codes do."""
-    known = np.unique(values[~np.isnan(values)])
+    roles = inference.roles
+    if name in roles.numeric:
+        raise GaintreeError(f"The target {name!r} is always read as classes. Take it out of --numeric.")
+    if name in roles.categorical or name in roles.labels or (values := inference.rough_numbers(name)) is None:
+        return
+    known: Floats = np.unique(values[~np.isnan(values)])
     distinct = len(known)
     if (known % 1 > 0).any():
         measured = distinct > 20 or (distinct >= 5 and 2 * distinct > rows)
@@ -29,14 +122,35 @@ def refuse_measurement(name: str, values: Floats, rows: float) -> None:
         )
 
 
-def order_classes(
+def read_classes(inference: Inference, name: str) -> tuple[Column, Ints]:
+    cells = inference.cells[name].texts()
+    remedy = "Choose another with --target, or group the classes."
+    limits.check(len(set(cells.values)), limits.CLASSES, f"The target {name!r} has {{}} classes", remedy)
+    column, codes = inference.as_categories(name, cells)
+    if not column.labels:
+        column = structs.replace(column, value_type=value_type(inference.cells[name]))
+    return _order_classes(column, codes, cells.order, inference.options.class_order)
+
+
+def target_notices(target: Column, rows: float, options: ReadOptions) -> list[Notice]:
+    """A notice that names the target and --target, unless the user chose it and it looks right."""
+    if len(target.categories) >= max(8, 0.9 * rows):
+        code = "target_distinct"
+    elif options.target is None:
+        code = "target_named" if _is_named_as_target(target.name) else "target"
+    else:
+        return []
+    return [Notice(code, {"column": target.name})]
+
+
+def _order_classes(
     column: Column, codes: Ints, declared: Sequence[str], wanted: Sequence[str]
 ) -> tuple[Column, Ints]:
     """First those that --class-order lists, then those that the source declares, then the rest."""
     match, labels = matcher(column.categories), dict(column.labels)
     first = []
     for item in wanted:
-        for part in [item] if match(item) else map(tidy, item.split(",")):
+        for part in [item] if match(item) else list_items(item):
             if (found := match(part)) is None and part not in declared:
                 hint = suggestion(part, column.categories)
                 raise GaintreeError(f"--class-order: there is no class {part!r}. {hint}")

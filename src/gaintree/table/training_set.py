@@ -6,61 +6,56 @@ import numpy as np
 from msgspec import structs
 
 from gaintree.errors import GaintreeError
-from gaintree.model.arrays import Flags, Floats, Ints
-from gaintree.model.dataset import MISSING, Dataset
+from gaintree.model.arrays import Floats, Ints
+from gaintree.model.dataset import Dataset
 from gaintree.model.provenance import Notice, Provenance, SetAside
 from gaintree.model.schema import Column, Schema
-from gaintree.options.declarations import ReadOptions
-from gaintree.table import limits
-from gaintree.table.cells import Numbers, code_type, value_type
-from gaintree.table.identifiers import Identifiers
+from gaintree.options.declarations import ReadOptions, WeightType
+from gaintree.table import target as targets
+from gaintree.table.cells import Numbers, code_type
+from gaintree.table.identifiers import IdentifierFinder, is_named_as_identifier
 from gaintree.table.infer import Inference
-from gaintree.table.raw_table import RawTable, default_name
-from gaintree.table.roles import assign_roles, choose_target
-from gaintree.table.target import order_classes, refuse_measurement
+from gaintree.table.raw_table import RawTable
+from gaintree.table.roles import assign_roles
 from gaintree.table.usable_rows import usable_rows
 from gaintree.table.weights import weight_type, with_weights
 
 
 def training_set(table: RawTable, options: ReadOptions) -> Dataset:
-    _check_shape(table, options)
+    _check_shape(table)
     roles = assign_roles(table.names, options)
-    target = choose_target(table.names, roles, options)
+    target = targets.choose_target(table, roles, options)
     unused = {target, roles.weight, *roles.ignored}
     names = [name for name in table.names if name not in unused]
 
     whole = inference = Inference(table, table.columns([*names, target]), roles, options)
-    table, rows, weights = usable_rows(table, _has_class(whole, target), roles.weight, options)
-    kind = options.weight_type or "counts"
-    if weights is not None and options.weight_type is None:
-        kept = {name: each if rows is None else each.take(rows) for name, each in whole.cells.items()}
-        codes = (
-            cells.values if isinstance(cells, Numbers) else cells.index
-            for cells in map(kept.__getitem__, names)
-        )
-        kind = weight_type(weights, kept[target].texts().index, codes)
+    has_class = targets.has_value(whole, target)
+    if guessed := targets.is_guess(whole, target):
+        targets.refuse_mostly_empty(whole, target, has_class)
+    if not has_class.all():
+        whole.note_markers(target, whole.missing_values(target, whole.cells[target].texts()))
+    table, rows, weights = usable_rows(table, has_class, roles.weight, options)
+    kind = options.weight_type or _detect_weight_type(whole, target, rows, weights)
     repeats = weights if kind == "counts" else None
     if rows is not None or repeats is not None:
         inference = whole.of_rows(table, rows, repeats)
-    count = table.height if repeats is None else float(repeats.sum())
+    row_count = table.height if repeats is None else float(repeats.sum())
 
-    classes, labels = _read_target(inference, target, count)
     empty = {name for name in names if _is_empty(inference, name)}
-    judge = Identifiers(
-        inference.cells.values, count, len(names) - len(empty), whole.table.height - table.height
-    )
-    found = ((name, _identifier_codes(inference, judge, name)) for name in names if name not in empty)
-    identifiers = {name: codes for name, codes in found if codes is not None}
-    attributes = [
-        inference.attribute(name) for name in names if name not in empty and name not in identifiers
-    ]
-    set_aside = _set_aside(table.names, roles.ignored, empty, identifiers)
+    filled = [name for name in names if name not in empty]
+    finder = IdentifierFinder(inference, row_count, len(filled), whole.table.height - table.height)
+    targets.refuse_measurement(inference, target, row_count)
+    if guessed:
+        targets.refuse_identifier(inference, target, finder)
+    classes, labels = targets.read_classes(inference, target)
+
+    identifiers = _identifiers(finder, filled, len(classes.categories))
+    attributes = [inference.attribute(name) for name in filled if name not in identifiers]
     if not attributes:
         raise _no_attributes(target, identifiers)
+    set_aside = _set_aside(table.names, roles.ignored, empty, identifiers)
 
-    notices = [Notice("target", {"column": target}, surprising=len(classes.categories) == 1)] * (
-        options.target is None
-    )
+    notices = targets.target_notices(classes, row_count, options)
     notices += [Notice(each.reason, {"column": each.column}, each.reason != "ignored") for each in set_aside]
     schema = Schema(
         attributes=tuple(column for column, _ in attributes),
@@ -114,7 +109,7 @@ def with_given_classes(
     )
 
 
-def _check_shape(table: RawTable, options: ReadOptions) -> None:
+def _check_shape(table: RawTable) -> None:
     what = table.provenance.name or "The table"
     if not table.names:
         raise GaintreeError(f"{what} is empty. It needs a row of names and rows of data.")
@@ -123,79 +118,39 @@ def _check_shape(table: RawTable, options: ReadOptions) -> None:
     if len(table.names) == 1:
         hint = " If it should have more, give --separator." if table.provenance.format == "csv" else ""
         raise GaintreeError(f"{what} has only one column, and a tree needs an attribute and a target.{hint}")
-    last = len(table.names) - 1
-    if (
-        options.target is None
-        and table.named
-        and table.names[last] == default_name(last) not in options.ignore
-    ):
-        raise GaintreeError(
-            f"The last column of {what} has no name in the header, so a row may have a cell too many. "
-            "Name or remove the column, or choose the target with --target."
-        )
 
 
-def _has_class(inference: Inference, target: str) -> Flags:
-    cells = inference.cells[target]
-    if isinstance(cells, Numbers) and not inference.roles.missing:
-        return np.asarray(~np.isnan(cells.values))
-    texts = cells.texts()
-    absent = inference.absent(target, texts)
-    inference.markers_met |= absent
-    return texts.spread(np.array([value not in absent for value in texts.values]))
-
-
-def _read_target(inference: Inference, name: str, rows: float) -> tuple[Column, Ints]:
-    roles, wanted = inference.roles, inference.options.class_order
-    if name in roles.numeric:
-        raise GaintreeError(f"The target {name!r} is always read as classes. Take it out of --numeric.")
-    declared = name in roles.categorical or name in roles.labels
-    if not declared and (numbers := inference.rough_numbers(name)) is not None:
-        refuse_measurement(name, numbers, rows)
-    cells = inference.cells[name].texts()
-    remedy = "Choose another with --target, or group the classes."
-    limits.check(len(set(cells.values)), limits.CLASSES, f"The target {name!r} has {{}} classes", remedy)
-    column, codes = inference.as_categories(name, cells)
-    if "NA" in column.categories and not (declared or cells.categorical or column.verbatim):
-        inference.notices.append(Notice("na_kept", {"column": name}))
-    if len(column.categories) >= max(8, 0.9 * rows):
-        inference.notices.append(Notice("target_distinct", {"column": name}))
-    if not column.labels:
-        column = structs.replace(column, value_type=value_type(inference.cells[name]))
-    return order_classes(column, codes, cells.order, wanted)
+def _detect_weight_type(
+    whole: Inference, target: str, rows: Ints | None, weights: Floats | None
+) -> WeightType:
+    if weights is None:
+        return "counts"
+    used = {name: cells if rows is None else cells.take(rows) for name, cells in whole.cells.items()}
+    labels = used.pop(target).texts().index
+    attributes = (cells.values if isinstance(cells, Numbers) else cells.index for cells in used.values())
+    return weight_type(weights, labels, attributes)
 
 
 def _is_empty(inference: Inference, name: str) -> bool:
     cells = inference.cells[name]
     if isinstance(cells, Numbers):
         return bool(np.isnan(cells.values[0]) and np.isnan(cells.values).all())
-    return len(cells.values) < 50 and inference.absent(name, cells).issuperset(cells.values)
+    return len(cells.values) < 50 and inference.missing_values(name, cells).issuperset(cells.values)
 
 
-def _identifier_codes(inference: Inference, judge: Identifiers, name: str) -> Ints | None:
-    """The column as categories if it identifies rows, and otherwise None."""
-    roles, cells = inference.roles, inference.cells[name]
-    if name in roles.kept or name in roles.numeric or name in roles.labels:
-        return None
-    if (numbers := inference.rough_numbers(name)) is not None:
-        if not judge.in_numbers("index" if _is_saved_index(inference.table, name) else name, numbers):
-            return None
-        distinct, index = np.unique(numbers, return_inverse=True)
-        return np.where(np.isnan(numbers), MISSING, index).astype(code_type(len(distinct)))
-    if isinstance(cells, Numbers) or inference.ordered[name]:
-        return None
-    absent = inference.absent(name, cells)
-    values = sorted(set(cells.values) - absent)
-    if not judge.in_text(name, values, cells):
-        return None
-    places = {value: place for place, value in enumerate(values)}
-    codes = [places.get(value, MISSING) for value in cells.values]
-    return cells.spread(np.array(codes, dtype=code_type(len(values))))
+def _identifiers(finder: IdentifierFinder, names: Sequence[str], classes: int) -> dict[str, Ints]:
+    """The codes of the columns to set aside.
 
-
-def _is_saved_index(table: RawTable, name: str) -> bool:
-    """pandas and R write their row numbers first, under no name."""
-    return name == default_name(0) and table.names[1] != default_name(1)
+    If that would leave nothing, the table may be a list of things and their classes. So a column that is not
+    named as an identifier stays, provided that it is short or the classes are nearly as many as its values.
+    """
+    found = {name: codes for name in names if (codes := finder.codes(name)) is not None}
+    if len(found) < len(names):
+        return found
+    unnamed = [name for name in found if not is_named_as_identifier(name)]
+    if unnamed and found[unnamed[-1]].max() < max(29, classes / 0.9):
+        del found[unnamed[-1]]
+    return found
 
 
 def _set_aside(
@@ -223,6 +178,6 @@ def _provenance(inference: Inference, table: RawTable, notices: list[Notice]) ->
     return structs.replace(
         table.provenance,
         rows=table.height,
-        missing_markers=tuple(sorted(inference.markers_met - {""})),
+        missing_markers=tuple(sorted(set[str]().union(*inference.markers_met.values()))),
         notices=(*table.provenance.notices, *notices, *inference.marker_notices(), *inference.notices),
     )

@@ -8,7 +8,9 @@ from gaintree.model.provenance import Notice
 from gaintree.options.declarations import ReadOptions
 from gaintree.table.cells import Numbers, text_of
 from gaintree.table.raw_table import RawTable
-from gaintree.table.values import notation
+from gaintree.table.values.notation import choose_notation
+from gaintree.table.values.parsed_column import parse_column
+from gaintree.table.values.typed_numbers import in_notation
 
 
 def usable_rows(
@@ -38,13 +40,14 @@ def usable_rows(
 
 
 def _read_weights(table: RawTable, name: str, options: ReadOptions) -> Floats:
-    cells = table.columns([name])[name]
+    cells = in_notation(table.columns([name])[name], options.decimal)
     remedy = "Give every row a weight of 0 or more."
     if isinstance(cells, Numbers) and cells.kind == "number":
         weights = cells.floats()
     else:
-        parsed = notation.parse(name, cells.texts(), ())
-        weights = notation.values_of(parsed, notation.settle(parsed, table, options, ())[0], table, remedy)
+        parsed = parse_column(name, cells.texts(), (), "number")
+        notation, _ = choose_notation(parsed, table, options, ())
+        weights = parsed.row_values(notation, table, remedy)
     if not (sound := (weights >= 0) & (weights < 1e100)).all():
         row = int(sound.argmin())
         problem = "is a missing weight" if np.isnan(weights[row]) else "cannot be a weight"

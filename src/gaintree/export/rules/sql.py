@@ -4,20 +4,14 @@ A small tree is a nested CASE. Rows that it cannot decide, and all rows of a lar
 tables in a recursive query, which can divide a row and has no limit on depth.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from string import Template
 
-from gaintree.export.rules import cell_rules, tree_tables
-from gaintree.export.rules.sql_cells import (
-    cleaned,
-    double,
-    identifier,
-    reference,
-    text,
-    texts,
-    threshold,
-    typed,
-)
+from gaintree.export.rules import tree_tables
+from gaintree.export.rules.sql_categories import USUAL_MARKERS
+from gaintree.export.rules.sql_cells import ORDERED_MARKERS, UNREADABLE, reading_steps
+from gaintree.export.rules.sql_limits import check_sql_can_read
+from gaintree.export.rules.sql_text import double, identifier, reference, text, texts, threshold
 from gaintree.model.conditions import Condition
 from gaintree.model.record import Record
 from gaintree.model.schema import Column
@@ -29,21 +23,11 @@ $header
 
 WITH RECURSIVE
 numbered AS MATERIALIZED (SELECT ROW_NUMBER() OVER () AS $row, *$copies FROM data),
-${missing}\
-typed AS (
-  SELECT $row,
-$typed
-  FROM numbered AS t
-),
-cells AS MATERIALIZED (
-  SELECT $row,
-$cells
-  FROM typed
-),
+$reading
 
 ${tree}\
 $walk_comment
-splits(node, attribute, threshold$moment) AS MATERIALIZED (VALUES
+splits(node, attribute, threshold) AS MATERIALIZED (VALUES
 $splits
 ),
 branches(node, answer, child, share) AS (VALUES
@@ -89,6 +73,7 @@ voted AS (
 SELECT numbered.*, $answer AS $prediction
 FROM numbered
 ${join}\
+${join_cells}\
 LEFT JOIN voted ON voted.$row = numbered.$row
 LEFT JOIN classes ON classes.class = voted.class
 ORDER BY numbered.$row;
@@ -108,31 +93,55 @@ $tests
 
 
 def sql_rules(record: Record, words: Words) -> str:
-    columns, classes = cell_rules.tested_columns(record), record.schema.classes
+    columns, classes = tree_tables.tested_columns(record), record.schema.classes
     row, prediction = _unused("tree_row", record), _unused("prediction", record)
     purpose = words.text("rules.code.sql", row=row, prediction=prediction)
-    header = tree_tables.header(record, words, "--", purpose, words.text("rules.code.cells"))
+    header = tree_tables.header(record, words, "--", purpose, words.text("rules.code.sql_cells"))
     if not columns:
         label = text(classes[record.nodes.prediction[0]])
         return f"{header}\n\nSELECT ROW_NUMBER() OVER () AS {row}, *, {label} AS {prediction} FROM data;\n"
-    markers = cell_rules.common_markers(columns)
-    marker_rows = tree_tables.filled([texts([marker]) for marker in sorted(markers)], "  ")
+    check_sql_can_read(record, columns)
+    parts = _nested_parts(record, words, row) | _tables(record) | {"join_cells": ""}
+    if ordered := [f"c.{reference(each)}" for each in columns if each.ordered]:
+        unreadable = f"{UNREADABLE} IN (\n{tree_tables.filled(ordered, '  ')}\n)"
+        parts["answer"] = f"CASE WHEN {unreadable} THEN NULL ELSE {parts['answer']} END"
+        parts["join_cells"] = f"JOIN cells AS c ON c.{row} = numbered.{row}\n"
+    renamed = (each for each in columns if identifier(each.name) != reference(each))
     return QUERY.substitute(
-        _nested_parts(record, words, row) | _tables(record, columns),
+        parts,
         header=header,
         row=row,
         prediction=prediction,
-        copies="".join(
-            f", {name} AS {reference(each)}"
-            for each in columns
-            if (name := identifier(each.name)) != reference(each)
-        ),
-        missing=f"missing(marker) AS (VALUES\n{marker_rows}\n),\n" if markers else "",
-        typed=",\n".join(f"    {typed(each)} AS {reference(each)}" for each in columns),
-        cells=",\n".join(f"    {cleaned(record, each, markers)} AS {reference(each)}" for each in columns),
+        copies="".join(f", {identifier(each.name)} AS {reference(each)}" for each in renamed),
+        reading="\n".join(_reading(columns, row, words)),
         answers="\n".join(f"    WHEN {text(each.name)} THEN {_answer(each)}" for each in columns),
         tie=TIE,
     )
+
+
+def _reading(columns: list[Column], row: str, words: Words) -> Iterator[str]:
+    """The subqueries that lead from the table to `cells`, which has the values that the tree tests."""
+    yield tree_tables.comment("--", words.text("rules.code.steps", unreadable=UNREADABLE))
+    if not all(column.ordered for column in columns):
+        yield _marker_table("missing", USUAL_MARKERS)
+    if any(column.ordered for column in columns):
+        yield _marker_table("no_value", ORDERED_MARKERS)
+    steps = [reading_steps(column) for column in columns]
+    count, source = max(map(len, steps)), "numbered AS t"
+    for place in range(count):
+        selected = [row]
+        for column, own in zip(columns, steps, strict=True):
+            step = own[place] if place < len(own) else {reference(column): reference(column)}
+            selected += [name if name == value else f"{value} AS {name}" for name, value in step.items()]
+        name = "cells" if place == count - 1 else f"step{place + 1}"
+        listing = ",\n    ".join(selected)
+        yield f"{name} AS MATERIALIZED (\n  SELECT {listing}\n  FROM {source}\n),"
+        source = name
+
+
+def _marker_table(name: str, markers: Iterable[str]) -> str:
+    rows = tree_tables.filled([texts([marker]) for marker in sorted(markers)], "  ")
+    return f"{name}(marker) AS (VALUES\n{rows}\n),"
 
 
 def _unused(name: str, record: Record) -> str:
@@ -187,19 +196,14 @@ def _answer(column: Column) -> str:
     cell = f"c.{reference(column)}"
     if not column.ordered:
         return cell
-    bound = "s.threshold" if column.kind == "number" else "s.moment"
-    return f"CASE WHEN {cell} <= {bound} THEN '<='\n      WHEN {cell} > {bound} THEN '>' END"
+    return f"CASE WHEN {cell} <= s.threshold THEN '<=' WHEN {cell} > s.threshold THEN '>' END"
 
 
-def _tables(record: Record, columns: list[Column]) -> dict[str, str]:
-    dated = any(column.kind in ("date", "datetime") for column in columns)
+def _tables(record: Record) -> dict[str, str]:
     splits, branches = [], []
     for split in tree_tables.splits(record):
-        column = split.column
-        bounds = [double(split.threshold) if column.kind == "number" else "NULL"]
-        if dated:
-            bounds.append(threshold(split.threshold, column) if column.kind.startswith("date") else "NULL")
-        splits.append(f"({split.node}, {text(column.name)}, {', '.join(bounds)})")
+        bound = double(split.threshold) if split.column.ordered else "NULL"
+        splits.append(f"({split.node}, {text(split.column.name)}, {bound})")
         branches += [
             f"({split.node}, {text(answer)}, {child}, {double(split.shares[child])})"
             for answer, child in split.children.items()
@@ -211,6 +215,4 @@ def _tables(record: Record, columns: list[Column]) -> dict[str, str]:
     ]
     classes = [f"({label}, {text(name)})" for label, name in enumerate(record.schema.classes)]
     tables = {"splits": splits, "branches": branches, "class_rows": class_rows, "classes": classes}
-    return {key: tree_tables.filled(rows, "  ") for key, rows in tables.items()} | {
-        "moment": ", moment" * dated
-    }
+    return {key: tree_tables.filled(rows, "  ") for key, rows in tables.items()}

@@ -1,123 +1,251 @@
-"""SQL's literals, and the expressions that turn a table's cells into what the tree tests."""
+"""The SQL that turns a table's cells into what the tree tests, as `model/parsing` does in Python.
 
-from collections.abc import Iterable
-from itertools import product
+SQLite and DuckDB share no regular expressions and no date functions, so a cell is taken apart with TRIM,
+INSTR and SUBSTR, in a few steps. A step maps names to expressions, which may use the results of
+earlier steps. The last step gives the column's value: NULL if the cell is missing, and
+UNREADABLE if it cannot be read.
+"""
 
-from gaintree.export.rules import cell_rules
-from gaintree.model.record import Record
+from string import ascii_lowercase
+
+from gaintree.export.rules.sql_categories import USUAL_MARKERS, category_value
+from gaintree.export.rules.sql_text import case, double, identifier, reference, replaced, text, texts
+from gaintree.model.parsing.date_text import MONTH_NAMES
+from gaintree.model.parsing.missing_text import MISSING_SIGNS, MISSING_WORDS, marker_numbers
+from gaintree.model.parsing.number_text import singular
+from gaintree.model.parsing.typography import plain
 from gaintree.model.schema import Column
-from gaintree.wording.formatting import exact
 
-BLANK_MOMENT = "0000-00-00 00:00:00.000000"
-"""Dates are compared as text, padded to this length, because engines share no date functions."""
+Step = dict[str, str]
 
-
-def text(value: str) -> str:
-    return "'" + value.replace("'", "''") + "'"
-
-
-def identifier(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
+UNREADABLE = "-1.7e308"
+ORDERED_MARKERS = sorted({each.lower() for each in USUAL_MARKERS | MISSING_SIGNS | MISSING_WORDS})
+"""The query lists these once, in its table `no_value`."""
+_DIGITS = "'0123456789'"
+_NOT_DIGITS = f"'{ascii_lowercase} ,./-年月日号'"
 
 
-def reference(column: Column) -> str:
-    """A column's name within the query. SQLite renames a subquery's columns called true or false."""
-    return identifier(column.name + " (column)" * (column.name.lower() in ("true", "false")))
+class Parts:
+    """The names of one column's intermediate results: `parts.hour` is "arrival: hour"."""
+
+    def __init__(self, column: Column) -> None:
+        self._column = column
+
+    def __getattr__(self, part: str) -> str:
+        return identifier(f"{self._column.name}: {part}")
 
 
-def texts(values: Iterable[str]) -> str:
-    return f"({', '.join(map(text, values))})"
-
-
-def double(value: float) -> str:
-    """With an exponent, so that no engine reads it as a decimal and rounds it to fit its neighbours."""
-    digits = exact(value)
-    return digits if "e" in digits else f"{digits}e0"
-
-
-def threshold(value: float, column: Column) -> str:
-    """As a literal that stands alone."""
-    shown = exact(value, column.kind)
+def reading_steps(column: Column) -> list[Step]:
+    """Each step's names with their expressions. The first reads the table `t`; the last gives the value."""
+    cell, parts = f"t.{reference(column)}", Parts(column)
+    if not column.ordered:
+        first = {parts.text: f"TRIM(CAST({cell} AS TEXT))"}
+        return [first, {reference(column): category_value(column, parts.text)}]
+    # Models of format 1 did not record their symbols, and a Unicode minus is the commonest.
+    symbols = {symbol: plain(f"a{symbol}a")[1:-1] for symbol in sorted({*column.symbols, "−"})}
+    spelled = f"TRIM({replaced(f'CAST({cell} AS TEXT)', symbols)})"
     if column.kind == "number":
-        return shown if len(shown) <= 15 else double(value)
-    return text(shown if column.kind == "date" else shown + BLANK_MOMENT[len(shown) :])
+        return _carrying(_number_steps(column, parts, cell, spelled))
+    first = {parts.text: f"LOWER({spelled})"}
+    rest = _time_steps(column, parts) if column.kind in ("time", "duration") else _date_steps(column, parts)
+    return _carrying([first, *rest])
 
 
-def typed(column: Column) -> str:
-    """The first step: numbers as they are, and all else as trimmed text."""
-    cell = f"t.{reference(column)}"
-    return cell if column.kind == "number" else f"TRIM(CAST({cell} AS TEXT))"
+def _carrying(steps: list[Step]) -> list[Step]:
+    """Each step also passes on the earlier results that a later step uses."""
+    carried: list[Step] = [{}]
+    for place, step in enumerate(steps):
+        later = " ".join(expression for each in steps[place + 1 :] for expression in each.values())
+        carried.append({name: name for name in carried[-1] if name in later} | step)
+    return carried[1:]
 
 
-def cleaned(record: Record, column: Column, common_markers: set[str]) -> str:
-    """The second step: NULL for what is missing, and the value as the tree knows it."""
-    cell = reference(column)
-    if column.ordered:
-        return _number(cell, column) if column.kind == "number" else _moment(cell, column)
-    cases = [f"WHEN {cell} IN (SELECT marker FROM missing) THEN NULL"]
-    if own := cell_rules.missing_markers(column) - common_markers:
-        cases.append(f"WHEN {cell} IN {texts(sorted(own))} THEN NULL")
-    for subject, spellings in (
-        (cell, cell_rules.spellings(column)),
-        (f"LOWER({cell})", cell_rules.folded(record, column)),
-    ):
-        cases += [
-            f"WHEN {subject} = {text(form)} THEN {text(category)}" for form, category in spellings.items()
-        ]
-    return _case([*cases, f"ELSE {cell}"], 2)
-
-
-def _case(parts: list[str], on_one_line: int = 1) -> str:
-    return ("\n      " if len(parts) > on_one_line else " ").join(["CASE", *parts]) + " END"
-
-
-def _number(cell: str, column: Column) -> str:
-    spelled = f"CAST({cell} AS TEXT)"
-    cases = [
-        f"WHEN TRIM({spelled}) IN {texts(own)} THEN NULL" for own in [cell_rules.own_markers(column)] if own
+def _is_missing(column: Column, cell: str) -> str:
+    tests = [
+        f"LOWER({cell}) IN (SELECT marker FROM no_value)",
+        f"{cell} LIKE '#%' AND NOT {cell} GLOB '#[0-9]*'",
     ]
-    if column.notation == "comma" or column.unit:
-        marks = {".": "", ",": "."} if column.notation == "comma" else {",": ""}
-        bare = _replaced(spelled, {column.unit or " ": "", " ": ""} | marks)
-        is_text = f"LOWER(TYPEOF({cell})) IN ('text', 'varchar')"
-        cases.append(f"WHEN {is_text} AND {bare} GLOB '*[0-9]'\n      THEN CAST({bare} AS DOUBLE)")
-    elif column.notation:
-        bare = _replaced(spelled, {",": "", " ": ""})
-        cases.append(f"WHEN {spelled} GLOB '*[0-9][, ][0-9]*'\n      THEN CAST({bare} AS DOUBLE)")
-    cases.append(f"WHEN TRIM({spelled}, ' .') GLOB '*[0-9]' THEN CAST({cell} AS DOUBLE)")
-    return _case([*cases, f"ELSE CASE LOWER(TRIM({spelled})) WHEN 'true' THEN 1 WHEN 'false' THEN 0 END"])
+    if listed := {plain(form) for marker in column.missing for form in (marker, marker.lower())}:
+        tests.append(f"{cell} IN {texts(sorted(listed))}")
+    return " OR ".join([f"{cell} IS NULL", *tests])
 
 
-def _replaced(expression: str, changes: dict[str, str]) -> str:
-    for old, new in changes.items():
-        expression = f"REPLACE({expression}, {text(old)}, {text(new)})"
-    return expression
-
-
-def _moment(cell: str, column: Column) -> str:
-    """ISO 8601 as it is; the table's own order by the place of each part, with or without leading zeros."""
-    order = column.notation if column.notation in ("dmy", "mdy") else "ymd"
-    dashed = f"REPLACE(REPLACE({cell}, '/', '-'), '.', '-')"
-    cases = [
-        f"WHEN {cell} LIKE '____-__-__%' THEN {_whole_moment(cell, column, f'SUBSTR({cell}, 1, 10)', 11)}"
-    ]
-    for day, month in product((2, 1), repeat=2) if column.notation else ():
-        widths, parts, place = {"y": 4, "m": month, "d": day}, {}, 1
-        for part in order:
-            parts[part] = "'0' || " * (widths[part] == 1) + f"SUBSTR({cell}, {place}, {widths[part]})"
-            place += widths[part] + 1
-        pattern = "-".join("_" * widths[part] for part in order)
-        date = " || '-' || ".join(parts[part] for part in "ymd")
-        cases.append(
-            f"WHEN {dashed} || ' ' LIKE '{pattern} %' THEN {_whole_moment(cell, column, date, place - 1)}"
+def _number_steps(column: Column, parts: Parts, cell: str, spelled: str) -> list[Step]:
+    mark, group = (",", ".") if column.notation == "comma" else (".", ",")
+    unit = singular(column.unit)
+    noise = dict.fromkeys(filter(None, [column.unit, unit, " ", "'"]), "")
+    unsigned = f"TRIM({parts.bare}, '+-()')"
+    # A thousands separator comes before three digits, and not after the decimal mark or a lone 0.
+    misplaced = f"{unsigned} LIKE '%{group}%'"
+    if column.notation:
+        misplaced += (
+            f" AND ({unsigned} LIKE '0{group}%' OR {unsigned} LIKE '%{mark}%{group}%'\n"
+            f"        OR NOT {unsigned} || '{mark}' GLOB '*{group}[0-9][0-9][0-9][{mark}eE]*')"
         )
-    return _case(cases)
+    exponent = f"LTRIM({parts.digits}, '0123456789.')"
+    is_number = (
+        f"{parts.digits} GLOB '*[0-9]*' AND {parts.digits} NOT LIKE '%.%.%'\n"
+        f"        AND ({exponent} = '' OR {exponent} GLOB '[eE]*[0-9]')"
+    )
+    sign = f"CASE WHEN SUBSTR({parts.bare}, 1, 1) IN ('-', '(') THEN -1 ELSE 1 END"
+    value = case(
+        f"WHEN {parts.bare} IS NULL THEN NULL",
+        f"WHEN {parts.typed} IS NOT NULL THEN {parts.typed}",
+        f"WHEN {is_number}",
+        f"  THEN CAST({parts.digits} AS DOUBLE) * {sign}",
+        f"WHEN LOWER({parts.bare}) = 'true' THEN 1",
+        f"WHEN LOWER({parts.bare}) IN ('false', '-') THEN 0",
+        f"ELSE {UNREADABLE}",
+    )
+    is_typed = f"LOWER(TYPEOF({cell})) NOT IN ('text', 'varchar') AND TYPEOF({cell}) NOT LIKE 'ENUM%'"
+    digits = replaced(unsigned, {".": "", ",": "."} if mark == "," else {",": ""})
+    steps = [
+        {parts.text: spelled, parts.typed: f"CASE WHEN {is_typed}\n      THEN CAST({cell} AS DOUBLE) END"},
+        {
+            parts.bare: case(
+                f"WHEN {_is_missing(column, parts.text)}", f"THEN NULL ELSE {replaced(parts.text, noise)}"
+            )
+        },
+        {parts.digits: case(f"WHEN {misplaced} THEN ''", f"ELSE {digits}")},
+    ]
+    without_unit = f"INSTR({parts.text}, {text(unit)}) = 0 AND " if unit else ""
+    exceptions = [
+        f"WHEN {without_unit}{parts.number} = {double(marker)} THEN NULL"
+        for marker in sorted(marker_numbers(column.missing))
+    ]
+    if unit == "%":
+        exceptions.append(
+            f"WHEN {without_unit}ABS({parts.number}) < 1 AND {parts.number} <> 0 THEN {UNREADABLE}"
+        )
+    if not exceptions:
+        return [*steps, {reference(column): value}]
+    return [*steps, {parts.number: value}, {reference(column): case(*exceptions, f"ELSE {parts.number}")}]
 
 
-def _whole_moment(cell: str, column: Column, date: str, time_at: int) -> str:
-    if column.kind == "date":
-        # Nothing is left of midnight; any later time sorts after the bare date.
-        return f"{date} || RTRIM(SUBSTR({cell}, {time_at + 1}), '0:.Z')"
-    time = f"RTRIM(SUBSTR({cell}, {time_at + 1}), 'Z')"
-    padded = f"{time} || SUBSTR('{BLANK_MOMENT[11:]}', LENGTH({time}) + 1)"
-    return f"{date} || ' ' || SUBSTR({padded}, 1, 15)"
+def _date_steps(column: Column, parts: Parts) -> list[Step]:
+    """Splits the text at its first colon, then the date into its numbers, and counts the days since 1970."""
+    timed = f"{parts.text} || ' 0:00'"
+    months = (
+        f"WHEN {parts.before} LIKE '%{name[:3]}%' THEN {number}"
+        for number, name in enumerate(MONTH_NAMES.split(), 1)
+    )
+    date = parts.date
+    first, middle, last = map(_integer, (parts.first, parts.middle, parts.last))
+    year_first = f"LENGTH({parts.first}) = 4"
+    if column.notation == "ymd":
+        year_first += f" OR {parts.named} IS NULL AND LENGTH({parts.last}) = 2"
+    by_order = {"mdy": (first, middle), "dmy": (middle, first)}
+    month, day = by_order.get(
+        column.notation or "", (f"CASE WHEN {first} = {middle} THEN {first} END", first)
+    )
+    year = (
+        f"({parts.year} + CASE WHEN {parts.year} < 69 THEN 2000 WHEN {parts.year} < 100 THEN 1900 ELSE 0 END)"
+    )
+    # `years` counts years that start on 1 March, so that a leap day is the last day of its year.
+    years = parts.years
+    days = (
+        f"365 * {years} + {_divided(years, 4)} - {_divided(years, 100)} + {_divided(years, 400)}\n        "
+        f"+ {_divided(f'(153 * (({parts.month} + 9) % 12) + 2)', 5)} + {parts.day} - 719469"
+    )
+    offset = _integer(f"REPLACE(SUBSTR({parts.zone}, 2), ':', '')")
+    offset_minutes = (
+        f"CASE WHEN {parts.zone} LIKE '-%' THEN -1 ELSE 1 END * CASE WHEN LENGTH({parts.zone}) <= 3 "
+        f"THEN 60 * {offset}\n      ELSE {offset} - 40 * {_divided(offset, 100)} END"
+    )
+    last_day = _integer(f"SUBSTR('312931303130313130313031', 2 * {parts.month} - 1, 2)")
+    seconds = f"(86400e0 * ({days}) + {parts.clock})"
+    return [
+        {
+            parts.before: case(
+                f"WHEN {_is_missing(column, parts.text)}",
+                f"THEN NULL ELSE SUBSTR({timed}, 1, INSTR({timed}, ':') - 1)",
+            ),
+            parts.after: _after_colon(parts.text),
+        },
+        {
+            parts.date: f"TRIM(RTRIM({parts.before}, {_DIGITS}), {_NOT_DIGITS})",
+            parts.named: case(*months),
+            parts.zone: f"LTRIM(LTRIM({parts.after}, '0123456789:.,'), ' apmzutcg')",
+        },
+        {
+            parts.first: _leading(date, _DIGITS),
+            parts.middle: _leading(f"LTRIM(LTRIM({date}, {_DIGITS}), {_NOT_DIGITS})", _DIGITS),
+            parts.last: _trailing_digits(date),
+            parts.clock: f"{_clock(parts)}\n      - 60 * {offset_minutes}",
+        },
+        {
+            parts.year: f"CASE WHEN {year_first} THEN {first} ELSE {last} END",
+            parts.month: f"COALESCE({parts.named}, CASE WHEN {year_first} THEN {middle} ELSE {month} END)",
+            parts.day: case(f"WHEN {year_first} THEN {last}", f"WHEN {parts.named} > 0 THEN {first}", f"ELSE {day}"),
+        },
+        {parts.years: f"{year} - CASE WHEN {parts.month} < 3 THEN 1 ELSE 0 END"},
+        {
+            reference(column): case(
+                f"WHEN {parts.before} IS NULL THEN NULL",
+                f"WHEN {parts.month} BETWEEN 1 AND 12 AND {parts.day} BETWEEN 1 AND {last_day}",
+                f"  THEN {seconds} / 86400" if column.kind == "date" else f"  THEN {seconds}",
+                f"ELSE {UNREADABLE}",
+            )
+        },
+    ]
+
+
+def _time_steps(column: Column, parts: Parts) -> list[Step]:
+    """Splits the text at its first colon. What stands before the hour may be a sign or a number of days."""
+    prefix = f"RTRIM({parts.before}, {_DIGITS})"
+    days = f"CAST(SUBSTR({parts.before}, 1, INSTR({parts.before}, ' ') - 1) AS INTEGER)"
+    clock = f"CASE WHEN {prefix} LIKE '%-' THEN -1 ELSE 1 END * ({_clock(parts)})"
+    return [
+        {
+            parts.before: case(
+                f"WHEN {_is_missing(column, parts.text)} THEN NULL",
+                f"WHEN {parts.text} LIKE '%:%' THEN SUBSTR({parts.text}, 1, INSTR({parts.text}, ':') - 1)",
+                f"WHEN {parts.text} LIKE '%day%' THEN {parts.text} || ' 0'",
+                f"WHEN {parts.text} LIKE '%m%' OR {parts.text} LIKE '%午%'",
+ f"  THEN RTRIM({parts.text}, ' apm.上下午')",
+ "ELSE ''",
+            ),
+            parts.after: _after_colon(parts.text),
+        },
+        {
+            reference(column): case(
+                f"WHEN {parts.before} IS NULL THEN NULL",
+                f"WHEN {prefix} GLOB '*[0-9] day*' THEN 86400e0 * {days} + {clock}",
+                f"WHEN TRIM({prefix}, ' +-上下午') = '' AND {prefix} <> {parts.before} THEN {clock}",
+                f"ELSE {UNREADABLE}",
+            )
+        },
+    ]
+
+
+def _clock(parts: Parts) -> str:
+    """The seconds in a time whose hour ends `before`, and whose minutes and seconds begin `after`."""
+    hour = _integer(_trailing_digits(parts.before))
+    half = replaced(parts.text, {".": "", "上午": "am", "下午": "pm"})
+    seconds = f"REPLACE(SUBSTR({_leading(parts.after, text('0123456789:.,'))}, 4), ',', '.')"
+    return (
+        f"3600e0 * CASE WHEN {half} LIKE '%pm%' THEN {hour} % 12 + 12\n"
+        f"        WHEN {half} LIKE '%am%' THEN {hour} % 12\n        ELSE {hour} END\n"
+        f"      + 60 * {_integer(_leading(parts.after, _DIGITS))} + CAST('0' || {seconds} AS DOUBLE)"
+    )
+
+
+def _after_colon(cell: str) -> str:
+    return f"CASE WHEN {cell} LIKE '%:%' THEN SUBSTR({cell}, INSTR({cell}, ':') + 1) ELSE '' END"
+
+
+def _leading(cell: str, characters: str) -> str:
+    return f"SUBSTR({cell}, 1, LENGTH({cell}) - LENGTH(LTRIM({cell}, {characters})))"
+
+
+def _trailing_digits(cell: str) -> str:
+    return f"SUBSTR({cell}, LENGTH(RTRIM({cell}, {_DIGITS})) + 1)"
+
+
+def _integer(digits: str) -> str:
+    return f"CAST('0' || {digits} AS BIGINT)"
+
+
+def _divided(number: str, by: int) -> str:
+    """Rounded down. `/` rounds whole numbers in SQLite, but not in DuckDB."""
+    return f"({number} - {number} % {by}) / {by}"

@@ -1,6 +1,7 @@
 """What the SQL and the Python share: the tree as tables, and as nested tests if it is small."""
 
 from collections.abc import Iterator
+from itertools import compress
 from textwrap import wrap
 from typing import Literal, NamedTuple
 
@@ -29,6 +30,10 @@ class Split(NamedTuple):
     """By category, or by "<=" and ">"."""
     shares: dict[int, float]
     """By child: the part of a row that goes there when the value is missing."""
+
+
+def tested_columns(record: Record) -> list[Column]:
+    return list(compress(record.schema.attributes, record.tested))
 
 
 def splits(record: Record) -> Iterator[Split]:
@@ -91,7 +96,7 @@ def leaf_note(node: Node, words: Words) -> str:
 
 
 def filled(items: list[str], indent: str) -> str:
-    """Parted by commas, as many on a line as fit. An item is never broken, as it may hold a literal."""
+    """The items with commas between them, as many on a line as fit. No item is broken over lines."""
     lines: list[str] = []
     for item in items:
         if lines and len(lines[-1]) + len(item) < COMMENT_WIDTH:

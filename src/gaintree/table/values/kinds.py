@@ -1,4 +1,4 @@
-"""Decides whether a column of text holds numbers, dates or categories."""
+"""Decides whether a column of text holds numbers, dates, times or categories."""
 
 import re
 from collections.abc import Callable, Collection
@@ -6,10 +6,12 @@ from collections.abc import Callable, Collection
 import numpy as np
 
 from gaintree.model.arrays import Floats
+from gaintree.model.parsing.missing_text import is_marker
+from gaintree.model.parsing.number_text import singular
 from gaintree.table.cells import Texts
-from gaintree.table.values import markers
-from gaintree.table.values.notation import Parsed, parse
-from gaintree.table.values.numbers import MEASURES, is_code
+from gaintree.table.values.dates import time_kind
+from gaintree.table.values.numbers import is_code, is_sign
+from gaintree.table.values.parsed_column import ParsedColumn, parse_column
 
 _DIGIT = re.compile(r"\d")
 _OPEN_ENDED = re.compile(
@@ -21,47 +23,54 @@ _FEW = 10
 
 def as_ordered(
     name: str, cells: Texts, counts: Callable[[], Floats], missing: Collection[str]
-) -> Parsed | None:
-    """The column as numbers or dates, if it is that but for a slip or two; None for categories."""
-    known = [value for value in cells.values if not markers.is_marker(value) and value not in missing]
-    if cells.categorical or not known or 2 * sum(1 for value in known if _DIGIT.search(value)) < len(known):
+) -> ParsedColumn | None:
+    """The column as numbers, dates or times, if it is that but for a typo or two. None for categories.
+
+    `counts` gives the rows that hold each of the cells' values.
+    """
+    if cells.categorical:
         return None
-    for dated in (False, True):
-        parsed = parse(name, cells, missing, dated=dated)
-        if _mixes_measures(parsed):
+    known = [value for value in cells.values if not is_marker(value) and value not in missing]
+    if not known or 2 * sum(1 for value in known if _DIGIT.search(value)) < len(known):
+        return None
+    for meaning in ("number", "date", "time"):
+        parsed = parse_column(name, cells, missing, meaning)
+        if _mixes_units(parsed) or (parsed.faults.any() and not _has_typos(parsed, counts())):
+            continue
+        if meaning == "time" and not time_kind(parsed.texts(~np.isnan(parsed.values))):
             return None
-        if not parsed.faults.any():
-            return None if has_codes(parsed) else parsed
-        if _has_slips(parsed, counts()) and not has_codes(parsed):
-            return parsed
+        return None if _has_codes(parsed) else parsed
     return None
 
 
-def _mixes_measures(parsed: Parsed) -> bool:
-    """Such as 500g, 1kg and large, which are categories."""
-    if MEASURES.isdisjoint(parsed.units):
+def _mixes_units(parsed: ParsedColumn) -> bool:
+    """Whether cells have a unit such as kg, but not all the same one. 500g and 1kg are categories."""
+    if all(map(is_sign, set(parsed.units))):
         return False
-    return len({unit for unit, absent in zip(parsed.units, parsed.missing, strict=True) if not absent}) > 1
+    present = ~parsed.missing & (parsed.values != 0)
+    return len({singular(parsed.units[place]) for place in np.flatnonzero(present).tolist()}) > 1
 
 
-def has_codes(parsed: Parsed) -> bool:
+def _has_codes(parsed: ParsedColumn) -> bool:
     """Whether the digits are codes such as 007. Among fractions, 07 is a number."""
-    if parsed.dated or not any(map(is_code, parsed.cells.values)):
+    if parsed.meaning != "number" or not any(map(is_code, parsed.cells.values)):
         return False
-    return not (parsed.readings[parsed.likeliest[0]] % 1 > 0).any()
+    return not (parsed.values % 1 > 0).any()
 
 
-def _has_slips(parsed: Parsed, counts: Floats) -> bool:
+def _has_typos(parsed: ParsedColumn, counts: Floats) -> bool:
     """Whether the values that cannot be read look like mistakes, and not like categories."""
     faults = parsed.faults
     read = ~faults & ~parsed.missing
     good, bad = int(read.sum()), int(faults.sum())
-    if not np.isnan([reading[faults] for reading in parsed.readings.values()]).all(axis=0).any():
+    if not np.logical_and.reduce(list(parsed.unreadable.values())).any():
         # Each is sound in another notation.
         return True
     if good > _FEW:
         return bad <= max(3, good // 10)
-    if parsed.dated or (parsed.readings[parsed.likeliest[0]] % 1 > 0).any():
+    if parsed.meaning == "time":  # 1:10, 1:20, 1:40 and 1:80 are ratios.
+        return False
+    if parsed.meaning == "date" or (parsed.values % 1 > 0).any():
         return good >= 2 * bad and counts[read].sum() >= 2 * counts[faults].sum()
     lone = counts[faults].sum() == 1 and good >= 2 and counts[read].sum() >= 4
-    return bool(lone) and not _OPEN_ENDED.fullmatch(parsed.cells.values[int(faults.argmax())])
+    return bool(lone) and not _OPEN_ENDED.fullmatch(parsed.texts(faults)[0])

@@ -1,14 +1,12 @@
-"""Numbers as people write them: 1,234.5, 1.234,5, 12%, $5, (5)."""
+"""Tells numbers from text that only looks like them: codes, grades and version numbers."""
 
 import math
 import re
+from collections.abc import Collection
 
-from gaintree.table.values.spelling import plain
+from gaintree.model.parsing.number_text import is_currency, parse_number
 
-NOTATIONS = ("point", "comma")
-
-_CURRENCY = r"(?:[A-Z]{1,2}\$|[$€£¥₹₩₽₺₪₫฿元]|USD|EUR|GBP|CNY|RMB|JPY|CHF)"
-MEASURES = frozenset(
+COMMON_MEASURES = frozenset(
     {
         "K",
         "k",
@@ -30,50 +28,23 @@ MEASURES = frozenset(
         "分钟",
     }
 )
-"""Units that make numbers only where every cell of a column has the same one."""
-_DRESSED = re.compile(
-    rf"(?P<sign>[+-]?) ?(?P<before>{_CURRENCY}?) ?(?P<inner>-?)"
-    rf"(?P<digits>[.,]?[0-9](?:[0-9.,]|[ '](?=[0-9]))*(?:[eE][+-]?[0-9]+)?) ?"
-    rf"(?P<after>%|{'|'.join(sorted(MEASURES))}|{_CURRENCY}?)"
-)
-_BRACKETED = re.compile(rf"({_CURRENCY}? ?)\((.+)\)")
-_NIL = re.compile(rf"({_CURRENCY}) ?-|- ?({_CURRENCY})")
-"""Zero, in Excel's accounting format."""
-
-
-def _pattern(mark: str, group: str) -> re.Pattern[str]:
-    grouped = rf"[1-9]\d{{0,2}}([{group} '])\d{{3}}(?:\1\d{{3}})*"
-    if group == ",":
-        grouped += r"|[1-9]\d?(?:,\d\d)+,\d{3}"  # In India, 12,34,567.
-    return re.compile(rf"(?:(?:\d+|{grouped})(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][+-]?\d+)?")
-
-
-_DIGITS = {"point": _pattern(".", ","), "comma": _pattern(",", ".")}
-_BARE = {"point": str.maketrans("", "", ", '"), "comma": str.maketrans(",", ".", ". '")}
+"""Units that show a cell to be a number even when it is seen alone, as when looking for the header."""
+_ONE_LETTER_UNITS = frozenset("ghkKlLmsVW")
+_LABEL_ENDING = re.compile(r"(?i)(st|nd|rd|th|er|re|ème|[ap]\.?m)\b.*|.*[班号號级級等类類组組型期区室楼]|月")
+"""What follows the number in an ordinal, a time of day, or a Chinese grade or label."""
 _CODE = re.compile(r"0\d+|\d{16,}")
+_VERSION = re.compile(r"(\d{1,3})(?:\.(\d|[1-3]\d))?")
+
+
+def is_sign(unit: str) -> bool:
+    """Whether the unit is none at all, a percent sign or a currency."""
+    return unit in ("", "%") or is_currency(unit)
 
 
 def read_number(text: str) -> tuple[float, float, str]:
-    """The value with a decimal point, the value with a decimal comma, and the unit. NaN if unreadable."""
-    if text.isascii() and text.isdigit() and len(text) < 300:
-        return float(text), float(text), ""
-    text = plain(text)
-    if nil := _NIL.fullmatch(text):
-        return 0.0, 0.0, nil[1] or nil[2]
-    bracketed = _BRACKETED.fullmatch(text)
-    match = _DRESSED.fullmatch(bracketed[1] + bracketed[2] if bracketed else text)
-    if not match or (match["before"] and match["after"]) or (match["sign"] and match["inner"]):
-        return math.nan, math.nan, ""
-    sign = -1 if bracketed or "-" in (match["sign"], match["inner"]) else 1
-    point, comma = (sign * _value(match["digits"], notation) for notation in NOTATIONS)
-    return point, comma, match["before"] or match["after"]
-
-
-def _value(digits: str, notation: str) -> float:
-    if not _DIGITS[notation].fullmatch(digits):
-        return math.nan
-    value = float(digits.translate(_BARE[notation]))
-    return value if math.isfinite(value) else math.nan
+    """As `parse_number`, for a cell seen without its column: "2024 sales" is not a number."""
+    point, comma, unit = parse_number(text)
+    return (point, comma, unit) if is_sign(unit) or unit in COMMON_MEASURES else (math.nan, math.nan, "")
 
 
 def is_number(text: str) -> bool:
@@ -81,6 +52,26 @@ def is_number(text: str) -> bool:
     return not (math.isnan(point) and math.isnan(comma))
 
 
+def is_measure(unit: str, text: str) -> bool:
+    """Whether what follows the number in `text` is a unit, as in 5 A and 5h, and not as in 5A or 5th."""
+    if len(unit) == 1 and unit.isascii():
+        return unit in _ONE_LETTER_UNITS or f" {unit}" in text
+    return not _LABEL_ENDING.fullmatch(unit)
+
+
 def is_code(text: str) -> bool:
     """Digits that would lose something as a number: leading zeros, or the end of a long run."""
     return bool(_CODE.fullmatch(text)) and (text[0] == "0" or float(text) >= 2**53)
+
+
+def version_pair(texts: Collection[str]) -> tuple[str, str] | None:
+    """Two cells that show a column to hold versions, such as 3.1 and 3.10, or 3.9 and 3.10."""
+    if not all(map(_VERSION.fullmatch, texts)):
+        return None
+    for text in sorted(texts):
+        major, _, minor = text.partition(".")
+        if minor in ("10", "20", "30") and text[:-1] in texts:
+            return text[:-1], text
+        if minor == "10" and f"{major}.9" in texts:
+            return f"{major}.9", text
+    return None

@@ -1,0 +1,30 @@
+"""Reads a column that is already held as numbers, for training and prediction alike."""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from gaintree.model.arrays import Floats
+from gaintree.model.parsing.missing_text import marker_numbers
+from gaintree.table.cells import Cells, Numbers
+from gaintree.table.raw_table import RawTable
+
+
+def in_notation(cells: Cells, decimal: str | None) -> Cells:
+    """Text that was read in bulk with decimal points goes back to text if the decimal mark is a comma."""
+    return cells.texts() if isinstance(cells, Numbers) and cells.notation and decimal == "comma" else cells
+
+
+def typed_values(name: str, cells: Numbers, missing: Collection[str], table: RawTable) -> Floats:
+    """With NaN for the markers in `missing`. An infinite number is refused unless it is one of them."""
+    values = cells.floats()
+    if cells.kind == "number":
+        infinities = {float(marker) for marker in missing if marker.lower() in ("inf", "+inf", "-inf")}
+        for number in marker_numbers(missing) | infinities:
+            if (marked := values == number).any():
+                values = np.where(marked, np.nan, values)
+    if cells.values.dtype.kind == "f" and (infinite := np.isinf(values)).any():
+        row = int(infinite.argmax())
+        text = str(values[row])
+        raise table.fault(row, name, text, f"is not a finite number. Correct it, or give --missing={text}.")
+    return values
