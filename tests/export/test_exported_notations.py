@@ -179,7 +179,9 @@ def test_repeating_the_rows_changes_no_reading(tmp_path, seed, options):
 
     def outcome(copies):
         try:
-            found = read_training(save(tmp_path / "table.csv", rows * copies), pick(ReadOptions, usual | options))
+            found = read_training(
+                save(tmp_path / "table.csv", rows * copies), pick(ReadOptions, usual | options)
+            )
         except GaintreeError as error:
             return str(error)
         return found.schema, [str(column[: len(rows)].tolist()) for column in found.columns]

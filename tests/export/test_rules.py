@@ -165,7 +165,9 @@ def test_nasty_names_and_values_stay_text(either_form, tmp_path, algorithm):
         for place, value in enumerate(NASTY)
         for side in (0, 1, 0, 1)
     ]
-    tree = gaintree.fit(save(tmp_path / "nasty.csv", rows), target=names[-1], algorithm=algorithm, prune="none")
+    tree = gaintree.fit(
+        save(tmp_path / "nasty.csv", rows), target=names[-1], algorithm=algorithm, prune="none"
+    )
     assert set(assert_agree(tree, tmp_path / "nasty.csv")) == set(NASTY)
     assert_agree(tree, save(tmp_path / "gaps.csv", with_gaps(rows, tree)))
     assert all(value.replace("\n", " ") in tree.rules() for value in NASTY)

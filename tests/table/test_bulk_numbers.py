@@ -17,7 +17,20 @@ STYLES = ["{:.2f}", "{:.3f}", "{:.0f}", "{:.0f}", " {:+.1f} ", "{:.3e}", "{:06.0
 ODD_CELLS = [
     *["", "?", "NA", "-", "…", "none", "NaN", "-nan", "inf", "Infinity", "1e999", "#WERT!", "refused", "4O"],
     *["007", "5.", ".5", "+.5", "1.e2", "1e2", "-0", "1_000", "0x10", "1.234", "1,234", "1,5", "5%", "(5)"],
-    *["−5", "５", "\t5", "5\xa0", "-999", "-999.0", "9007199254740993", "true", "1 000", "--5", "3.10", "3.1"],
+    *[
+        "−5",
+        "５",
+        "\t5",
+        "5\xa0",
+        "-999",
+        "-999.0",
+        "9007199254740993",
+        "true",
+        "1 000",
+        "--5",
+        "3.10",
+        "3.1",
+    ],
 ]
 OPTIONS = [
     {},
@@ -35,7 +48,9 @@ OPTIONS = [
 
 def raw_table(columns, load):
     cells = list(columns.values())
-    return RawTable(names=list(columns), height=len(cells[0]), load=lambda place: load(cells[place]), typed=None)
+    return RawTable(
+        names=list(columns), height=len(cells[0]), load=lambda place: load(cells[place]), typed=None
+    )
 
 
 def in_bulk(cells):
@@ -61,15 +76,23 @@ def test_bulk_reading_is_the_same_function():
         rng = random.Random(seed)
         style, low = rng.choice(STYLES), rng.choice([1, -999])
         cells = [style.format(rng.uniform(low, 999)) for _ in range(300)]
-        cells[rng.randrange(300)] = ODD_CELLS[seed % len(ODD_CELLS)] if seed % 3 else rng.choice(ODD_CELLS[:6])
-        columns = {"x": cells, "c": rng.choices(["p", "NA", "-"], k=300), "y": rng.choices(["a", "b", ""], k=300)}
+        cells[rng.randrange(300)] = (
+            ODD_CELLS[seed % len(ODD_CELLS)] if seed % 3 else rng.choice(ODD_CELLS[:6])
+        )
+        columns = {
+            "x": cells,
+            "c": rng.choices(["p", "NA", "-"], k=300),
+            "y": rng.choices(["a", "b", ""], k=300),
+        }
         options = pick(ReadOptions, rng.choice(OPTIONS))
         tables = raw_table(columns, from_strings), raw_table(columns, in_bulk)
         read_in_bulk += isinstance(in_bulk(cells), Numbers)
         slow, quick = (outcome(training_set, table, options) for table in tables)
         assert slow == quick, seed
         model = rng.choice(models)
-        slow, quick = (outcome(match_table, each, model, options, need_target=False, optional=()) for each in tables)
+        slow, quick = (
+            outcome(match_table, each, model, options, need_target=False, optional=()) for each in tables
+        )
         assert slow == quick, seed
     assert read_in_bulk > 60
 

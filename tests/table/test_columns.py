@@ -4,12 +4,12 @@ import random
 from collections import Counter
 
 import msgspec
-import pytest
-from support import CASES, table
-import gaintree
 import numpy as np
 import polars as pl
+import pytest
+from support import CASES, table
 
+import gaintree
 from gaintree.errors import GaintreeError
 
 
@@ -181,7 +181,9 @@ def test_lists_may_have_full_width_commas(read):
 
 
 def target_notices(found):
-    return [(each.code, each.surprising) for each in found.provenance.notices if each.code.startswith("target")]
+    return [
+        (each.code, each.surprising) for each in found.provenance.notices if each.code.startswith("target")
+    ]
 
 
 @pytest.mark.parametrize(
@@ -209,7 +211,9 @@ def test_an_unlikely_last_column_is_refused_with_the_likely_targets(read):
     with pytest.raises(GaintreeError, match=r"is empty in 17 of 20 rows.*--target.*Likely targets: '"):
         read(CASES / "remarks-last.xlsx")
     source = {"size": [n / 3 for n in range(10)], "sold": ["yes", "no"] * 5, "owner": list("abcdefghij")}
-    with pytest.raises(GaintreeError, match=r"'owner', differs in nearly every row.*Likely targets: 'sold'\."):
+    with pytest.raises(
+        GaintreeError, match=r"'owner', differs in nearly every row.*Likely targets: 'sold'\."
+    ):
         read(source)
     assert target_notices(read(source, target="owner")) == [("target_distinct", True)]
 

@@ -5,11 +5,11 @@ import pandas as pd
 import polars as pl
 import pytest
 from msgspec import structs
-from gaintree.export.csv import csv_bytes
-from gaintree.model.schema import Column
 from support import CASES, write
 
 from gaintree.errors import GaintreeError
+from gaintree.export.csv import csv_bytes
+from gaintree.model.schema import Column
 from gaintree.options.declarations import ReadOptions
 from gaintree.table.formats.sources import open_table
 from gaintree.table.reading import encode_frame, read_against
@@ -129,7 +129,9 @@ def test_a_cell_is_read_in_the_models_notation_whatever_is_beside_it(read):
     model = read(CASES / "german-thousands.csv")
     for source in ("Ort;Betrag / A;4.000", "Ort,Betrag / A,4.000", {"Ort": "A", "Betrag": "4.000"}):
         assert read(source, against=model)["Betrag"] == [4000]
-    with pytest.raises(GaintreeError, match=r"Line 3.*'4\.5' is not a number with a decimal comma.*--decimal"):
+    with pytest.raises(
+        GaintreeError, match=r"Line 3.*'4\.5' is not a number with a decimal comma.*--decimal"
+    ):
         read("Ort;Betrag / A;4.000 / A;4.5", against=model)
     assert read("Ort;Betrag / A;4.000 / A;4.5", against=model, decimal="point")["Betrag"] == [4, 4.5]
 
@@ -138,7 +140,10 @@ def test_a_notation_that_training_never_showed_is_not_taken_from_other_cells(rea
     model = read("n,on,y / 1,2024-01-05,a / 2,2024-01-06,b")
     found = read("n;on / 1,5;13/01/1970 / 2.5;01/14/1970", against=model)
     assert (found["n"], found["on"]) == ([1.5, 2.5], [12, 13])
-    for source, option in (("n;on / 1,5; / 4.000;", "--decimal"), ("n;on / 1;13/01/1970 / 1;02/01/1970", "--date-order")):
+    for source, option in (
+        ("n;on / 1,5; / 4.000;", "--decimal"),
+        ("n;on / 1;13/01/1970 / 1;02/01/1970", "--date-order"),
+    ):
         with pytest.raises(GaintreeError, match=f"Line 3.*{option}"):
             read(source, against=model)
 
@@ -151,7 +156,9 @@ def test_categories_that_training_never_saw_are_reported(read):
 
 
 def test_gaintrees_own_csv_reads_back(read):
-    frame = pl.DataFrame({"=test": ["-ve", "+ve", "'-'", "@home"], "loss": ["-5 kg", "3 kg", "1 kg", "-1 kg"]})
+    frame = pl.DataFrame(
+        {"=test": ["-ve", "+ve", "'-'", "@home"], "loss": ["-5 kg", "3 kg", "1 kg", "-1 kg"]}
+    )
     model = read(frame.with_columns(y=pl.Series(["-ve", "+ve"] * 2)))
     written = csv_bytes(frame)
     assert written.startswith(b"'=test,loss\n'-ve,'-5 kg")

@@ -50,20 +50,25 @@ class Inference:
         self.notices: list[Notice] = []
         self.ordered = {name: self._as_ordered(name) for name in cells}
         """Each column as numbers, dates or times. None for a column of categories."""
-        self.notations = {each.notation for each in self.ordered.values() if each and each.notation}
-        """The notations that some column is certainly in."""
-        self._markers_among_numbers = {name: self._markers_in(each) for name, each in self.ordered.items() if each}
+        self.notations = {
+            name: each.notation for name, each in self.ordered.items() if each and each.notation
+        }
+        """The notation of each column that only one notation can read."""
+        self._markers_among_numbers = {
+            name: self._markers_in(each) for name, each in self.ordered.items() if each
+        }
         self.signs = self._signs_of_missing()
         """Text such as NA or a dash that clearly means missing in some column."""
         self.markers_met: dict[str, set[str]] = {}
         """By column, the text that was read as missing."""
 
     def of_rows(self, table: RawTable, rows: Ints | None, repeats: Floats | None) -> "Inference":
-        """Afresh from some of the rows, keeping what all of them showed about missing cells."""
+        """Afresh from some of the rows, keeping what all of them showed about missing cells and notations."""
         cells = {name: each if rows is None else each.take(rows) for name, each in self.cells.items()}
         part = Inference(table, cells, self.roles, self.options, repeats)
         part.signs, part.markers_met = self.signs, self.markers_met
         part._markers_among_numbers = self._markers_among_numbers
+        part.notations = self.notations | part.notations
         return part
 
     def _as_ordered(self, name: str) -> ParsedColumn | Numbers | None:
@@ -82,7 +87,9 @@ class Inference:
     def _markers_in(self, ordered: ParsedColumn | Numbers) -> set[str]:
         if isinstance(ordered, ParsedColumn):
             return set(ordered.texts(ordered.missing))
-        listed = (each for each in self.roles.missing if np.isin(ordered.values, [*marker_numbers([each])]).any())
+        listed = (
+            each for each in self.roles.missing if np.isin(ordered.values, [*marker_numbers([each])]).any()
+        )
         return {*ordered.markers, *listed}
 
     def _signs_of_missing(self) -> set[str]:
@@ -92,9 +99,9 @@ class Inference:
                 continue
             if self.ordered[name] and not self.roles.wants_categories(name):
                 signs |= MISSING_SIGNS & self._markers_among_numbers[name]
-            elif isinstance(cells, Texts) and _is_undeclared(cells) and markers.na_is_missing(cells.values):
-                signs.add("NA")
-            elif isinstance(cells, Numbers) and "NA" in cells.markers:
+            elif isinstance(cells, Numbers):
+                signs |= {"NA"}.intersection(cells.markers)
+            elif _is_undeclared(cells) and markers.na_is_missing(cells.values):
                 signs.add("NA")
         return signs
 

@@ -46,7 +46,7 @@ def _read_weights(table: RawTable, name: str, options: ReadOptions) -> Floats:
         weights = cells.floats()
     else:
         parsed = parse_column(name, cells.texts(), (), "number")
-        notation, _ = choose_notation(parsed, table, options, ())
+        notation, _ = choose_notation(parsed, table, options, {})
         weights = parsed.row_values(notation, table, remedy)
     if not (sound := (weights >= 0) & (weights < 1e100)).all():
         row = int(sound.argmin())

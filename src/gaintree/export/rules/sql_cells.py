@@ -176,7 +176,9 @@ def _date_steps(column: Column, parts: Parts) -> list[Step]:
         {
             parts.year: f"CASE WHEN {year_first} THEN {first} ELSE {last} END",
             parts.month: f"COALESCE({parts.named}, CASE WHEN {year_first} THEN {middle} ELSE {month} END)",
-            parts.day: case(f"WHEN {year_first} THEN {last}", f"WHEN {parts.named} > 0 THEN {first}", f"ELSE {day}"),
+            parts.day: case(
+                f"WHEN {year_first} THEN {last}", f"WHEN {parts.named} > 0 THEN {first}", f"ELSE {day}"
+            ),
         },
         {parts.years: f"{year} - CASE WHEN {parts.month} < 3 THEN 1 ELSE 0 END"},
         {
@@ -202,8 +204,8 @@ def _time_steps(column: Column, parts: Parts) -> list[Step]:
                 f"WHEN {parts.text} LIKE '%:%' THEN SUBSTR({parts.text}, 1, INSTR({parts.text}, ':') - 1)",
                 f"WHEN {parts.text} LIKE '%day%' THEN {parts.text} || ' 0'",
                 f"WHEN {parts.text} LIKE '%m%' OR {parts.text} LIKE '%午%'",
- f"  THEN RTRIM({parts.text}, ' apm.上下午')",
- "ELSE ''",
+                f"  THEN RTRIM({parts.text}, ' apm.上下午')",
+                "ELSE ''",
             ),
             parts.after: _after_colon(parts.text),
         },

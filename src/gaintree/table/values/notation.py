@@ -1,6 +1,6 @@
 """Chooses the notation of a training column: its decimal mark, or the order of its day, month and year."""
 
-from collections.abc import Collection
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -14,14 +14,16 @@ from gaintree.table.values.parsed_column import ParsedColumn
 
 
 def choose_notation(
-    parsed: ParsedColumn, table: RawTable, options: ReadOptions, elsewhere: Collection[str]
+    parsed: ParsedColumn, table: RawTable, options: ReadOptions, proven: Mapping[str, str]
 ) -> tuple[str | None, list[Notice]]:
-    """The notation, or None if all give the same values. `elsewhere` has those that other columns are in."""
+    """The notation, or None if all give the same values. `proven` has those known for sure, by column."""
     if parsed.meaning == "time":
         return None, []
     if given := (options.date_order if parsed.meaning == "date" else options.decimal):
         return given, []
     first, *others = parsed.likeliest
+    if parsed.name in proven:
+        return proven[parsed.name], []
     if not others:
         return first, []
     differing = np.abs(parsed.readings[first] - parsed.readings[others[0]]) > 0
@@ -29,7 +31,7 @@ def choose_notation(
         return None, []
 
     example = min(parsed.texts(differing))
-    shown = [notation for notation in parsed.likeliest if notation in elsewhere]
+    shown = [notation for notation in parsed.likeliest if notation in proven.values()]
     evidence = shown[0] if len(shown) == 1 else None
     if parsed.meaning == "date":
         if order := evidence or usual_date_order(example):

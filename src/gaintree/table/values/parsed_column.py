@@ -5,6 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
+from unicodedata import combining
 
 import numpy as np
 
@@ -89,7 +90,7 @@ class ParsedColumn:
     def symbols(self) -> str:
         """The characters in the cells that the parser replaces or drops, such as a Unicode minus."""
         characters = set("".join([*self.texts(~self.missing), *self.cells.untidy]))
-        return "".join(sorted(each for each in characters if each != " " and plain(each) != each))
+        return "".join(sorted(each for each in characters - {" "} if plain(each) != each or combining(each)))
 
 
 def parse_column(name: str, cells: Texts, listed: Collection[str], meaning: Meaning) -> ParsedColumn:
@@ -109,7 +110,7 @@ def parse_column(name: str, cells: Texts, listed: Collection[str], meaning: Mean
     if meaning == "number" and (numbers := marker_numbers(listed)):
         bare = np.array([not unit for unit in units], dtype=bool)
         grid[np.isin(grid, list(numbers)) & bare[:, None]] = np.nan
-        missing |= (np.isnan(grid) & ~unreadable).any(axis=1) & np.isnan(grid).all(axis=1)
+        missing = np.isnan(grid).all(axis=1) & ~unreadable.all(axis=1)
     readings, faults = (dict(zip(notations, each.T, strict=True)) for each in (grid, unreadable))
     return ParsedColumn(name, cells, meaning, missing, readings, faults, units)
 
@@ -120,9 +121,9 @@ def _numbers(cells: Texts, missing: Flags) -> tuple[Floats, list[str]]:
     grid = np.array([each[:2] for each in parsed]).reshape(-1, 2)
     units = ["" if absent else each[2] for each, absent in zip(parsed, missing.tolist(), strict=True)]
     if words := {unit for unit in set(units) if not is_sign(unit) and unit not in COMMON_MEASURES}:
-        # Any other word is a unit only if it is the only one, and most cells have it.
+        # Any other word is a unit only if it is the only one, and follows most of the column's numbers.
         worded = [place for place, unit in enumerate(units) if unit in words]
-        shared = len(set(map(singular, words))) == 1 and 2 * len(worded) >= (~missing).sum()
+        shared = len(set(map(singular, words))) == 1 and 2 * len(worded) >= max(4, (~missing).sum())
         if not (shared and is_measure(units[worded[0]], cells.values[worded[0]])):
             grid[worded] = np.nan
             units = ["" if unit in words else unit for unit in units]
