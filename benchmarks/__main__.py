@@ -1,7 +1,7 @@
 """Times gaintree and its peers side by side, and prints Markdown tables.
 
 adult, letter, connect-4 and mushroom are public tables; put them, as CSV with a header and the class
-last, in the folder that GAINTREE_TABLES names. Cases whose table or peer is absent are skipped.
+last, anywhere under the folder that GAINTREE_TABLES names. Cases whose table or peer is absent are skipped.
 """
 
 import argparse

@@ -1,7 +1,8 @@
-"""The set-up script, on machines made of stand-in commands."""
+"""The set-up script, on machines made of stand-in commands, and CI's rule about skipped tests."""
 
 import shutil
 import subprocess
+import sys
 
 import pytest
 from support import ROOT
@@ -47,3 +48,14 @@ def test_without_sudo_it_says_what_to_ask_for(tmp_path):
 def test_homebrew(tmp_path):
     brew = 'if [ "$1" = list ]; then echo pango; echo harfbuzz; else echo "RAN brew $*"; fi'
     assert "RAN brew install graphviz font-" in set_up(tmp_path, {"brew": brew})
+
+
+@pytest.mark.parametrize(("setting", "fails"), [("1", True), ("", False)])
+@pytest.mark.parametrize("skip", ["def test_b(): pytest.skip('why')", "pytest.importorskip('why')"])
+def test_a_skip_fails_the_run_only_when_ci_asks(tmp_path, monkeypatch, setting, fails, skip):
+    shutil.copy(ROOT / "tests" / "conftest.py", tmp_path)
+    (tmp_path / "test_a.py").write_text("def test_a(): pass")
+    (tmp_path / "test_b.py").write_text(f"import pytest\n{skip}")
+    monkeypatch.setenv("GAINTREE_NO_SKIPS", setting)
+    done = subprocess.run([sys.executable, "-m", "pytest"], cwd=tmp_path, capture_output=True, text=True)
+    assert bool(done.returncode) == ("no test may be skipped" in done.stdout) == fails
