@@ -117,7 +117,7 @@ def test_a_diagram_never_replaces_its_table(tmp_path):
         ({"node": 99}, "no node 99"),
         ({"them": "dark"}, "Did you mean 'theme'"),
         ({"colors": "hrad=red"}, "Did you mean 'hard'"),
-        ({"colors": "hard=reddish"}, "is no colour"),
+        ({"colors": "hard=reddish"}, "is not a colour"),
         ({"colors": "red"}, "CLASS=COLOUR"),
         ({"font": 'x" onload="y'}, "one family's name"),
     ],

@@ -6,7 +6,7 @@ import pytest
 
 import gaintree
 from gaintree.drawing.lettering import Face
-from gaintree.drawing.palette import DARK, LIGHT, class_colours, ink_on, luminance
+from gaintree.drawing.palette import DARK, LIGHT, class_colours, luminance, text_colour_on
 
 # Each text that sticks out of the shapes of its card, or runs into another.
 STRAYS = """() => [...document.querySelectorAll('svg')].flatMap(svg => [svg, ...svg.querySelectorAll('g')])
@@ -82,7 +82,7 @@ def test_class_colours_differ_and_the_first_also_in_grey():
     assert len(set(colours)) == 40
     assert contrast(*colours[:2]) > 2.5
     assert min(contrast(*pair) for pair in combinations(colours[:5], 2)) > 1.35
-    assert min(contrast(colour, ink_on(colour)) for colour in colours) > 4
+    assert min(contrast(colour, text_colour_on(colour)) for colour in colours) > 4
 
 
 def test_users_choose_colours_by_class():

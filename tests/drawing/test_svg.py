@@ -118,7 +118,7 @@ def test_depth_marks_what_it_hides(trees):
 def test_a_subtree_says_where_it_hangs(trees):
     diagram = gaintree.diagram(trees("lenses"), node=4)
     assert min(cards(diagram)) == 4
-    assert "Under #4: tear rate = normal and astigmatic = yes." in legend(diagram)
+    assert "subtree of #4, where tear rate = normal and astigmatic = yes." in legend(diagram)
 
 
 @pytest.mark.parametrize("name", ["credit-g", "vote", "wide", "deep", "soybean.arff", "titanic"])
@@ -126,7 +126,7 @@ def test_a_big_tree_fits_a_column_and_accounts_for_every_leaf(trees, name):
     diagram = gaintree.diagram(trees(name))
     _, _, width, height = map(float, parse(diagram).get("viewBox").split())
     assert width <= 800 and height <= 1200
-    hidden, total = re.search(r"hide (\S+) of (\S+) leaves", legend(diagram).replace(",", "")).groups()
+    hidden, total = re.search(r"hide (\S+) of the (\S+) leaves", legend(diagram).replace(",", "")).groups()
     leaves = [card for card in cards(diagram).values() if "leaf" in card.get("class")]
     shown = sum(len(card.get("data-nodes", "one").split()) for card in leaves)
     assert int(hidden) + shown == int(total) == trees(name).record.leaf_count
@@ -170,7 +170,7 @@ def test_an_unseen_value_gets_a_stub(tmp_path):
     path = write(tmp_path, "colour,class" + " / red,keep" * 3 + " / blue,drop" * 2)
     diagram = gaintree.diagram(path, row="colour=green")
     assert texts(parse(diagram).find("{*}g[@class='stub']")) == ["keep", "unseen value", "green"]
-    assert "classed as keep (60%)" in legend(diagram)
+    assert "classified as keep (60%)" in legend(diagram)
 
 
 def test_a_row_at_the_threshold_goes_left():

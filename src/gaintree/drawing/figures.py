@@ -6,16 +6,16 @@ from dataclasses import replace
 from typing import Literal
 
 from gaintree.drawing.cards import SMALL
-from gaintree.drawing.layout import Draft, Layout, packed
-from gaintree.drawing.picture import BARE_MARGIN, Figure, Picture
-from gaintree.drawing.planning import Planner, Request, settle
+from gaintree.drawing.layout import CardTree, Layout, packed
+from gaintree.drawing.picture import THIN_MARGIN, Figure, Picture
+from gaintree.drawing.planning import LayoutPlanner, Request, choose_layouts
 from gaintree.model.record import Record
 from gaintree.options.declarations import StyleOptions
 from gaintree.wording.words import Words
 
 Medium = Literal["pdf", "html", "markdown"]
 Part = tuple[int, tuple[int, ...]]
-"""A split, and those of its children that are still to be drawn; none stands for all."""
+"""A split, and those of its children that are still to be drawn. An empty tuple means all of them."""
 WHOLE: Part = (0, ())
 
 SHRINK = 7.05 / SMALL
@@ -32,59 +32,60 @@ def report_figures(
     medium: Medium = "pdf",
 ) -> list[Figure]:
     """The overview and the heaviest subtrees, by node id; at most `limit` figures unless `style.full`."""
-    planner = Planner(record, style)
-    plans: dict[Request, list[Draft]] = {}
+    planner = LayoutPlanner(record, style)
+    plans: dict[Request, list[CardTree]] = {}
     waiting: list[tuple[float, Part]] = [(0.0, WHOLE)]
     while waiting and (style.full or limit is None or len(plans) < max(limit, 1)):
         root, branches = part = heapq.heappop(waiting)[1]
         request = Request(
             root, _room(width), _room(first_height if part == WHOLE else height), branches=branches
         )
-        plans[request] = planner.drafts(request)
+        plans[request] = planner.candidates(request)
         for root, branches in _left_out(record, plans[request][-1]):
-            # The rest of a wide split is worth a figure only as much as its heaviest branch is.
+            # The remaining branches of a wide split are ranked by the largest of them, not by their sum.
             rows = round(float(record.rows[list(branches or [root])].max()), 9)
             heapq.heappush(waiting, (-rows, (root, branches)))
     figures, wanted = [], {WHOLE}
-    for request, layout in zip(plans, settle(plans), strict=True):
+    for request, layout in zip(plans, choose_layouts(plans), strict=True):
         # An earlier figure may have turned out to have room for this part.
         if (request.root, request.branches) in wanted:
             figures.append(_figure(planner, request, layout, medium))
-            wanted.update(_left_out(record, layout.draft))
+            wanted.update(_left_out(record, layout.tree))
     return sorted(figures, key=lambda figure: figure.root)
 
 
 def whole_heights(record: Record, style: StyleOptions, width: float, height: float) -> list[float]:
     """The least height of each way to draw a textbook-sized tree whole in this room, the best way first."""
     request = Request(0, _room(width), _room(height))
-    layouts = map(packed, Planner(record, style).small_drafts(request))
+    layouts = map(packed, LayoutPlanner(record, style).small_candidates(request))
     return [
-        (each.height + 2 * BARE_MARGIN) * SHRINK
+        (each.height + 2 * THIN_MARGIN) * SHRINK
         for each in layouts
         if each.fits(request.width, request.height)
     ]
 
 
 def _room(side: float) -> float:
-    return side / SHRINK - 2 * BARE_MARGIN
+    return side / SHRINK - 2 * THIN_MARGIN
 
 
-def _left_out(record: Record, draft: Draft) -> Iterator[Part]:
-    for box in draft.cards:
+def _left_out(record: Record, tree: CardTree) -> Iterator[Part]:
+    for box in tree.cards:
         if box.kind == "folded":
             yield box.ids[0], ()
         elif box.kind == "rest":
             yield int(record.nodes.parent[box.ids[0]]), box.ids
 
 
-def _figure(planner: Planner, request: Request, layout: Layout, medium: Medium) -> Figure:
+def _figure(planner: LayoutPlanner, request: Request, layout: Layout, medium: Medium) -> Figure:
     picture = Picture(planner, layout, "auto" if medium == "html" else None, with_legend=medium == "markdown")
     rooms = (request.width, layout.width), (request.height, layout.height)
-    scale = min(SHRINK * (room + 2 * BARE_MARGIN) / (side + 2 * BARE_MARGIN) for room, side in rooms)
+    scale = min(SHRINK * (room + 2 * THIN_MARGIN) / (side + 2 * THIN_MARGIN) for room, side in rooms)
     figure = picture.figure(min(scale, 1.0) if medium == "pdf" else 1.0, tooltips=medium != "pdf")
     return replace(figure, continued=bool(request.branches))
 
 
 def key_text(record: Record, words: Words) -> str:
     """How to read a card."""
-    return words.text("diagram.key", scores=words.text(f"diagram.meaning.{record.settings.criterion}"))
+    key = "diagram.weighted.key" if record.schema.weighted else "diagram.key"
+    return words.text(key, scores=words.text(f"diagram.meaning.{record.settings.criterion}"))

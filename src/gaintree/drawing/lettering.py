@@ -25,7 +25,7 @@ class Face(NamedTuple):
     size: float
     bold: bool = False
     slack: float = 1.0
-    """Room for a font whose widths are unknown."""
+    """A factor that leaves room for a font whose widths are unknown."""
 
     def width(self, text: str) -> float:
         return sum(map(_advance, text)) * self.size * self.slack * (BOLD if self.bold else 1)

@@ -9,14 +9,14 @@ from typing import NamedTuple
 from gaintree.errors import GaintreeError, suggestion
 
 # After Okabe and Ito, and Tol, with the lightness of the first five spread out for greyscale print.
-SAFE = (
+CLASS_COLOURS = (
     *("#1f6bb0", "#f0a22e", "#2aa17c", "#8c2452", "#a5d8f5", "#d55e00"),
     *("#d58bb5", "#4b3a9e", "#e3d77c", "#6f7f23", "#5cc6c0", "#7b5238"),
 )
 
 
 class Theme(NamedTuple):
-    """In capitals, so that a style sheet can tell these from class colours."""
+    """The colours are written in capitals, so that a style sheet can tell them from class colours."""
 
     page: str
     card: str
@@ -46,18 +46,18 @@ def luminance(colour: str) -> float:
     return float(0.2126 * red + 0.7152 * green + 0.0722 * blue)
 
 
-def ink_on(colour: str) -> str:
+def text_colour_on(colour: str) -> str:
     return "#10161d" if luminance(colour) > 0.2 else "#ffffff"
 
 
-def blend(colour: str, ground: str, opacity: float) -> str:
-    pairs = zip(bytes.fromhex(colour[1:]), bytes.fromhex(ground[1:]), strict=True)
+def blend(colour: str, background: str, opacity: float) -> str:
+    pairs = zip(bytes.fromhex(colour[1:]), bytes.fromhex(background[1:]), strict=True)
     return _hex([(over * opacity + under * (1 - opacity)) / 255 for over, under in pairs])
 
 
 def _nth_colour(index: int) -> str:
-    if index < len(SAFE):
-        return SAFE[index]
+    if index < len(CLASS_COLOURS):
+        return CLASS_COLOURS[index]
     lightness = (0.72, 0.38, 0.56)[index % 3]
     return _hex(colorsys.hls_to_rgb(index * 0.381966 % 1, lightness, 0.52))
 
@@ -78,6 +78,6 @@ def _choices(item: str, classes: Sequence[str]) -> list[tuple[str, str]]:
         if name not in classes:
             raise GaintreeError(f"--colors: there is no class {name!r}. {suggestion(name, classes)}")
         if not isinstance(colour := parse_color(text), RGBA):
-            raise GaintreeError(f"--colors: {text!r} is no colour. Write one like #0072b2 or teal.")
+            raise GaintreeError(f"--colors: {text!r} is not a colour. Write one like #0072b2 or teal.")
         choices.append((name, _hex(colour[:3])))
     return choices

@@ -7,10 +7,10 @@ from math import inf
 from gaintree.drawing import legend
 from gaintree.drawing.fonts import font_stack
 from gaintree.drawing.layout import Area, Layout
-from gaintree.drawing.marks import Mark, Rect, Scene
-from gaintree.drawing.painting import Painter
 from gaintree.drawing.palette import DARK, LIGHT
-from gaintree.drawing.planning import Planner, Request, settle
+from gaintree.drawing.planning import LayoutPlanner, Request, choose_layouts
+from gaintree.drawing.scene import Rect, Scene, Shape
+from gaintree.drawing.scene_builder import SceneBuilder
 from gaintree.drawing.svg import write_svg
 from gaintree.model.explanation import Explanation
 from gaintree.model.nodes import Node
@@ -18,14 +18,16 @@ from gaintree.model.record import Record
 from gaintree.options.declarations import DiagramOptions, StyleOptions
 
 COLUMN = (760.0, 1040.0)
-"""The room of a diagram, in points. Shrunk to a README's column, its text is still easy to read."""
+"""The width and height for a diagram, in points. Its text is still legible at a README's width."""
 WIDE = (1200.0, 1040.0)
-"""The room when the tree must grow downwards."""
-BARE_MARGIN, MARGIN = 1.5, 10.0
+"""The same, when the user asks for a top-down tree."""
+THIN_MARGIN, MARGIN = 1.5, 10.0
 
 
 @dataclass(frozen=True, eq=False)
 class Figure:
+    """A picture as a report uses it."""
+
     svg: str
     width: float
     height: float
@@ -41,37 +43,41 @@ class Figure:
 
 
 class Picture:
-    def __init__(self, planner: Planner, layout: Layout, theme: str | None, *, with_legend: bool) -> None:
+    def __init__(
+        self, planner: LayoutPlanner, layout: Layout, theme: str | None, *, with_legend: bool
+    ) -> None:
         self.planner, self.layout, self.with_legend = planner, layout, with_legend
         self.theme_name, self.theme = theme, DARK if theme == "dark" else LIGHT
-        self.root = layout.draft.top.ids[0]
+        self.root = layout.tree.top.ids[0]
         self.target = planner.record.schema.target.name
-        self.title = planner.writer.say("title", target=self.target)
-        self.description = legend.description(planner.writer, layout.draft)
-        self.alt = planner.writer.say("alt.whole", title=self.title, description=self.description)
+        self.title = planner.wording.message("title", target=self.target)
+        self.description = legend.description(planner.wording, layout.tree)
+        self.alt = planner.wording.message("alt.whole", title=self.title, description=self.description)
 
     @cached_property
     def entries(self) -> list[legend.Entry]:
-        return legend.entries(self.planner.writer, self.planner.colours, self.root)
+        return legend.entries(self.planner.wording, self.planner.colours, self.root)
 
     @cached_property
     def notes(self) -> list[str]:
-        return legend.notes(self.planner.writer, self.layout.draft)
+        return legend.notes(self.planner.wording, self.layout.tree)
 
     @cached_property
     def scene(self) -> Scene:
-        layout, margin = self.layout, MARGIN if self.with_legend else BARE_MARGIN
+        layout, margin = self.layout, MARGIN if self.with_legend else THIN_MARGIN
         width, top = layout.width, margin
-        marks: list[Mark] = []
+        shapes: list[Shape] = []
         if self.with_legend:
             room = Area(margin, margin, min(max(width, 320), COLUMN[0]), inf)
             faces = self.planner.faces
-            marks, panel = legend.paint_legend(self.target, self.entries, self.notes, faces, self.theme, room)
+            shapes, panel = legend.legend_shapes(
+                self.target, self.entries, self.notes, faces, self.theme, room
+            )
             width, top = max(width, panel.width), top + panel.height + 10
-        scene = Scene(width + 2 * margin, top + layout.height + margin, marks)
+        scene = Scene(width + 2 * margin, top + layout.height + margin, shapes)
         if self.theme_name in ("light", "dark"):
-            scene.backdrop.insert(0, Rect(Area(0, 0, scene.width, scene.height), 6, self.theme.page))
-        Painter(self.planner, layout, self.theme).paint(scene, (scene.width - layout.width) / 2, top)
+            scene.background.insert(0, Rect(Area(0, 0, scene.width, scene.height), 6, self.theme.page))
+        SceneBuilder(self.planner, layout, self.theme).add_to(scene, (scene.width - layout.width) / 2, top)
         return scene
 
     def svg(self, scale: float = 1.0, *, tooltips: bool = True) -> str:
@@ -82,7 +88,7 @@ class Picture:
             description=self.description,
             fonts=font_stack(style.font),
             lang=style.lang,
-            tooltip=self.planner.writer.tooltip if tooltips else None,
+            tooltip=self.planner.wording.tooltip if tooltips else None,
             auto=self.theme_name == "auto",
             scale=scale,
             fluid=self.scene.width < 2 * COLUMN[0],
@@ -97,27 +103,27 @@ class Picture:
             for node in box.ids
         }
         attribute = self.planner.record.nodes.attribute
-        folded = [node for node in self.layout.draft.hidden if attribute[node] >= 0]
+        folded = [node for node in self.layout.tree.hidden if attribute[node] >= 0]
         svg, width, height = self.svg(scale, tooltips=tooltips), scene.width * scale, scene.height * scale
         return Figure(svg, width, height, self.root, sorted(areas), folded, self.alt, areas)
 
 
 def draw(record: Record, options: DiagramOptions, explanation: Explanation | None = None) -> Picture:
-    """The diagram that stands by itself, with its legend."""
+    """A diagram for use on its own, with a legend."""
     root = Node(record, options.node).id
     most = inf if options.full or options.depth is not None else None
     room = WIDE if options.direction == "top-down" else COLUMN
-    request = Request(root, *room, options.depth, most, tight=not options.full)
-    return _picture(Planner(record, options, explanation), request, options.theme, with_legend=True)
+    request = Request(root, *room, options.depth, most, merge=not options.full)
+    return _picture(LayoutPlanner(record, options, explanation), request, options.theme, with_legend=True)
 
 
 def page_picture(record: Record, style: StyleOptions, max_boxes: int = 400) -> Figure:
     """For a page that pans and zooms. Each node has a box of its own, unless a split is very wide."""
     wide = record.nodes.child_count.max() > max_boxes // 4
-    request = Request(0, *COLUMN, most=inf if style.full else max_boxes, tight=wide and not style.full)
-    return _picture(Planner(record, style), request, "auto", with_legend=False).figure()
+    request = Request(0, *COLUMN, most=inf if style.full else max_boxes, merge=wide and not style.full)
+    return _picture(LayoutPlanner(record, style), request, "auto", with_legend=False).figure()
 
 
-def _picture(planner: Planner, request: Request, theme: str | None, *, with_legend: bool) -> Picture:
-    [layout] = settle({request: planner.drafts(request)})
+def _picture(planner: LayoutPlanner, request: Request, theme: str | None, *, with_legend: bool) -> Picture:
+    [layout] = choose_layouts({request: planner.candidates(request)})
     return Picture(planner, layout, theme, with_legend=with_legend)

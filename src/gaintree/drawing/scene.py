@@ -1,4 +1,4 @@
-"""A picture as plain shapes, in points from its top left corner. SVG, PNG and PDF all draw these."""
+"""A picture as plain shapes, from which SVG, PNG and PDF are made. Places are in points from the top left."""
 
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
@@ -19,7 +19,7 @@ class Rect(NamedTuple):
     dashed: bool = False
     opacity: float = 1.0
     outline: bool = False
-    """This is a card's border, which a page's script may light up."""
+    """This is a card's border, which a page's script may highlight."""
 
 
 class Text(NamedTuple):
@@ -42,19 +42,19 @@ class Edge(NamedTuple):
     dashed: bool
 
 
-Mark = Rect | Text
+Shape = Rect | Text
 
 
 class Group(NamedTuple):
     box: Box
-    marks: list[Mark]
+    shapes: list[Shape]
 
 
 @dataclass(eq=False)
 class Scene:
     width: float
     height: float
-    backdrop: list[Mark] = field(default_factory=list)
+    background: list[Shape] = field(default_factory=list)
     edges: list[Edge] = field(default_factory=list)
     groups: list[Group] = field(default_factory=list)
     areas: dict[Box, Area] = field(default_factory=dict)
