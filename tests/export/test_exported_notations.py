@@ -70,7 +70,7 @@ MOMENTS = [
     "{0:%I%p}",
     "下午{0:%I：%M}",
     "{0.day}:{0:%M:%S}",
-    "-{0.day}:{0:%M}",
+    "'-{0.day}:{0:%M}",
     "{0.day} days {0:%H:%M:%S.%f}",
 ]
 CATEGORIES = [
@@ -201,6 +201,16 @@ def test_typed_times_and_durations(tmp_path):
     tree = gaintree.fit(write(tmp_path, "t,y / -1:00:00,a / 0:30:00,b / 24:00:00,c / 49:00:00,d"))
     frame = pl.DataFrame({"t": [timedelta(hours=hours) for hours in (-1, 0.5, 24, 49)]})
     assert in_python(tree, frame.to_dicts()) == in_duckdb(tree, frame) == list("abcd")
+
+
+def test_other_spellings_of_listed_markers_and_labelled_codes(tmp_path):
+    rows = [
+        {"x": x, "y": y} for x, y in zip(["01", "1", "2.00", "2.00", "-9.00", "3"], "aabbbc", strict=True)
+    ]
+    (tmp_path / "labels.toml").write_text('[x]\n1 = "one"\n2 = "two"\n3 = "three"')
+    path = save(tmp_path / "codes.csv", rows)
+    tree = gaintree.fit(path, labels=tmp_path / "labels.toml", missing="-9")
+    assert in_python(tree, rows) == in_sqlite(tree, rows) == in_duckdb(tree, path) == list("aabbbc")
 
 
 def test_a_header_with_blanks(tmp_path):

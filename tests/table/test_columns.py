@@ -215,6 +215,9 @@ def test_an_unlikely_last_column_is_refused_with_the_likely_targets(read):
         GaintreeError, match=r"'owner', differs in nearly every row.*Likely targets: 'sold'\."
     ):
         read(source)
+    for last in ({"id": list(range(10))}, {"sent": [f"2024-03-01 08:0{n}" for n in range(10)]}):
+        with pytest.raises(GaintreeError, match="Likely targets: 'sold'"):
+            read(source | last)
     assert target_notices(read(source, target="owner")) == [("target_distinct", True)]
 
 

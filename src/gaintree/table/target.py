@@ -73,10 +73,17 @@ def refuse_mostly_empty(inference: Inference, target: str, has_class: Flags) -> 
 
 def refuse_identifier(inference: Inference, target: str, finder: IdentifierFinder) -> None:
     """A short table with no likelier target is let through: it may give each row its own class on purpose."""
-    if finder.codes(target) is not None and (
-        inference.table.height >= 30 or _likely_targets(inference, target)
-    ):
+    if target in inference.roles.categorical:
+        return
+    rows, identifies = inference.table.height, finder.codes(target) is not None
+    if inference.ordered[target] and inference.rough_numbers(target) is None:  # Dates or times.
+        identifies = _nearly_one_per_row(len(inference.cells[target].texts().values), rows)
+    if identifies and (rows >= 30 or _likely_targets(inference, target)):
         raise _unlikely(target, "differs in nearly every row, as an identifier or free text does", inference)
+
+
+def _nearly_one_per_row(values: int, rows: float) -> bool:
+    return values >= max(8, 0.9 * rows)
 
 
 def _unlikely(target: str, problem: str, inference: Inference) -> GaintreeError:
@@ -134,7 +141,7 @@ def read_classes(inference: Inference, name: str) -> tuple[Column, Ints]:
 
 def target_notices(target: Column, rows: float, options: ReadOptions) -> list[Notice]:
     """A notice that names the target and --target, unless the user chose it and it looks right."""
-    if len(target.categories) >= max(8, 0.9 * rows):
+    if _nearly_one_per_row(len(target.categories), rows):
         code = "target_distinct"
     elif options.target is None:
         code = "target_named" if _is_named_as_target(target.name) else "target"

@@ -44,9 +44,9 @@ def training_set(table: RawTable, options: ReadOptions) -> Dataset:
     empty = {name for name in names if _is_empty(inference, name)}
     filled = [name for name in names if name not in empty]
     finder = IdentifierFinder(inference, row_count, len(filled), whole.table.height - table.height)
-    targets.refuse_measurement(inference, target, row_count)
     if guessed:
         targets.refuse_identifier(inference, target, finder)
+    targets.refuse_measurement(inference, target, row_count)
     classes, labels = targets.read_classes(inference, target)
 
     identifiers = _identifiers(finder, filled, len(classes.categories))

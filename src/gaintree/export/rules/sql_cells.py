@@ -21,6 +21,7 @@ Step = dict[str, str]
 UNREADABLE = "-1.7e308"
 ORDERED_MARKERS = sorted({each.lower() for each in USUAL_MARKERS | MISSING_SIGNS | MISSING_WORDS})
 """The query lists these once, in its table `no_value`."""
+_APOSTROPHE = "'"
 _DIGITS = "'0123456789'"
 _NOT_DIGITS = f"'{ascii_lowercase} ,./-年月日号'"
 
@@ -46,7 +47,8 @@ def reading_steps(column: Column) -> list[Step]:
     spelled = f"TRIM({replaced(f'CAST({cell} AS TEXT)', symbols)})"
     if column.kind == "number":
         return _carrying(_number_steps(column, parts, cell, spelled))
-    first = {parts.text: f"LOWER({spelled})"}
+    # A negative duration in gaintree's own CSV has an apostrophe in front.
+    first = {parts.text: f"LOWER(LTRIM({spelled}, {text(_APOSTROPHE)}))"}
     rest = _time_steps(column, parts) if column.kind in ("time", "duration") else _date_steps(column, parts)
     return _carrying([first, *rest])
 

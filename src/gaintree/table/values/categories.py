@@ -58,10 +58,10 @@ def encode_categories(
         categories = list(dict.fromkeys([*filter(set(categories).__contains__, declared), *categories]))
     places = {category: place for place, category in enumerate(categories)}
     codes = [MISSING if value in absent else places[renamed.get(value, value)] for value in cells.values]
-    spellings = merged | {
-        written: "" if value in absent else renamed.get(value, value)
-        for written, value in cells.untidy.items()
-    }
+    meanings = renamed | dict.fromkeys(absent, "")
+    usual = {*labels, *missing, *ALWAYS_MISSING}
+    spellings = {text: meaning for text, meaning in meanings.items() if text not in usual}
+    spellings |= {written: meanings.get(value, value) for written, value in cells.untidy.items()}
     column = Column(
         name=name,
         kind="category",
