@@ -1,15 +1,19 @@
 import io
 import re
+from typing import get_args
 
 import polars as pl
 import pytest
+from msgspec import structs
 from rich.cells import cell_len
 from rich.console import Console
 from support import table, write
 
 import gaintree
 from gaintree.export.terminal import audit_view, diff_view, verification_view
+from gaintree.model.comparison import StudyPart, Verification
 from gaintree.model.nodes import Node
+from gaintree.wording.explanation_text import explanation_text
 from gaintree.wording.formatting import fixed
 from gaintree.wording.words import Words
 
@@ -83,7 +87,7 @@ def test_diff_shows_both_gain_tables_side_by_side():
         diff_view(first.record, second.record, gaintree.diff(first, second, table("play-tennis")), EN)
     )
     assert re.search(r"▸ +Outlook +0\.247.*▸ +Wind +0\.048", text)
-    assert "They class 5 of 14 rows differently (35.7%)." in text
+    assert "They classify 5 of 14 rows differently (35.7%)." in text
     assert "alike" in shown(diff_view(first.record, first.record, gaintree.diff(first, first), EN))
 
 
@@ -110,3 +114,26 @@ def test_one_candidate_is_shown_beside_the_winner_alone():
     text = shown(audit_view(record, EN, 0, "Wind"))
     assert re.search(r"▸ +Outlook +0\.247.*\n +Wind +0\.048", text)
     assert "The arithmetic for Wind" in text and "Temperature" not in text
+
+
+def test_verify_says_what_it_checked_and_what_it_could_not():
+    whole = Verification(nodes=3, candidates=2, same_bytes=None, mismatch=None)
+    text = shown(verification_view(whole, EN), 300)
+    assert (
+        "the same record (3 nodes, 2 candidates), and the same figures" in text and "Not checked" not in text
+    )
+    for lang in ("en", "zh"):
+        partial = structs.replace(whole, unchecked=get_args(StudyPart))
+        assert len(shown(verification_view(partial, Words(lang)), 300).splitlines()) == 2
+    partial = structs.replace(whole, unchecked=("evaluation", "findings"))
+    assert "Not checked: the accuracy figures and the findings." in shown(verification_view(partial, EN))
+
+
+def test_an_explanation_has_no_control_characters():
+    tree = gaintree.fit(
+        pl.DataFrame({"a\x1b[1m": ["p\x1b[2J", "q\x07"] * 2, "y\x9b": ["k\x1b", "l\u202e"] * 2})
+    )
+    for value in ("p\x1b[2J", "new\x1b]0;title\x07", None):
+        row = {"a\x1b[1m": value}
+        assert str(tree.explain(row)).replace("\n", "").isprintable()
+        assert explanation_text(tree.record, tree.explain(row), EN, one_line=True).isprintable()

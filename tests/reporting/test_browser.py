@@ -120,6 +120,22 @@ def test_the_row_form_lights_the_path_and_reads_dates(visit, save_rows):
         assert page.locator(".node.lit").evaluate_all("all => all.map(it => it.dataset.node)") == ["0", leaf]
 
 
+@pytest.mark.parametrize(
+    ("cells", "typed"),
+    [
+        (["08:15", "08:50", "09:10", "23:00"], ["08:59", "09:01"]),
+        (["1:00:00", "25:00:00", "27:00:00", "90:00:00"], ["25:59:59", "26:00:01"]),
+    ],
+)
+def test_the_row_form_reads_times_and_durations(visit, save_rows, cells, typed):
+    rows = [[cell, "ab"[at >= 2]] for at, cell in enumerate(cells)] * 3
+    page = visit(gaintree.report(save_rows([["t", "y"], *rows]), **QUICK).html)
+    page.click("#try summary")
+    for text, label in zip(typed, "ab", strict=True):
+        page.fill("#row input", text)
+        assert page.inner_text("#prediction") == label
+
+
 def test_awkward_values_stay_text(visit, awkward):
     path, texts = awkward
     page = visit(gaintree.report(path).html)

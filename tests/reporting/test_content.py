@@ -1,11 +1,11 @@
 """What the report says, read from its HTML and Markdown."""
 
+import json
 import pickle
 import re
 import shlex
 import subprocess
 import sys
-import tomllib
 from hashlib import sha256
 from html import unescape
 from pathlib import Path
@@ -14,20 +14,16 @@ from xml.etree import ElementTree
 import markdown
 import pytest
 from markdown_it import MarkdownIt
+from reporting.page_text import plain
 from support import table, write
 
 import gaintree
 from gaintree import GaintreeError
+from gaintree.export.audit_data import audit_json
+from gaintree.export.terminal import audit_view, plain_text
 from gaintree.reporting.fragments import fragment_css, gain_table_html, rules_html
 from gaintree.reporting.index import Entry, index_html
-from gaintree.wording.words import CATALOGUES
-
-
-def plain(html):
-    html = re.sub(r"<(style|script)\b.*?</\1>", "", html, flags=re.S)
-    return " ".join(
-        unescape(re.sub(r"<[^>]+>", " ", re.sub(r"</?(b|a|code|span)\b[^>]*>", "", html))).split()
-    )
+from gaintree.wording.words import Words
 
 
 def text_of(source, **options):
@@ -61,12 +57,12 @@ def test_every_link_leads_somewhere(options, lang, tmp_path):
 
 def test_tables_and_method_follow_the_settings():
     id3, c45, cart = (text_of(table("lenses"), algorithm=name) for name in ("id3", "c45", "cart"))
-    assert "Candidate Entropy after Gain" in id3
+    assert "Candidate Conditional entropy Gain" in id3
     assert not re.search("Gini|Split information|Missing values\\.|midpoint|Pruning [A-Z]", id3)
     assert (
         "Gain Split info Gain ratio" in c45 and "Error-based pruning." in c45 and "As leaf As subtree" in c45
     )
-    assert "Ruled out, as its gain is below the average" in c45
+    assert "Ruled out because its gain is below the average" in c45
     assert "Gini index Fall in Gini" in cart and "Cost-complexity pruning." in cart and "log₂" not in cart
 
 
@@ -87,7 +83,10 @@ def test_page_one_offers_a_better_tree_and_prices_a_dictated_split():
         text_of(table("credit-g"), resamples=0),
     )
     forced = text_of(table("lenses"), force="0=age")
-    assert "One split was dictated. --force chose at #0. Left to itself, the tree has 9 leaves" in forced
+    assert (
+        "One split was dictated. --force chose the attribute at #0. Without it, the tree has 9 leaves"
+        in forced
+    )
     assert "#0 Split on age dictated" in forced
 
 
@@ -110,12 +109,12 @@ def test_the_data_section_tells_what_was_decided(tmp_path):
     assert f"4 to {max(at * 13 % 71 + 4 for at in range(40))} " in text
 
 
-def test_only_the_handout_prints_rows_and_never_an_ignored_column():
+def test_only_the_handout_prints_rows_and_never_a_set_aside_column():
     path = table("play-tennis")
     assert "D13" not in text_of(path)
     handout = text_of(path, working="all", ignore="Temperature")
-    assert re.search(r"overcast D3 overcast high weak yes D7 ", handout)
-    assert "mild" not in handout
+    assert "overcast 3 overcast high weak yes 7 " in handout
+    assert "mild" not in handout and "D13" not in handout
 
 
 def test_a_saved_model_gives_the_same_report(tmp_path):
@@ -224,16 +223,48 @@ def test_fragments_have_no_ids_and_confined_styles(tmp_path):
     assert all(line.startswith((".gaintree-fragment", "/*")) for line in fragment_css().splitlines())
 
 
-def test_both_languages_have_the_same_messages():
-    def messages(tree, prefix=""):
-        if isinstance(tree, str) or ("other" in tree and "one" in tree):
-            return {
-                prefix: set(re.findall(r"{\w+}", tree if isinstance(tree, str) else tree["other"]))
-                - {"{count}"}
-            }
-        return {key: it for name in tree for key, it in messages(tree[name], f"{prefix}.{name}").items()}
+@pytest.mark.parametrize(
+    ("lang", "unseen", "called"), [("en", "unseen|not seen", "validation rows"), ("zh", "未见", "验证集")]
+)
+def test_rows_that_pruned_the_tree_are_never_called_unseen(lang, unseen, called):
+    path = table("lenses")
+    tree = gaintree.fit(path, prune="reduced-error", validation=path, test=path, lang=lang, resamples=0)
+    terminal = plain_text(audit_view(tree.record, Words(lang), study=tree.study()))
+    for text in text_of(tree), terminal:
+        assert called in text[:500] and not re.search(unseen, text)
 
-    english, chinese = (
-        tomllib.loads((CATALOGUES / lang / "report.toml").read_text("utf-8")) for lang in ("en", "zh")
-    )
-    assert messages(english) == messages(chinese)
+
+def test_a_tree_below_the_majority_class_is_called_worse():
+    text = text_of(table("credit-g"), algorithm="id3", resamples=0)
+    assert "right 69.3% of the time (95% interval 66.4% to 72.1%). That is worse than the 70%" in text
+
+
+def test_id3_with_another_criterion_is_not_called_id3():
+    text = text_of(table("lenses"), criterion="gini")
+    assert "Multiway splits, Gini index" in text and "ID3" not in text
+    assert "The fall in Gini of 0.212 is unlikely to be chance" in text and "information gain" not in text
+
+
+def test_a_handout_numbers_equal_rows_apart_and_prints_no_names(save_rows):
+    rows = [[f"Person {chr(65 + at)}x", "pq"[at % 2], "kl"[at % 2]] for at in range(24)]
+    text = text_of(save_rows([["Name", "a", "y"], *rows]), working="all")
+    assert "Branch Row a y p 1 p k 3 p k 5 p k " in text and "Person" not in text
+
+
+@pytest.mark.parametrize(
+    ("cells", "kind", "field"),
+    [
+        (["08:15", "08:50", "09:10", "23:00"], "time of day", 'type="time"'),
+        (["1:00:00", "25:00:00", "27:00:00", "90:00:00"], "duration", 'placeholder="h:mm:ss"'),
+    ],
+)
+def test_times_and_durations_are_printed_as_clock_text(save_rows, cells, kind, field):
+    rows = [[cell, "ab"[at >= 2]] for at, cell in enumerate(cells)] * 3
+    tree = gaintree.fit(save_rows([["t", "y"], *rows]), folds=2, resamples=5)
+    root, html = tree.node(0), gaintree.report(tree).html
+    threshold = tree.audit(node=0).filter("chosen")["threshold_date"].item()
+    assert re.fullmatch(r"\d+:\d\d(:\d\d)?", threshold) and field in html
+    assert json.loads(b"".join(audit_json(tree.record)))["nodes"][0]["split"]["threshold"] == threshold
+    assert f"the cut is at {threshold}." in html
+    assert re.search(rf"{re.escape(root.column.name)} {kind} \d+ \d+:\d\d(:\d\d)? to \d+:\d\d", plain(html))
+    assert f"≤ {threshold} (is {threshold})" in repr(tree.explain({root.column.name: threshold}))

@@ -7,7 +7,6 @@ from support import table, write
 
 import gaintree
 from gaintree.export.csv import csv_bytes
-from gaintree.reporting.paging import leaves_a_gap
 from gaintree.reporting.pdf import client
 from gaintree.reporting.pdf.jobs import Job
 
@@ -90,11 +89,6 @@ def test_a_line_whose_last_space_overflows_is_still_filled():
     assert "one" not in "\n".join(text).splitlines()
 
 
-def test_short_figures_may_share_a_page():
-    assert not leaves_a_gap([0.4, 0.5, 0.9, 0.3])
-    assert leaves_a_gap([0.5, 0.9])
-
-
 def test_a_handout_works_out_a_nodes_entropy_once():
     report = gaintree.report(table("lenses"), working="all")
     assert Pdf(report.pdf).text.count("Entropy of the node") == report.tree.record.split_count
@@ -116,7 +110,7 @@ def test_a_long_report_has_contents_links_tags_and_the_audit():
     assert all("Credit-g" in text for text in pdf.texts)
     assert sum(len(page.annots) for page in pdf.pages) > 100
     assert pdf.attachment == csv_bytes(report.tree.audit())
-    assert re.search(r"\d+ splits on fewer rows are left out", pdf.text)
+    assert re.search(r"\d+ smaller splits are left out", pdf.text)
     assert pdf.document.metadata["Author"] == "A. Reader"
     assert all(re.match(r"[A-Z]{6}\+", each["fontname"]) for each in pdf.pages[0].chars)
 
@@ -168,9 +162,9 @@ def test_hebrew_and_arabic_run_right_to_left_in_the_figure(tmp_path):
     assert {"SC" in each["fontname"] for each in figure if each["text"] in ("中", "文")} == {True}
 
 
-def test_a_script_with_no_font_names_what_to_install(tmp_path):
-    with pytest.raises(gaintree.GaintreeError, match=r"No installed font.*Install"):
-        pdf_of(write(tmp_path, "a,y / \U00031348,p / b,q"))
+def test_a_character_with_no_font_is_named_and_does_not_stop_the_report(tmp_path, caplog):
+    assert pdf_of(write(tmp_path, "a,y / \U00031348,p / b,q")).pages
+    assert "No installed font has \U00031348 (U+31348)" in caplog.text
 
 
 def test_one_leaf_is_a_whole_report(tmp_path):
@@ -199,3 +193,12 @@ def test_a_very_deep_tree_is_reported_and_full_is_refused(save_rows):
 def test_full_prints_every_split():
     report = gaintree.report(table("penguins"), full=True, **QUICK)
     assert sum("Split on" in title for title in Pdf(report.pdf).bookmarks) == report.tree.record.split_count
+
+
+@pytest.mark.parametrize(
+    "long", ["x" * 3000, "long name " * 300, "长<" * 1500], ids=["word", "words", "chinese"]
+)
+def test_names_of_three_thousand_characters_are_cut(save_rows, long):
+    rows = [[f"{long}{at % 3}", at % 4, f"{at % 3 // 2}{long}z"] for at in range(24)]
+    pdf = pdf_of(save_rows([[f"a{long}a", f"b{long}b", f"y{long}y"], *rows]), **QUICK)
+    assert len(pdf.pages) <= 5 and long[:400] not in pdf.text

@@ -1,7 +1,9 @@
+import re
 from typing import get_args
 
 import polars as pl
 import pytest
+from msgspec import structs
 from support import table, write
 
 import gaintree
@@ -9,6 +11,7 @@ from gaintree.model.nodes import Node
 from gaintree.model.study import Finding, FindingKind, Stability
 from gaintree.views.pruning_table import pruning_intro, pruning_table
 from gaintree.wording import verdicts
+from gaintree.wording.amounts import rows_text
 from gaintree.wording.explanation_text import explanation_text
 from gaintree.wording.finding_text import finding_words
 from gaintree.wording.stability_text import stability_sentence
@@ -25,15 +28,15 @@ def verdict(source, node=0, **options):
 @pytest.mark.parametrize(
     ("options", "sentence"),
     [
-        ({}, "Outlook wins with a gain of 0.247, 0.095 ahead of Humidity (0.152)."),
+        ({}, "Outlook has the highest gain, 0.247. Next is Humidity, with 0.152."),
         (
             {"criterion": "gini"},
-            "Outlook wins with a fall in Gini of 0.116, 0.024 ahead of Humidity (0.092).",
+            "Outlook has the highest fall in Gini, 0.116. Next is Humidity, with 0.092.",
         ),
         (
             {"force": "0=Wind"},
-            "Wind was dictated by --force; its gain of 0.048 is 0.199 behind Outlook (0.247), "
-            "which would have won.",
+            "Wind was dictated by --force. Its gain is 0.048; Outlook, with 0.247, "
+            "would otherwise have been chosen.",
         ),
     ],
 )
@@ -44,16 +47,16 @@ def test_who_won_and_by_how_much(options, sentence):
 @pytest.mark.parametrize(
     ("rows", "options", "part"),
     [
-        (TWINS, {}, "a ties with b at a gain of 1.000, and wins as the earliest column."),
+        (TWINS, {}, "a ties with b at a gain of 1.000, and is chosen because its column comes first."),
         (
             TWINS,
             {"tie_order": "b"},
-            "b ties with a at a gain of 1.000, and wins by its place in --tie-order.",
+            "b ties with a at a gain of 1.000, and is chosen because it comes first in --tie-order.",
         ),
-        (TWINS, {"force": "0=b"}, "at no cost: it ties with a"),
-        (TWINS, {"ignore": "b"}, "a is the only candidate, with a gain of 1.000."),
-        ("a,b,y / p,p,x / p,q,z / q,p,z / q,q,x", {}, "it gains nothing by itself"),
-        ("a,y / 1.5,x / 2.5,z / 3.5,x", {}, "one higher threshold scores the same, and the lower is taken"),
+        (TWINS, {"force": "0=b"}, "Nothing is lost by that: it ties with a"),
+        (TWINS, {"ignore": "b"}, "a is the only candidate. Its gain is 1.000."),
+        ("a,b,y / p,p,x / p,q,z / q,p,z / q,q,x", {}, "The split gains nothing by itself"),
+        ("a,y / 1.5,x / 2.5,z / 3.5,x", {}, "A higher threshold on a scores the same"),
         ("a,y / p,x / p,z", {}, "No attribute has two different values"),
     ],
 )
@@ -71,7 +74,8 @@ def test_a_tiny_lead_gets_more_digits():
     root = Node(gaintree.fit(frame, weight="w").record, 0)
     lead = root.winner.score - root.runner_up.score
     assert 0 < lead < 0.0005
-    assert float(str(verdicts.verdict(root, EN)).split(", ")[1].split()[0]) == pytest.approx(lead, rel=0.5)
+    first, second = map(float, re.findall(r"\d\.\d+", str(verdicts.verdict(root, EN))))
+    assert first - second == pytest.approx(lead, rel=0.5)
 
 
 def test_c45_names_the_rule_that_barred_a_higher_score():
@@ -82,7 +86,7 @@ def test_c45_names_the_rule_that_barred_a_higher_score():
     ]
     assert beaten
     for node in splits:
-        assert ("scores higher but is ruled out" in str(verdicts.verdict(node, EN))) == (node in beaten)
+        assert ("scores higher, but is ruled out" in str(verdicts.verdict(node, EN))) == (node in beaten)
 
 
 @pytest.mark.parametrize("words", [EN, ZH], ids=["en", "zh"])
@@ -101,7 +105,7 @@ def test_every_node_has_its_sentence(words, options):
     if record.ledger:
         assert str(len(record.ledger.node)) in str(pruning_intro(record, words))
         rows, decision = pruning_table(record, words).rows, words.text("ledger.decision.pruned")
-        pruned = {int(str(row.cells[0])[1:]) for row in rows if row.cells[-1].startswith(decision)}
+        pruned = {int(str(row.cells[0])[1:]) for row in rows if str(row.cells[-1]).startswith(decision)}
         assert pruned == {id for id in range(len(record)) if Node(record, id).stop.name == "PRUNED"}
 
 
@@ -142,7 +146,7 @@ def test_an_explanation_gives_each_row_s_own_number(tmp_path):
 def test_an_explanation_is_capped():
     tree = gaintree.fit(table("vote"))
     lines = explained(tree, dict.fromkeys(tree.record.schema.names)).splitlines()
-    assert len(lines) == 7 and lines[-1].endswith("64 lighter paths")
+    assert len(lines) == 7 and lines[-1].endswith("64 other paths")
 
 
 @pytest.mark.parametrize("words", [EN, ZH], ids=["en", "zh"])
@@ -163,7 +167,11 @@ def test_every_finding_has_words(kind, words):
 
 @pytest.mark.parametrize(
     ("own", "p_value", "part"),
-    [(0.1, 0.01, "beyond chance"), (0.1, 0.2, "best of many"), (0.3, 0.4, "could be chance")],
+    [
+        (0.1, 0.01, "unlikely to be chance"),
+        (0.1, 0.2, "best of all candidates"),
+        (0.3, 0.4, "could be chance"),
+    ],
 )
 def test_stability(own, p_value, part):
     wins = {"Outlook": 0.6, "Humidity": 0.4}
@@ -172,9 +180,58 @@ def test_stability(own, p_value, part):
     )
     sentence = str(stability_sentence(Node(gaintree.fit(table("play-tennis")).record, 0), stability, EN))
     assert (
-        sentence.startswith("Outlook wins 60% of 100 resamples, against Humidity (40%).") and part in sentence
+        sentence.startswith("Outlook comes first in 60% of 100 resamples, compared with Humidity (40%).")
+        and part in sentence
     )
 
 
 def test_a_wide_lead_has_three_places_and_adds_up():
-    assert "0.459, 0.207 ahead of age (0.252)" in verdict(table("lenses"), 4)
+    assert verdicts.printed_scores(Node(gaintree.fit(table("lenses")).record, 4)) == (
+        "0.459",
+        "0.252",
+        "0.207",
+    )
+
+
+@pytest.mark.parametrize(
+    ("resamples", "p", "expected"),
+    [
+        (
+            100,
+            1 / 101,
+            "even the best candidate seldom matches it (p ≤ 0.01).",
+        ),
+        (100, 2 / 101, "(p = 0.020)."),
+        (1000, 1 / 1001, "(p ≤ 0.001)."),
+        (
+            100,
+            0.24,
+            "This split could be chance: with the classes shuffled, the best of all candidates can match",
+        ),
+        (10, 1 / 11, "too few shuffles (10) to rule out chance (p ≤ 0.091)."),
+    ],
+)
+def test_the_chance_test_claims_only_what_it_measured(resamples, p, expected):
+    node = Node(gaintree.fit(table("play-tennis")).record, 0)
+    stability = Stability(
+        resamples=resamples, wins={}, sample_rows=None, chance_own=0.4, chance_best=0.5, p_value=p
+    )
+    sentence = str(stability_sentence(node, stability, EN))
+    assert expected in sentence and "In 95% of the shuffles, Outlook itself scores 0.400 or less." in sentence
+
+
+def test_an_old_chance_test_of_a_gini_tree_is_given_in_gain():
+    tree = gaintree.fit(table("play-tennis"), criterion="gini")
+    node, stability = Node(tree.record, 0), tree.study().splits[0].stability
+    assert "its fall in Gini of 0.116" in str(stability_sentence(node, stability, EN))
+    assert "its gain of 0.247" in str(
+        stability_sentence(node, structs.replace(stability, criterion="gain"), EN)
+    )
+
+
+def test_part_of_a_row_is_a_weight_in_chinese():
+    assert (rows_text(3, ZH), rows_text(0.2, ZH), rows_text(0.2, EN)) == (
+        "3 个样本",
+        "权重为 0.2 的样本",
+        "0.2 rows",
+    )

@@ -49,7 +49,7 @@ def audit_frame(record: Record, node: int | None = None, attribute: str | None =
         "attribute": texts(record.schema.names, arrays.attribute),
         "threshold": pl.Series(np.where(is_number, threshold, np.nan), nan_to_null=True),
     }
-    if any(column.kind in ("date", "datetime") for column in columns):
+    if any(column.kind not in ("category", "number") for column in columns):
         dated = np.flatnonzero(arrays.ordered & ~is_number)
         pairs = zip(threshold[dated].tolist(), arrays.attribute[dated].tolist(), strict=True)
         codes = np.full(len(threshold), len(dated))
@@ -73,6 +73,8 @@ def audit_frame(record: Record, node: int | None = None, attribute: str | None =
             [*spellings(Reason), None], np.where(arrays.chosen, reason[arrays.node], len(Reason))
         ),
     }
+    if record.unweighted_counts is not None:
+        fields["unweighted_rows"] = record.unweighted_counts.sum(axis=1)[arrays.node]
     return pl.DataFrame(fields)
 
 
@@ -80,10 +82,12 @@ def _conditions(record: Record, ids: Ints) -> list[str | None]:
     """Branches of a multiway split repeat all over a tree, so each is put into words once."""
     nodes = record.nodes
     parent = nodes.parent[ids]
-    own = ids if record.settings.subsets else np.nan_to_num(nodes.threshold[parent])
-    keys = zip(nodes.attribute[parent].tolist(), nodes.branch[ids].tolist(), own.tolist(), strict=True)
+    split = ids if record.settings.subsets else np.nan_to_num(nodes.threshold[parent])
+    keys = zip(nodes.attribute[parent].tolist(), nodes.branch[ids].tolist(), split.tolist(), strict=True)
     known: dict[object, str] = {}
-    return [
-        (known.get(key) or known.setdefault(key, condition_text(condition_of(record, id)))) if id else None
-        for id, key in zip(ids.tolist(), keys, strict=True)
-    ]
+    texts: list[str | None] = []
+    for id, key in zip(ids.tolist(), keys, strict=True):
+        if id and key not in known:
+            known[key] = condition_text(condition_of(record, id))
+        texts.append(known[key] if id else None)
+    return texts

@@ -64,6 +64,10 @@ def document(record: Record, ids: Ints, only: int | None) -> Iterator[bytes]:
         "origin": record.origin,
         "made_by": f"gaintree {__version__}",
     }
+    if record.schema.weighted or record.schema.weight:
+        heading["weight_type"] = record.schema.weight_type
+    if record.unweighted_counts is not None:
+        heading["unweighted_rows"] = _counts(record.unweighted_counts[:1].sum(axis=1))[0]
     yield b"{\n"
     yield from (b' "%b": %b,\n' % (key.encode(), _line(value)) for key, value in heading.items())
     yield b' "pruning": %b,\n "nodes": [\n  ' % _ledger(record, ids)
@@ -73,7 +77,7 @@ def document(record: Record, ids: Ints, only: int | None) -> Iterator[bytes]:
     for start in range(0, len(ids), BATCH):
         with collector_paused():
             lines = b",\n  ".join(map(encode, _nodes(record, ids[start : start + BATCH], only, used_at)))
-        yield b",\n  " * (start > 0) + lines
+        yield b",\n  " + lines if start else lines
     yield b"\n ]\n}\n"
 
 
@@ -134,7 +138,7 @@ def _nodes(record: Record, ids: Ints, only: int | None, used_at: Ints) -> Iterat
         "id": ids.tolist(),
         "parent": [None if parent < 0 else parent for parent in nodes.parent[ids].tolist()],
         "depth": nodes.depth[ids].tolist(),
-        "branch": _arrivals(record, ids),
+        "branch": _branch_names(record, ids),
         "missing_share": nodes.share[ids].tolist(),
         "counts": _counts(record.class_counts[ids]),
         "entropy": nodes.entropy[ids].tolist(),
@@ -145,10 +149,12 @@ def _nodes(record: Record, ids: Ints, only: int | None, used_at: Ints) -> Iterat
         "candidates": _grouped(_candidates(arrays), arrays.node, ids),
         "excluded": _grouped(*_excluded(arrays, used_at), ids),
     }
+    if record.unweighted_counts is not None:
+        fields["unweighted_counts"] = _counts(record.unweighted_counts[ids])
     return (dict(zip(fields, values, strict=True)) for values in zip(*fields.values(), strict=True))
 
 
-def _arrivals(record: Record, ids: Ints) -> Iterator[str | None]:
+def _branch_names(record: Record, ids: Ints) -> Iterator[str | None]:
     nodes, columns = record.nodes, record.schema.attributes
     tested = nodes.attribute[nodes.parent[ids]]
     for id, at, branch in zip(ids.tolist(), tested.tolist(), nodes.branch[ids].tolist(), strict=True):

@@ -46,9 +46,8 @@ class CandidateArrays:
         self._flat = nodes.scored[self.node] * len(self.wanted) + self.attribute
         self.contests = contests(record, self.splits)
         self.chosen: Flags = nodes.attribute[self.node] == self.attribute
-        self.ordered: Flags = np.array([each.ordered for each in record.schema.attributes], bool)[
-            self.attribute
-        ]
+        is_ordered = np.array([each.ordered for each in record.schema.attributes], bool)
+        self.ordered: Flags = is_ordered[self.attribute]
 
     def __getitem__(self, field: str) -> NDArray[Any]:
         """A field of Scores."""
@@ -67,7 +66,7 @@ class CandidateArrays:
 
     @property
     def tied(self) -> Flags:
-        """Shares the winner's score with another; the winner of a tie too."""
+        """Whether a candidate is part of a tie for first place. The winner of the tie is, too."""
         rivals = self.contests.tied
         marks = np.zeros((len(self.record), rivals.shape[1]), bool)
         marks[self.splits] = rivals

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from gaintree.reporting.parts import Picture, Table
 
 LINE_EMS = 60.0
-"""What two panels share."""
+"""The width that two panels share."""
 LINE_PERCENT = 96.5
 CHART_EMS = 27.0
 WRAPPED_EMS = 4.0
-"""What a long name may lose to a second line."""
+"""How much narrower than its longest name a table may be. That name then wraps."""
 TALLEST = 10
 """In rows. Tables side by side cannot break across pages."""
 

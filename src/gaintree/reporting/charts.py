@@ -1,4 +1,4 @@
-"""Small charts, as light SVG that every medium shares. Lengths are in points."""
+"""Small charts, as SVG that every format of the report can use. Lengths are in points."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -20,6 +20,8 @@ from gaintree.wording.verdicts import score_places
 INKS = {"ink": "#1c2530", "muted": "#5b6776", "rule": "#c5ccd6", "bar": "#8e9bac", "accent": "#0b63a5"}
 INKS |= {"wrong": "#c2570c"}
 TYPE_SIZE = 7.4
+OPACITIES = {1: 0.08, 2: 0.18, 3: 0.26, 4: 0.34}
+"""Of a cell of the confusion matrix, by its `shade`."""
 
 
 class Canvas:
@@ -58,13 +60,14 @@ def _paint(part: str, colour: str) -> dict[str, str]:
     return {part: INKS[colour], "class": f"{part}-{colour}"} if colour in INKS else {part: colour}
 
 
-def rough(value: float, kind: Kind) -> str:
-    """The end of a range, where a few digits will do."""
-    return (
-        exact(value if 1e5 <= abs(value) < 1e15 and value % 1 == 0 else float(f"{value:.6g}"))
-        if kind == "number"
-        else exact(value, kind)[:10]
-    )
+def rounded(value: float, kind: Kind) -> str:
+    """For the end of a range, where six digits, the day or the second will do."""
+    if kind in ("date", "datetime"):
+        return exact(value, kind)[:10]
+    if kind != "number":
+        return exact(int(value) if abs(value) >= 60 else value, kind)
+    is_long_integer = 1e5 <= abs(value) < 1e15 and value % 1 == 0
+    return exact(value if is_long_integer else float(f"{value:.6g}"))
 
 
 def threshold_chart(scope: Scope, node: Node, curve: Curve, width: float = 210) -> Picture:
@@ -104,7 +107,7 @@ def threshold_chart(scope: Scope, node: Node, curve: Curve, width: float = 210) 
     threshold = exact(node.threshold, kind)
     _centred(canvas, cut, 7, f"{measure} {fixed(gains[chosen], score_places(node))}", "accent")
     start, end = _centred(canvas, cut, 90, threshold, "ink")
-    low, high = rough(curve.low, kind), rough(curve.high, kind)
+    low, high = rounded(curve.low, kind), rounded(curve.high, kind)
     if ems(low) * TYPE_SIZE + 4 < start:
         canvas.label(0, 90, low)
     if width - ems(high) * TYPE_SIZE - 4 > end:
@@ -149,7 +152,7 @@ def confusion_chart(scope: Scope, counts: Floats) -> Picture:
         box = left + wide * guess, top + tall * true, wide - 0.5, tall - 0.5
         shades.setdefault((true == guess, shade(counts[true], guess)), []).append(box)
     for (right, level), boxes in shades.items():
-        canvas.boxes(boxes, "accent" if right else "wrong", round(0.08 * level + 0.02 * (level > 1), 2))
+        canvas.boxes(boxes, "accent" if right else "wrong", OPACITIES[level])
     for at, name in enumerate(names):
         canvas.label(left - 4, top + tall * at + 7.7, name, "end", "ink")
         canvas.label(left + wide * (at + 0.5), 8, heads[at], "middle")

@@ -8,7 +8,9 @@ from markupsafe import Markup
 from gaintree.drawing.fonts import font_stack, require_fonts
 from gaintree.export.audit_data import audit_frame
 from gaintree.export.csv import csv_bytes
+from gaintree.model.record import Record
 from gaintree.reporting import view
+from gaintree.reporting.markup import as_html
 from gaintree.reporting.notes import style_sheet
 from gaintree.reporting.paging import paged
 from gaintree.reporting.pdf import client
@@ -18,6 +20,8 @@ from gaintree.reporting.row_form import row_form
 from gaintree.reporting.scope import Scope
 from gaintree.reporting.sections.drawings import drawings, explorable
 
+LONGEST_NAME, CUT_NAME_END = 300, 40
+"""In characters. In a PDF, a longer name keeps only its two ends."""
 MOST_ATTACHED = 60_000
 """Candidates. Beyond this the report gives the command that exports them."""
 
@@ -48,20 +52,26 @@ def pdf_report(scope: Scope) -> bytes:
     css = str(renderer.source("css/base.css", "css/print.css"))
     attachment = _attachment(scope)
 
-    def locate(arranged: Scope) -> float:
-        page_one = renderer.render("report.html.j2", opening=view.opening(arranged), body=None, **look)
-        return client.run(Job(page_one, css, locate="overview")).position
-
-    scope, figures = paged(scope, locate)
+    opening, figures = paged(scope, view.opening(scope))
     body = view.body(scope, figures, attachment and attachment.name)
     renderer.anchors = body.anchors
-    html = renderer.render("report.html.j2", opening=view.opening(scope), body=body, **look)
+    html = renderer.render("report.html.j2", opening=opening, body=body, **look)
+    html = _with_short_names(html, scope.record)
     result = client.run(Job(html, css, attachment))
 
-    require_fonts("".join(warning for warning in result.warnings if ".notdef" in warning))
     for warning in result.warnings:
         logging.getLogger("gaintree").warning(f"WeasyPrint: {warning}")
     return result.pdf
+
+
+def _with_short_names(html: str, record: Record) -> str:
+    """Cuts the longest names. They would fill pages, and WeasyPrint takes minutes to break a long word."""
+    columns = *record.schema.attributes, record.schema.target
+    names = {name for column in columns for name in (column.name, *column.categories)}
+    names |= {each.column for each in record.set_aside} | {record.schema.weight or ""}
+    for name in sorted((name for name in names if len(name) > LONGEST_NAME), key=lambda it: (-len(it), it)):
+        html = html.replace(as_html(name), as_html(f"{name[:CUT_NAME_END]}…{name[-CUT_NAME_END:]}"))
+    return html
 
 
 def _renderer(scope: Scope) -> Renderer:

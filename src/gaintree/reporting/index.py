@@ -9,6 +9,7 @@ from gaintree.model.study import Accuracy, Study
 from gaintree.options.declarations import Language
 from gaintree.wording.finding_text import finding_words
 from gaintree.wording.naming import candidate_name
+from gaintree.wording.weight_text import evaluation_is_weighted
 from gaintree.wording.words import Words
 
 
@@ -25,6 +26,8 @@ class Summary:
     accuracy: Accuracy | None
     baseline: float | None
     findings: tuple[str, ...]
+    accuracy_notes: tuple[str, ...] = ()
+    """That the accuracy is weighted, or was measured on validation rows."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,7 +42,13 @@ class Entry:
 
 def summarise(record: Record, study: Study, lang: Language) -> Summary:
     root, evaluation = Node(record, 0), study.evaluation
+    notes = []
+    if evaluation and evaluation_is_weighted(evaluation, record.schema):
+        notes.append("weighted_accuracy")
+    if evaluation and evaluation.method == "validation":
+        notes.append("validation")
     return Summary(
+        accuracy_notes=tuple(Words(lang).text(f"report.index.{note}") for note in notes),
         target=record.schema.target.name,
         rows=record.provenance.rows,
         attributes=len(record.schema.attributes),

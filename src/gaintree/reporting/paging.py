@@ -1,79 +1,71 @@
-"""Sizes and orders the tree's figures so that they fill the PDF's pages. Lengths are in points."""
+"""Sizes the tree's figures for the PDF's pages. Lengths are in points.
 
-from collections.abc import Callable
-from dataclasses import replace
+- The overview takes the room that is left on page one, or most of the next page if too little is left.
+- A small tree is never cut up. If it does not fit on page one, the rules go there and the tree follows them.
+- Subtrees that fill a page come before the shorter ones, which share pages. If those are too tall to share,
+  all subtrees are drawn half a page high instead.
+
+The room on page one is estimated from its text, with the sizes that the built-in style sheets set.
+"""
+
+from math import ceil
 
 from gaintree.drawing.figures import whole_heights
+from gaintree.reporting.parts import ems
 from gaintree.reporting.scope import Scope
 from gaintree.reporting.sections.drawings import Drawing, drawings
-from gaintree.reporting.sections.summary import findings
+from gaintree.reporting.view import Opening, with_rules
 
-PAGE_HEIGHTS = {"a4": 841.9, "letter": 792.0}
-# As print.css sets them.
-TEXT_WIDTH, TOP_MARGIN, BOTTOM_MARGIN = 495.0, 54.0, 50.0
-ABOVE_FIGURE, CAPTION, HEADING, HEADING_AND_LEGEND = 10.0, 26.0, 62.0, 120.0
+TEXT_WIDTH = 495.0
+TEXT_HEIGHTS = {"a4": 737.9, "letter": 688.0}
+CAPTION, SUBTREE_HEADING, HEADING_AND_LEGEND = 26.0, 62.0, 120.0
 SMALLEST_OVERVIEW = 190.0
-FULL_ENOUGH = 0.77
-FINDINGS_BEFORE_RULES = 5
+FULL_PAGE = 0.77
+"""A figure that takes this share of a page fills it."""
+FIXED_HEIGHT = 129.0
+"""On page one: the margins between paragraphs, the key figures, the tree's heading, and some slack."""
 
-Locate = Callable[[Scope], float]
-"""Sets all that comes before the tree's first figure, and tells how far down its page that ends."""
 
-
-def paged(scope: Scope, locate: Locate) -> tuple[Scope, list[Drawing]]:
-    """The report as it is to be arranged, and its figures."""
-    bottom = PAGE_HEIGHTS[scope.options.paper] - BOTTOM_MARGIN
-    page = bottom - TOP_MARGIN
-
-    def room_in(arranged: Scope) -> float:
-        return bottom - locate(arranged) - ABOVE_FIGURE
-
-    left = room_in(scope)
-    if whole := _room_for_whole_tree(scope, left, page - HEADING_AND_LEGEND, room_in):
-        scope, first = whole
+def paged(scope: Scope, opening: Opening) -> tuple[Opening, list[Drawing]]:
+    """The opening, with the rules if they are to come before the tree, and the tree's figures."""
+    page = TEXT_HEIGHTS[scope.options.paper]
+    left, next_page = page - opening_height(opening) % page, page - HEADING_AND_LEGEND
+    if heights := whole_heights(scope.record, scope.options, TEXT_WIDTH, next_page):
+        overview = left if min(heights) <= left else next_page
+        if min(heights) > left >= SMALLEST_OVERVIEW:
+            opening = with_rules(opening, scope)
     else:
-        first = left - CAPTION if left - CAPTION >= SMALLEST_OVERVIEW else page * FULL_ENOUGH
-    overview, *subtrees = drawings(scope, TEXT_WIDTH, page - HEADING, first, scope.limits.figures)
-
-    def share(drawing: Drawing) -> float:
-        return (drawing.picture.height + HEADING) / page
-
-    # Node order if it leaves no gap; else short figures last, where text follows them; else two to a page.
-    for order in subtrees, sorted(subtrees, key=lambda each: share(each) < FULL_ENOUGH):
-        if not leaves_a_gap(list(map(share, order))):
-            return scope, [overview, *order]
-    return scope, drawings(scope, TEXT_WIDTH, page / 2 - HEADING, first, 2 * scope.limits.figures - 1)
+        overview = left - CAPTION if left - CAPTION >= SMALLEST_OVERVIEW else next_page - CAPTION
+    return opening, _figures(scope, overview, page)
 
 
-def leaves_a_gap(shares: list[float]) -> bool:
-    """Whether figures that take these shares of a page, in this order, end one too early."""
-    filled = 0.0
-    for share in shares:
-        if filled + share > 1 and 0 < filled < FULL_ENOUGH:
-            return True
-        filled = share if filled + share > 1 else filled + share
-    return False
+def _figures(scope: Scope, overview: float, page: float) -> list[Drawing]:
+    most, half_page = scope.limits.figures, page / 2 - SUBTREE_HEADING
+    first, *subtrees = drawings(scope, TEXT_WIDTH, page - SUBTREE_HEADING, overview, most)
+    tall = [each for each in subtrees if each.picture.height + SUBTREE_HEADING >= FULL_PAGE * page]
+    short = [each for each in subtrees if each not in tall]
+    if len(short) > 1 and any(each.picture.height > half_page for each in short):
+        return drawings(scope, TEXT_WIDTH, half_page, overview, 2 * most - 1)
+    return [first, *tall, *short]
 
 
-def _room_for_whole_tree(
-    scope: Scope, left: float, fresh_page: float, room_in: Callable[[Scope], float]
-) -> tuple[Scope, float] | None:
-    """A small tree is not cut up: lesser findings give way, or else it changes places with the rules."""
-    heights = whole_heights(scope.record, scope.options, TEXT_WIDTH, fresh_page)
-    if not heights:
-        return None
-    if heights[0] <= left:
-        return scope, left
-    for count in range(min(len(findings(scope)), scope.opening_findings) - 1, 0, -1):
-        fewer = replace(scope, opening_findings=count)
-        if heights[0] <= (room := room_in(fewer)):
-            return fewer, room
-    if min(heights) <= left:
-        return scope, left
-    if left < SMALLEST_OVERVIEW:
-        return scope, fresh_page
-    swapped = replace(scope, rules_first=True, opening_findings=FINDINGS_BEFORE_RULES)
-    if min(heights) <= (room := room_in(swapped)):
-        return swapped, room
-    # More room than before means that the rules ran on to a page which they alone would not fill.
-    return (swapped, fresh_page) if room < left else None
+def opening_height(opening: Opening) -> float:
+    """The height of all that stands above the overview."""
+    summary, legend = opening.summary, opening.legend
+    title_size = 18.0 if ems(summary.title) > 20 else 24.75
+    height = _height(summary.title, title_size, 1.15) + _height(summary.author or "", 10.35)
+    height += _height("  ·  ".join(summary.facts), 9) + _height(summary.lede, 11.16, 1.46)
+    height += max(_height(figure.label, 8.1, 1.25, width=88) for figure in summary.figures)
+    height += sum(_height(f"{it.heading}.  {it.body}", 9, width=485) + 5 for it in summary.callouts)
+    if opening.contents:
+        height += 9 + 12.8 * ceil(len(opening.contents) / 4)
+    if opening.notes:
+        blocks = [block.striptags() for block in opening.notes.splitlines()]
+        height += 11 + sum(_height(block, 9) + 5 for block in blocks) + 200 * opening.notes.count("<img")
+    entries = "".join(f"{each.name} ({size})\u3000\u3000" for each, size in legend.entries)
+    height += _height(entries + legend.more, 8.46, 1.55) + _height(legend.key, 7.65)
+    return height + FIXED_HEIGHT
+
+
+def _height(text: object, size: float, line_height: float = 1.42, width: float = TEXT_WIDTH) -> float:
+    return ceil(ems(str(text)) * size / width) * size * line_height

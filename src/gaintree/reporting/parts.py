@@ -15,6 +15,7 @@ PADDING = 1.0
 PAGE_EMS = 61.0
 """The width of the page, in a table's type size."""
 LEAST_TEXT, LEAST_GRAPHIC = 11.0, 3.5
+WIDEST_TITLE = 9.0
 LONGEST_LABEL = 90
 """In ems. A group of categories can run to thousands."""
 
@@ -65,7 +66,7 @@ class Heading:
     text: str
     kind: ColumnKind = "number"
     ems: float = 0.0
-    """A graphic's width, the most that a label gets, or the least that a number gets."""
+    """For a graphic, its width; for a label, its greatest width; for a number, its least width."""
     level_with: str = ""
     """A text in another table that this column also has room for, so that the tables line up."""
 
@@ -102,7 +103,7 @@ class Table:
     @cached_property
     def needs(self) -> list[float]:
         """Per column, the ems in which nothing wraps."""
-        return [self._need(at) for at in range(len(self.headings))]
+        return [self._natural_width(at) for at in range(len(self.headings))]
 
     @property
     def narrowest(self) -> float:
@@ -122,26 +123,28 @@ class Table:
         return [None if kind == "text" else f"{need * scales[kind]:.1f}em" for kind, need in pairs]
 
     def spread(self) -> "Table":
-        """Across the whole page, bars take what the text does not need, so numbers stay near names."""
+        """For the full width of a page. The bars take the spare width, so the numbers stay near the names."""
         spare = min(PAGE_EMS - sum(self.needs) - 2, 20)
         grown = [
             replace(each, ems=each.ems + spare) if each.kind == "graphic" else each for each in self.headings
         ]
         return replace(self, headings=grown) if spare > 0 else self
 
-    def _need(self, at: int) -> float:
+    def _natural_width(self, at: int) -> float:
         heading = self.headings[at]
         if heading.kind == "graphic":
             return heading.ems
         words = heading.text.split(" ") if heading.kind == "number" else [heading.text]
         need = max(
-            min(max(map(ems, words), default=0.0), 9.0),
+            min(max(map(ems, words), default=0.0), WIDEST_TITLE),
             *(_cell_ems(row.cells[at]) for row in self.rows),
             ems(heading.level_with),
             1.0,
         )
-        limit = max if heading.kind == "number" else min
-        return round(limit(need + PADDING, heading.ems or need + PADDING), 1)
+        need += PADDING
+        if heading.kind == "number":
+            return round(max(need, heading.ems), 1)
+        return round(min(need, heading.ems or need), 1)
 
 
 def _cell_ems(cell: Cell) -> float:
@@ -156,7 +159,7 @@ def shorten(text: str, room: float) -> str:
     """Cut a text to `room` ems."""
     if ems(text) <= room:
         return text
-    kept = text[: int(room * 3)]
-    while kept and ems(kept) > room - 1:
-        kept = kept[:-1]
-    return kept.rstrip() + "…"
+    start = text[: int(room * 3)]
+    while start and ems(start) > room - 1:
+        start = start[:-1]
+    return start.rstrip() + "…"

@@ -1,6 +1,6 @@
-"""What a report is made from, and how much of a tree each medium has room for."""
+"""What a report is made from, and how much of a tree each format prints."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
@@ -10,9 +10,9 @@ from gaintree.errors import GaintreeError
 from gaintree.model.record import Record, Standing
 from gaintree.model.study import Study
 from gaintree.options.declarations import ReportOptions
-from gaintree.reporting.parts import ClassName, Text
+from gaintree.reporting.parts import ClassName
 from gaintree.wording.formatting import weight
-from gaintree.wording.phrases import Phrase, concat
+from gaintree.wording.phrases import Phrase
 from gaintree.wording.words import Words
 
 if TYPE_CHECKING:
@@ -26,14 +26,16 @@ class Limits:
     """The most of each thing that is printed."""
 
     splits: int
-    """In full; the next heaviest get a line in the ledger."""
+    """Splits that are printed in full."""
     workings: int
     """Candidates whose arithmetic is shown, over all splits."""
     candidates: int
-    """Rows of one gain table; the next best are listed under it."""
+    """Rows of one gain table."""
     listed: int
+    """The next best candidates, which are named under that table."""
     branches: int
-    ledger: int
+    brief_splits: int
+    """The next largest splits, which get one line each."""
     rules: int
     pruning: int
     columns: int
@@ -43,15 +45,15 @@ class Limits:
 
 LIMITS: dict[Medium, Limits] = {
     "pdf": Limits(
-        splits=12, workings=120, candidates=7, listed=30, branches=12, ledger=30,
+        splits=12, workings=120, candidates=7, listed=30, branches=12, brief_splits=30,
         rules=24, pruning=24, columns=40, classes=30, figures=3,
     ),
     "markdown": Limits(
-        splits=16, workings=200, candidates=10, listed=40, branches=20, ledger=50,
+        splits=16, workings=200, candidates=10, listed=40, branches=20, brief_splits=50,
         rules=40, pruning=40, columns=60, classes=40, figures=5,
     ),
     "html": Limits(
-        splits=60, workings=900, candidates=10, listed=40, branches=40, ledger=400,
+        splits=60, workings=900, candidates=10, listed=40, branches=40, brief_splits=400,
         rules=200, pruning=200, columns=300, classes=200, figures=1,
     ),
 }  # fmt: skip
@@ -62,7 +64,7 @@ FULL_LIMITS: dict[Medium, tuple[int, int]] = {
     "markdown": (3_000, 50_000),
     "html": (3_000, 50_000),
 }
-"""The most lines (candidates and branches) that --full prints, after the most splits."""
+"""The most splits, and the most candidates and branches, that --full prints."""
 
 
 def check_full(record: Record, medium: Medium) -> None:
@@ -80,6 +82,8 @@ def check_full(record: Record, medium: Medium) -> None:
 
 @dataclass(frozen=True)
 class Scope:
+    """Everything that a section of a report is made from."""
+
     record: Record
     options: ReportOptions
     medium: Medium
@@ -90,10 +94,6 @@ class Scope:
     """The table's rows at a node, if the table is at hand."""
     rows_digest: str | None = None
     """For a table that was no file, and so has no hash of its own."""
-    opening_findings: int = 3
-    """How many stand on page one. The others follow the accuracy."""
-    rules_first: bool = False
-    """The rules fill page one, because the tree needs the next to be drawn whole."""
 
     @cached_property
     def words(self) -> Words:
@@ -109,7 +109,8 @@ class Scope:
         return EVERYTHING if self.options.full else LIMITS[self.medium]
 
     def phrase(self, key: str, /, **fields: object) -> Phrase:
-        return self.words.phrase(f"report.{key}", **fields)
+        """A message of report.toml. By default it has the weighted form if the tree has weights."""
+        return self.words.phrase(f"report.{key}", **{"weighted": self.record.schema.weighted, **fields})
 
     def text(self, key: str, /, **fields: object) -> str:
         return str(self.phrase(key, **fields))
@@ -117,9 +118,6 @@ class Scope:
     def title(self, column: str, weighted: bool = False) -> str:
         return self.words.text(f"columns.{column}", weighted=weighted)
 
-    def sentences(self, sentences: Iterable[Text | None]) -> Phrase:
-        space = self.text("space")
-        return concat(*[part for each in sentences if each for part in (space, each)][1:])
-
     def count(self, noun: Literal["rows", "leaves", "splits"], count: float) -> str:
+        """For "rows", `count` must be real rows. `wording.amounts` describes a sum of weights."""
         return self.words.text(f"common.{noun}", count=weight(count))

@@ -1,6 +1,6 @@
 """The typed view that every template reads."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from markupsafe import Markup
 
@@ -23,14 +23,14 @@ CONTENTS_FROM_SPLITS = 9
 
 @dataclass(frozen=True, kw_only=True)
 class Opening:
-    """All that comes before the tree's first figure, which is drawn to fit the room that is left."""
+    """All that comes before the tree's first figure."""
 
     summary: Summary
     notes: Markup | None
     contents: list[str]
     """The sections' ids; none if the report is short."""
     legend: Legend
-    rules: Rules | None
+    rules: Rules | None = None
     """If they come before the tree."""
 
 
@@ -65,15 +65,19 @@ def opening(scope: Scope) -> Opening:
         "method": True,
         "closing": True,
     }
-    order = sorted(present, key=lambda section: not (section == "rules" and scope.rules_first))
-    long = scope.medium == "html" or scope.rules_first or record.split_count >= CONTENTS_FROM_SPLITS
+    long = scope.medium == "html" or record.split_count >= CONTENTS_FROM_SPLITS
     return Opening(
         summary=summary(scope),
         notes=notes_html(options.notes) if options.notes else None,
-        contents=[section for section in order if present[section] and long],
+        contents=[section for section in present if present[section] and long],
         legend=legend(scope),
-        rules=rules(scope) if scope.rules_first else None,
     )
+
+
+def with_rules(opening: Opening, scope: Scope) -> Opening:
+    """Moves the rules in front of the tree."""
+    contents = sorted(opening.contents, key=lambda section: section != "rules")
+    return replace(opening, rules=rules(scope), contents=contents)
 
 
 def body(scope: Scope, drawings: list[Drawing], attachment: str | None = None) -> Body:

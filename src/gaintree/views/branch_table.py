@@ -67,8 +67,7 @@ def branch_table(node: Node, words: Words, parts: Sequence[str], limit: int | No
     if len(hidden):
         real = None if record.unweighted_counts is None else record.unweighted_counts[hidden].sum()
         size = amount_text(record.rows[hidden].sum(), weighted, words, real)
-        key = "audit.more_branches" if "then" in parts else "tables.more_branches"
-        notes.append(words.text(key, count=weight(len(hidden)), rows=size))
+        notes.append(words.text("tables.more_branches", count=weight(len(hidden)), rows=size))
     return TableView("branches", [column for part in parts for column in columns(part)], rows, notes)
 
 

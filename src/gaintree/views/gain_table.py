@@ -67,7 +67,6 @@ def gain_table(
     places, best = score_places(node), max(each.score for each in shown)
     tied = {each.name for each in node.tied_with} if "mark" in keys else set()
     marks, footnotes = _footnotes(shown + named, words)
-    terse = "comparing" in parts or "mark" in parts
 
     def cell(key: str, each: Candidate) -> ViewCell:
         match key:
@@ -78,12 +77,12 @@ def gain_table(
             case "candidate":
                 return f"{candidate_name(each)} {'' if 'mark' in keys else marks[each.name]}".rstrip()
             case "known":
-                return percent(each.known, int(terse))
+                return percent(each.known)
             case "bar":
                 return ScoreBar(each.score / best if each.score > TIE else 0.0)
             case "wins" if wins is not None:
                 return percent(wins.get(each.name, 0.0), 0)
-        return fixed(MEASURES[key](each), 3 if terse and key != keys[2] else places)
+        return fixed(MEASURES[key](each), places)
 
     notes: list[str | Phrase] = []
     unnamed = len(ranked) - len(shown) - len(named)
@@ -94,8 +93,7 @@ def gain_table(
         notes.append(words.phrase("tables.other_candidates", candidates=words.listing(items, "comma")))
     elif unnamed:
         notes.append(words.text("tables.more_candidates", count=weight(unnamed)))
-    note = "audit.ruled_out" if terse else "tables.ruled_out"
-    notes += [words.phrase(note, mark=mark, why=why) for why, mark in footnotes.items()]
+    notes += [words.phrase("tables.ruled_out", mark=mark, why=why) for why, mark in footnotes.items()]
     columns = [ViewColumn(key, words.text(f"columns.{key}"), KINDS.get(key, "number")) for key in keys]
     rows = [ViewRow([cell(key, each) for key in keys], _style(each)) for each in shown]
     return TableView("gains", columns, rows, notes)
@@ -122,8 +120,10 @@ def _footnotes(candidates: list[Candidate], words: Words) -> tuple[dict[str, str
     marks: dict[str, str] = {}
     reasons: dict[str, str] = {}
     for each in candidates:
-        why = disqualification(each, words)
-        marks[each.name] = reasons.setdefault(str(why), FOOTNOTE_MARKS[len(reasons) % 5]) if why else ""
+        why = str(disqualification(each, words) or "")
+        if why and why not in reasons:
+            reasons[why] = FOOTNOTE_MARKS[len(reasons)]
+        marks[each.name] = reasons.get(why, "")
     return marks, reasons
 
 

@@ -8,7 +8,7 @@ from gaintree.views.size_columns import size_cells, size_columns
 from gaintree.views.table_view import TableView, ViewColumn, ViewRow
 from gaintree.wording.amounts import amount_text
 from gaintree.wording.formatting import fixed, weight
-from gaintree.wording.phrases import Phrase, code, node_ref
+from gaintree.wording.phrases import Phrase, code, name, node_ref
 from gaintree.wording.words import Words
 
 
@@ -19,6 +19,7 @@ def pruning_intro(record: Record, words: Words) -> Phrase:
     rows = amount_text(ledger.validation_rows or 0, weighted, words)
     method = words.text(
         f"ledger.method.{ledger.method}",
+        weighted=weighted,
         alpha=f"{ledger.alpha or 0:.4g}",
         rows=words.text("ledger.held_out" if ledger.held_out else "ledger.validation", rows=rows),
     )
@@ -39,7 +40,7 @@ def pruning_table(
         ViewColumn("split_on", words.text("columns.split_on"), "text"),
         *size_columns(record, words),
         *(
-            ViewColumn(key, words.text(f"ledger.columns.{key}"))
+            ViewColumn(key, words.text(f"columns.{key}", weighted=record.schema.weighted))
             for key in ("leaves", "as_leaf", "as_subtree")
         ),
         ViewColumn("decision", words.text("columns.decision"), "label"),
@@ -56,6 +57,7 @@ def _row(record: Record, ledger: Ledger, item: int, words: Words) -> ViewRow:
         decision = "no_better" if ledger.no_better[item] else "pruned"
     else:
         decision = "protected" if as_leaf < as_subtree - 1e-9 else "kept"
+    verdict = words.text(f"ledger.decision.{decision}")
     are_counts = ledger.validation_rows is not None
     node = Node(record, ledger.node[item])
     return ViewRow(
@@ -65,6 +67,6 @@ def _row(record: Record, ledger: Ledger, item: int, words: Words) -> ViewRow:
             *size_cells(node),
             weight(ledger.leaves[item]),
             *(weight(errors) if are_counts else fixed(errors, 2) for errors in (as_leaf, as_subtree)),
-            words.text(f"ledger.decision.{decision}"),
+            name(verdict) if ledger.pruned[item] else verdict,
         ]
     )

@@ -8,10 +8,14 @@ from gaintree.wording.formatting import weight
 from gaintree.wording.words import Words
 
 
+def size_keys(weighted: bool, has_real_rows: bool) -> list[str]:
+    if not weighted:
+        return ["rows"]
+    return ["rows", "weight"] if has_real_rows else ["weight"]
+
+
 def size_columns(record: Record, words: Words) -> list[ViewColumn]:
-    keys = ["rows"]
-    if record.schema.weighted:
-        keys = ["weight"] if record.unweighted_counts is None else ["rows", "weight"]
+    keys = size_keys(record.schema.weighted, record.unweighted_counts is not None)
     return [ViewColumn(key, words.text(f"columns.{key}")) for key in keys]
 
 

@@ -8,7 +8,8 @@ from gaintree.wording.words import Words
 
 def rows_text(count: float, words: Words) -> str:
     """A number of real rows. It has a fraction where rows with missing values were shared out."""
-    return words.text("common.rows", count=weight(count))
+    text = weight(count)
+    return words.text("common.shared_rows" if "." in text else "common.rows", count=text)
 
 
 def amount_text(total: float, weighted: bool, words: Words, real: float | None = None) -> str:

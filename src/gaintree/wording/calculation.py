@@ -52,12 +52,12 @@ def printed(quantities: Sequence[Quantity]) -> list[Line]:
     lines = []
     for quantity in reversed(quantities):
         result = quantity.term(needed.get(quantity) or _visible_places(quantity.value))
-        room = 0.5 * 10.0 ** -len(result.text.partition(".")[2])
+        tolerance = 0.5 * 10.0 ** -len(result.text.partition(".")[2])
         expression = ""
         if quantity.formula:
             for places in PLACES:
                 expression, value = quantity.formula(places)
-                if abs(value - result.value) < room * (1 - 1e-6):
+                if abs(value - result.value) < tolerance * (1 - 1e-6):
                     break
             needed.update(dict.fromkeys(quantity.operands, places))
         lines.append(Line(quantity.label, expression, result.text, quantity.kind))

@@ -1,12 +1,14 @@
-"""One row's way through a tree, in words."""
+"""The path of one row through a tree, in words that are safe to print in a terminal."""
 
 from functools import lru_cache
 from weakref import WeakKeyDictionary
 
+from gaintree.model.arrays import Floats
 from gaintree.model.explanation import Explanation, Step, Trail
 from gaintree.model.nodes import Node, condition_of
 from gaintree.model.record import Record
 from gaintree.options.declarations import Language
+from gaintree.runtime.control_characters import safe
 from gaintree.wording.condition_text import branch_text, condition_text
 from gaintree.wording.formatting import exact, percent, weight
 from gaintree.wording.words import Words
@@ -14,15 +16,15 @@ from gaintree.wording.words import Words
 MOST_TRAILS = 5
 MOST_STEPS = 24
 
-_Pieces = dict[tuple[object, ...], str]
-_pieces: "WeakKeyDictionary[Record, _Pieces]" = WeakKeyDictionary()
+_TextCache = dict[tuple[object, ...], str]
+_caches: "WeakKeyDictionary[Record, _TextCache]" = WeakKeyDictionary()
 """A table's rows share their steps and leaves, so the words for each are put together once."""
 
 
 def explanation_text(record: Record, explanation: Explanation, words: Words, one_line: bool = False) -> str:
     """With `one_line`, for a cell beside the prediction, only the paths."""
-    trails, pieces = explanation.trails, _pieces.setdefault(record, {})
-    paths = [_path(record, trail, words, pieces) for trail in trails[:MOST_TRAILS]]
+    trails, cache = explanation.trails, _caches.setdefault(record, {})
+    paths = [_path(record, trail, words, cache) for trail in trails[:MOST_TRAILS]]
     if len(trails) > 1:
         paths = [
             words.text("explanations.part", weight=percent(trail.weight), path=path)
@@ -32,7 +34,7 @@ def explanation_text(record: Record, explanation: Explanation, words: Words, one
         share = percent(sum(trail.weight for trail in rest))
         paths.append(words.text("explanations.more_parts", count=len(rest), weight=share))
     if one_line:
-        return " | ".join(paths).replace("\r", " ").replace("\n", " ")
+        return safe(" | ".join(paths))
     label = explanation.prediction
     head = words.text(
         "explanations.divided" if len(trails) > 1 else "explanations.whole",
@@ -41,16 +43,17 @@ def explanation_text(record: Record, explanation: Explanation, words: Words, one
         probability=percent(explanation.probabilities[label]),
         count=len(trails),
     )
-    return "\n  ".join([head, *paths])
+    return "\n  ".join(map(safe, [head, *paths]))
 
 
-def _path(record: Record, trail: Trail, words: Words, pieces: _Pieces) -> str:
+def _path(record: Record, trail: Trail, words: Words, cache: _TextCache) -> str:
     def step_text(step: Step) -> str:
         if step.how == "unseen":
             return _step(record, step, words)
+        # A number differs from row to row, so it is added after the shared text.
         is_number = isinstance(step.value, float)
         key = words.lang, step.node, step.child, step.how, None if is_number else step.value
-        text = pieces.get(key) or pieces.setdefault(key, _step(record, step, words))
+        text = cache.get(key) or cache.setdefault(key, _step(record, step, words))
         if not isinstance(step.value, float):
             return text
         kind = record.schema.attributes[record.nodes.attribute[step.node]].kind
@@ -63,9 +66,7 @@ def _path(record: Record, trail: Trail, words: Words, pieces: _Pieces) -> str:
     else:
         texts = [step_text(step) for step in steps]
     key = words.lang, trail.end
-    return " → ".join(
-        [*texts, pieces.get(key) or pieces.setdefault(key, _end(Node(record, trail.end), words))]
-    )
+    return " → ".join([*texts, cache.get(key) or cache.setdefault(key, _end(Node(record, trail.end), words))])
 
 
 @lru_cache
@@ -85,5 +86,13 @@ def _step(record: Record, step: Step, words: Words) -> str:
 
 
 def _end(node: Node, words: Words) -> str:
-    agreeing, rows = weight(float(node.counts[node.label])), weight(node.rows)
-    return words.text("explanations.end", label=node.prediction, node=node.id, agreeing=agreeing, count=rows)
+    def part_of(key: str, counts: Floats) -> str:
+        agreeing, total = weight(counts[node.label]), weight(counts.sum())
+        form = "shared_rows" if key == "rows" and "." in agreeing + total else key
+        return words.text(f"explanations.{form}", agreeing=agreeing, count=total)
+
+    parts = [part_of("weight" if node.record.schema.weighted else "rows", node.counts)]
+    if (real := node.unweighted_counts) is not None:
+        parts.append(part_of("rows", real))
+    figures = words.text("verdicts.semicolon").join(parts)
+    return words.text("explanations.end", label=node.prediction, node=node.id, figures=figures)

@@ -1,6 +1,8 @@
 """A finding as a heading and a sentence or two."""
 
+from gaintree.model.schema import Schema
 from gaintree.model.study import Finding
+from gaintree.wording.amounts import rows_text
 from gaintree.wording.formatting import percent, weight
 from gaintree.wording.naming import quoted
 from gaintree.wording.phrases import Phrase, code, node_ref
@@ -14,13 +16,18 @@ OPTIONS = {
 }
 
 
-def finding_words(finding: Finding, words: Words) -> tuple[str, Phrase]:
-    fields: dict[str, object] = {"option": code(OPTIONS.get(finding.kind, ""))}
+def finding_words(finding: Finding, words: Words, schema: Schema | None = None) -> tuple[str, Phrase]:
+    """A finding counts real rows, except in a weighted model of format 1, which `schema` shows."""
+    weighted = bool(schema and schema.weighted)
+    sums_weights = bool(schema and schema.weight_type == "unknown") and finding.kind != "few_rows"
+    fields: dict[str, object] = {"option": code(OPTIONS.get(finding.kind, "")), "weighted": weighted}
     for key, value in finding.fields.items():
         if isinstance(value, str):
             fields[key] = quoted(value, words)
+        elif key == "rows" and sums_weights:
+            fields[key] = words.text("common.a_weight", weight=weight(value))
         elif key == "rows":
-            fields[key] = words.text("common.rows", count=weight(value))
+            fields[key] = rows_text(value, words)
         else:
             fields[key] = percent(value) if key == "share" else weight(value)
     fields["node"] = node_ref(finding.nodes[0] if finding.nodes else 0)

@@ -13,7 +13,7 @@ def fixed(value: float, places: int = 3) -> str:
 
 
 def weight(value: float, places: int = 2) -> str:
-    """A count of rows, which missing values and row weights can make fractional. Never 0 unless it is 0."""
+    """A count or a sum of weights, with decimals only if it has any. Never 0 unless it is 0."""
     if 0 < value < 10**-places:
         return f"{value:.2g}"
     return f"{value:,.{places}f}".rstrip("0").rstrip(".") if places else f"{value:,.0f}"
@@ -55,5 +55,6 @@ def _clock(seconds: float, kind: Kind) -> str:
     hours, minutes = divmod(minutes, 60)
     shown = f"{rest / 1e6:09.6f}".rstrip("0").removesuffix(".")
     if kind == "time":
-        return f"{hours:02}:{minutes:02}" + f":{shown}" * bool(rest)
-    return f"{'-' * (seconds < 0)}{hours}:{minutes:02}:{shown}"
+        return f"{hours:02}:{minutes:02}:{shown}" if rest else f"{hours:02}:{minutes:02}"
+    sign = "-" if seconds < 0 else ""
+    return f"{sign}{hours}:{minutes:02}:{shown}"

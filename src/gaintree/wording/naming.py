@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from gaintree.model.candidates import Candidate
 from gaintree.model.record import Record
+from gaintree.model.settings import PRESETS
 from gaintree.wording.formatting import exact
 from gaintree.wording.phrases import Phrase, concat, name
 from gaintree.wording.words import Words
@@ -31,4 +32,7 @@ def candidate_name(candidate: Candidate) -> Phrase:
 
 
 def algorithm_name(record: Record, words: Words) -> str:
-    return record.origin or words.text(f"audit.algorithm.{record.settings.algorithm}")
+    """With another criterion than its own, an algorithm no longer has its name: ID3 by Gini is not ID3."""
+    settings = record.settings
+    kind = "algorithm" if settings.criterion == PRESETS[settings.algorithm].criterion else "variant"
+    return record.origin or words.text(f"audit.{kind}.{settings.algorithm}")

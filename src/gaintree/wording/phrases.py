@@ -1,5 +1,6 @@
 """Text in pieces, so that each output language can escape it and stress names in its own way."""
 
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 Role = Literal["plain", "name", "node", "code"]
@@ -37,3 +38,10 @@ def concat(*parts: object) -> Phrase:
         for span in (part if isinstance(part, Phrase) else [Span(str(part))])
         if span.text
     )
+
+
+def joined(items: Iterable[object], separator: str) -> Phrase:
+    parts: list[object] = []
+    for item in items:
+        parts += [separator, item] if parts else [item]
+    return concat(*parts)

@@ -16,7 +16,6 @@ class Rule:
     premise: str
     """The conditions joined by "and"."""
     prediction: str
-    rows: float
     support: float
     """The share of all training rows that the rule covers."""
     confidence: float
@@ -37,7 +36,6 @@ def rule_from(node: Node, conditions: list[str], words: Words) -> Rule:
         conditions,
         words.text("rules.and").join(conditions) or words.text("rules.always"),
         node.prediction,
-        node.rows,
         node.rows / float(node.record.rows[0]),
         float(node.counts[node.label]) / node.rows if node.rows else 0.0,
         float(real[node.label] / real.sum()) if real is not None and real.any() else None,

@@ -1,21 +1,33 @@
 """How firmly a split is chosen, and whether it beats chance."""
 
+from math import ceil, floor, log10
+
 from gaintree.model.nodes import Node
 from gaintree.model.settings import TIE
 from gaintree.model.study import Stability
 from gaintree.wording.formatting import fixed, percent, weight
 from gaintree.wording.naming import quoted
-from gaintree.wording.phrases import Phrase, concat
+from gaintree.wording.phrases import Phrase
+from gaintree.wording.verdicts import measure_name
 from gaintree.wording.words import Words
 
 SIGNIFICANCE = 0.05
 
 
 def stability_sentence(node: Node, stability: Stability, words: Words) -> Phrase:
-    chance = chance_sentence(node, stability, words)
-    if len(node.candidates) == 1:
-        return chance
-    return concat(_resampling(node, stability, words), words.text("stability.space"), chance)
+    """All that the resamples and the shuffles showed. A report has the wins in its gain table instead."""
+    score = fixed(stability.chance_own, _places(stability.chance_own))
+    return words.sentences(
+        [
+            _resampling(node, stability, words) if len(node.candidates) > 1 else None,
+            chance_sentence(node, stability, words),
+            words.phrase("stability.percentile", winner=quoted(node.column.name, words), score=score),
+        ]
+    )
+
+
+def _places(score: float) -> int:
+    return 6 if TIE < score < 0.001 else 3
 
 
 def _resampling(node: Node, stability: Stability, words: Words) -> Phrase:
@@ -41,15 +53,30 @@ def _resampling(node: Node, stability: Stability, words: Words) -> Phrase:
 
 
 def chance_sentence(node: Node, stability: Stability, words: Words) -> Phrase:
-    gain = node.winner.gain
-    if stability.p_value <= SIGNIFICANCE:
+    """How the winner's score compares with what the candidates score when the classes are shuffled."""
+    settings, winner = node.record.settings, node.winner
+    if stability.criterion == settings.criterion:
+        measure, score = measure_name(settings, words), winner.score
+    else:  # Model format 1 tested the gain, whatever the criterion.
+        measure, score = words.text("verdicts.measure.gain"), winner.gain
+    p, lowest_p = stability.p_value, 1 / (stability.resamples + 1)
+    never_reached = p <= lowest_p * (1 + 1e-9)
+    if p <= SIGNIFICANCE:
         key = "beyond_chance"
+    elif never_reached:
+        key = "too_few_shuffles"
     else:
-        key = "best_of_many" if gain > stability.chance_own + TIE else "within_chance"
-    places = 3 if gain >= 0.001 or not gain else 6
+        key = "could_be_chance"
     return words.phrase(
         f"stability.{key}",
-        gain=fixed(gain, places),
-        bar=fixed(stability.chance_own, places),
-        p=fixed(stability.p_value, 2 if stability.p_value >= 0.095 else 3),
+        measure=measure,
+        score=fixed(score, _places(score)),
+        count=stability.resamples,
+        p=f"p ≤ {_rounded_up(lowest_p):g}" if never_reached else f"p = {fixed(p, 2 if p >= 0.095 else 3)}",
     )
+
+
+def _rounded_up(value: float) -> float:
+    """To two significant digits, so that it is still an upper bound."""
+    scale: float = 10 ** (1 - floor(log10(value)))
+    return ceil(round(value * scale, 6)) / scale

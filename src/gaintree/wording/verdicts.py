@@ -8,7 +8,7 @@ from gaintree.model.settings import TIE, Settings
 from gaintree.wording.amounts import min_rows_text
 from gaintree.wording.formatting import fixed
 from gaintree.wording.naming import candidate_name, quoted, some_names
-from gaintree.wording.phrases import Phrase, code, concat, node_ref
+from gaintree.wording.phrases import Phrase, code, concat, joined, node_ref
 from gaintree.wording.words import Words
 
 PLACES = range(3, 15)
@@ -22,8 +22,8 @@ def measure_name(settings: Settings, words: Words) -> str:
 
 def score_places(node: Node) -> int:
     """The decimals that a table of scores needs to tell the best from the next, and from zero."""
-    first, second, *_ = *(each.score for each in node.ranked[:2]), 0.0, 0.0
-    return _places_apart(first, second)
+    scores = [each.score for each in node.ranked[:2]] + [0.0, 0.0]
+    return _places_apart(scores[0], scores[1])
 
 
 def _places_apart(first: float, second: float) -> int:
@@ -42,11 +42,11 @@ def printed_scores(node: Node) -> tuple[str, str, str]:
 
 
 def verdict(node: Node, words: Words) -> Phrase:
-    """One sentence: who won, by how much and over whom, or what else settled it."""
+    """Which attribute was chosen and why, and which came next."""
     if node.is_leaf:
         return stop_reason(node, words)
     winner, rival = node.winner, node.runner_up
-    score, rival_score, lead = printed_scores(node)
+    score, rival_score, _ = printed_scores(node)
     tied = [each.name for each in node.tied_with]
     fields = {
         "winner": words.phrase("verdicts.name", name=candidate_name(winner)),
@@ -54,15 +54,12 @@ def verdict(node: Node, words: Words) -> Phrase:
         "score": score,
         "rival": quoted(rival.name, words) if rival else "",
         "rival_score": rival_score,
-        "lead": lead,
         "tied": some_names(tied, words),
-        "option": code("--force" if node.dictated else "--tie-order"),
+        "option": code("--force" if node.forced else "--tie-order"),
         "origin": node.record.origin,
     }
     case = _dictated_case(node) if node.dictated else node.reason.name.lower()
-    clauses = [words.phrase(f"verdicts.won.{case}", **fields), *_remarks(node, words)]
-    parts = [part for clause in clauses for part in (words.text("verdicts.semicolon"), clause)]
-    return concat(*parts[1:], words.text("verdicts.full_stop"))
+    return words.sentences([words.phrase(f"verdicts.won.{case}", **fields), *_remarks(node, words)])
 
 
 def _dictated_case(node: Node) -> str:
@@ -71,15 +68,21 @@ def _dictated_case(node: Node) -> str:
         outcome = "behind"
     elif node.winner.standing != Standing.ELIGIBLE:
         outcome = "barred"
+    elif node.tied_with:
+        outcome = "tied"
     else:
-        outcome = "tied" if node.tied_with else "ahead" if rival else "alone"
-    return f"{'forced' if node.forced else 'foreign'}.{outcome}"
+        outcome = "ahead" if rival else "alone"
+    return f"{'forced' if node.forced else 'imported'}.{outcome}"
 
 
 def _remarks(node: Node, words: Words) -> list[Phrase]:
     winner, remarks = node.winner, []
     if winner.tied_cuts and not node.record.settings.imported:
-        remarks.append(words.phrase("verdicts.tied_thresholds", count=winner.tied_cuts))
+        remarks.append(
+            words.phrase(
+                "verdicts.tied_thresholds", count=winner.tied_cuts, attribute=quoted(winner.name, words)
+            )
+        )
     if winner.score <= TIE and not node.dictated:
         remarks.append(words.phrase("verdicts.zero_gain"))
     barred = [each for each in node.ranked if not each.chosen and each.standing != Standing.ELIGIBLE]
@@ -92,10 +95,11 @@ def _remarks(node: Node, words: Words) -> list[Phrase]:
 
 
 def stop_reason(node: Node, words: Words) -> Phrase:
-    """Why a leaf is one, as a sentence."""
+    """Why a leaf was not split, as a sentence."""
     settings = node.record.settings
     return words.phrase(
         f"verdicts.stop.{node.stop.name.lower()}",
+        weighted=node.record.schema.weighted,
         measure=measure_name(settings, words),
         max_depth=settings.max_depth,
         min_rows=min_rows_text(node.record, words),
@@ -137,8 +141,11 @@ def exclusions(node: Node, words: Words) -> Phrase | None:
         for key, names in groups.items()
         if names
     ]
-    parts = [part for clause in clauses for part in (words.text("verdicts.semicolon"), clause)]
-    return words.phrase("verdicts.excluded.sentence", clauses=concat(*parts[1:])) if clauses else None
+    if not clauses:
+        return None
+    return words.phrase(
+        "verdicts.excluded.sentence", clauses=joined(clauses, words.text("verdicts.semicolon"))
+    )
 
 
 def reachable_empty(node: Node) -> list[str]:

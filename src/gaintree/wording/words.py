@@ -1,4 +1,4 @@
-"""Looks messages up in the catalogues. The key "nodes.rows" is `rows` in catalogues/<lang>/nodes.toml."""
+"""Looks messages up in the catalogues. The key "common.rows" is `rows` in catalogues/<lang>/common.toml."""
 
 import tomllib
 from collections.abc import Iterable
@@ -8,7 +8,7 @@ from string import Formatter
 from typing import Any
 
 from gaintree.options.declarations import Language
-from gaintree.wording.phrases import Phrase, concat
+from gaintree.wording.phrases import Phrase, concat, joined
 
 CATALOGUES = Path(__file__).parent / "catalogues"
 
@@ -20,6 +20,8 @@ def _catalogue(lang: Language, area: str) -> dict[str, Any]:
 
 
 class Words:
+    """The messages of one language."""
+
     def __init__(self, lang: Language = "en") -> None:
         self.lang = lang
 
@@ -50,6 +52,10 @@ class Words:
     def listing(self, items: Iterable[object], joiner: str = "and") -> Phrase:
         """Join as in "a, b and c"; `joiner` is "and", "or" or "comma"."""
         *others, last = list(items) or [""]
-        comma = self.text("common.comma")
-        parts = [part for item in others for part in (comma, item)][1:]
-        return concat(*parts, self.text(f"common.{joiner}") if others else "", last)
+        if not others:
+            return concat(last)
+        return concat(joined(others, self.text("common.comma")), self.text(f"common.{joiner}"), last)
+
+    def sentences(self, sentences: Iterable[str | Phrase | None]) -> Phrase:
+        """Join into a paragraph, leaving out the empty ones."""
+        return joined(filter(None, sentences), self.text("common.space"))

@@ -41,9 +41,16 @@ function probabilitiesOf(tree, ends) {
   return sums;
 }
 
+/** A duration, written as h:mm or h:mm:ss. */
+function secondsOf(text) {
+  const [hours, minutes, seconds = 0] = text.replace("-", "").split(":").map(Number);
+  return (text.startsWith("-") ? -1 : 1) * (3600 * hours + 60 * minutes + seconds);
+}
+
 function valueOf(field) {
-  if (field.value === "") return MISSING;
-  const perUnit = { date: 86400000, "datetime-local": 1000 }[field.type];
+  if (field.value === "" || field.validity.patternMismatch) return MISSING;
+  if (field.type === "text") return secondsOf(field.value);
+  const perUnit = { date: 86400000, "datetime-local": 1000, time: 1000 }[field.type];
   return perUnit ? field.valueAsNumber / perUnit : Number(field.value);
 }
 

@@ -6,8 +6,9 @@ from gaintree.model.conditions import Condition, merge
 from gaintree.model.nodes import Node, condition_of
 from gaintree.model.record import Record
 from gaintree.runtime.control_characters import safe
+from gaintree.wording.amounts import node_size
 from gaintree.wording.condition_text import condition_text
-from gaintree.wording.formatting import percent, weight
+from gaintree.wording.formatting import percent
 from gaintree.wording.rule_text import rule_from
 from gaintree.wording.verdicts import reachable_empty
 from gaintree.wording.words import Words
@@ -20,8 +21,9 @@ Path = dict[str, tuple[Condition, str]]
 
 def text_rules(record: Record, words: Words) -> str:
     missing = "missing" if record.settings.share_missing else "missing_one_way"
-    notes = ("support", "unseen", missing) if record.split_count else ("support",)
-    lines = [*_rules(record, words), "", *(words.text(f"rules.notes.{note}") for note in notes)]
+    lines = [*_rules(record, words), "", words.text("text_rules.figures", weighted=record.schema.weighted)]
+    if record.split_count:
+        lines += [words.text("rules.notes.unseen"), words.text(f"rules.notes.{missing}")]
     return "".join(f"{safe(line)}\n" for line in lines)
 
 
@@ -41,15 +43,22 @@ def _rules(record: Record, words: Words) -> Iterator[str]:
             ]
             continue
         rule = rule_from(node, [text for _, text in path.values()], words)
+        shares = words.text(
+            "text_rules.shares",
+            weighted=record.schema.weighted,
+            support=percent(rule.support),
+            confidence=percent(rule.confidence),
+        )
+        if rule.unweighted_confidence is not None:
+            shares += words.text("text_rules.unweighted", confidence=percent(rule.unweighted_confidence))
         yield words.text(
-            "rules.rule" if path else "rules.only_rule",
+            "text_rules.rule" if path else "text_rules.only_rule",
             premise=rule.premise,
             target=target,
             label=rule.prediction,
             node=node.id,
-            count=weight(rule.rows),
-            support=percent(rule.support),
-            confidence=percent(rule.confidence),
+            rows=node_size(node, words),
+            shares=shares,
         )
 
 

@@ -8,8 +8,8 @@ from gaintree.export.candidate_arrays import selection
 from gaintree.export.terminal.split_tables import BRANCH_COLUMNS, GAIN_COLUMNS, arithmetic, lay_out
 from gaintree.export.terminal.styles import (
     QUIET,
-    class_counts,
     heading,
+    node_facts,
     paragraphs,
     path_text,
     styled,
@@ -23,16 +23,19 @@ from gaintree.views.gain_table import gain_table
 from gaintree.views.pruning_table import pruning_intro, pruning_table
 from gaintree.views.table_view import TableView
 from gaintree.wording import verdicts
+from gaintree.wording.amounts import node_size
 from gaintree.wording.finding_text import finding_words
 from gaintree.wording.formatting import fixed, percent, weight
 from gaintree.wording.naming import algorithm_name, candidate_name, quoted, some_names
 from gaintree.wording.phrases import Phrase, concat
 from gaintree.wording.stability_text import stability_sentence
+from gaintree.wording.weight_text import evaluation_is_weighted, unweighted_accuracy, weight_sentences
 from gaintree.wording.words import Words
 
 WHOLE_TREE = 24
 """Up to this many splits, all are shown."""
-HEAVIEST = 12
+LARGEST_SPLITS = 12
+"""How many are shown of a larger tree."""
 MOST_CANDIDATES = 8
 MOST_BRANCHES = 10
 MOST_DECISIONS = 20
@@ -61,9 +64,9 @@ class _Audit:
         if self.study and self.study.findings:
             yield heading(words.text("audit.findings"))
             for finding in self.study.findings[:MOST_FINDINGS]:
-                title, body = finding_words(finding, words)
+                title, body = finding_words(finding, words, record.schema)
                 yield Group(styled(title, "bold"), styled(body))
-        shown = heaviest_splits(record, HEAVIEST if record.split_count > WHOLE_TREE else None)
+        shown = heaviest_splits(record, LARGEST_SPLITS if record.split_count > WHOLE_TREE else None)
         shown = sorted({0, *shown, *record.forced_splits})
         for id in shown:
             yield from self.node(Node(record, id), alone=False)
@@ -81,13 +84,14 @@ class _Audit:
         yield concat(title, f" · {record.provenance.name}" if record.provenance.name else "")
         yield words.phrase(
             "audit.size",
-            rows=words.text("common.rows", count=weight(root.rows)),
+            rows=node_size(root, words),
             algorithm=algorithm_name(record, words),
             measure=verdicts.measure_name(record.settings, words),
             splits=words.text("common.splits", count=weight(record.split_count)),
             leaves=words.text("common.leaves", count=weight(record.leaf_count)),
             depth=weight(record.depth),
         )
+        yield from weight_sentences(record.schema, words)
         for each in record.set_aside:
             if each.gain is not None:
                 yield words.phrase(
@@ -99,39 +103,42 @@ class _Audit:
             yield from self._accuracy(self.study)
 
     def _accuracy(self, study: Study) -> Iterator[Phrase]:
-        words = self.words
+        words, schema = self.words, self.record.schema
         if evaluation := study.evaluation:
             accuracy = evaluation.accuracy
             yield words.phrase(
                 "audit.accuracy",
+                weighted=evaluation_is_weighted(evaluation, schema),
                 value=percent(accuracy.value),
                 low=percent(accuracy.low),
                 high=percent(accuracy.high),
                 method=words.text(f"audit.method.{evaluation.method}", folds=evaluation.folds),
                 baseline=percent(evaluation.baseline),
             )
+            if note := unweighted_accuracy(evaluation, schema, words):
+                yield note
         if what_if := study.what_if:
             yield words.phrase(
                 "audit.what_if" if what_if.accuracy else "audit.what_if_untested",
                 leaves=words.text("common.leaves", count=weight(what_if.leaves)),
                 depth=what_if.depth,
                 accuracy=percent(what_if.accuracy.value) if what_if.accuracy else "",
-                changed=percent(what_if.changed),
+                changed=words.text(
+                    "common.share_of_rows", weighted=schema.weighted, share=percent(what_if.changed)
+                ),
             )
 
     def node(self, node: Node, alone: bool) -> Iterator[RenderableType | None]:
-        words, impurity = self.words, self.record.criterion.impurity.name
-        facts = words.text(
-            "audit.facts",
-            rows=words.text("common.rows", count=weight(node.rows)),
-            counts=class_counts(node.counts, self.record.schema.classes, words, every=alone),
-            impurity=words.text(f"audit.{impurity}", value=fixed(node.impurity)),
-        )
+        words = self.words
         verdict = verdicts.verdict(node, words)
         if node.is_leaf:
             verdict = words.phrase("audit.leaf", label=quoted(node.prediction, words), why=verdict)
         title = heading(words.text("audit.node", node=node.id))
-        yield Group(title, styled(path_text(node, words), "bold"), styled(facts, QUIET))
+        yield Group(
+            title,
+            styled(path_text(node, words), "bold"),
+            styled(node_facts(node, words, every_class=alone), QUIET),
+        )
         yield styled(verdict)
         if alone and self.attribute:
             yield self._table(gain_table(node, words, GAIN_COLUMNS, only=self.attribute))
@@ -155,9 +162,11 @@ class _Audit:
             yield stability_sentence(node, split.stability, self.words)
 
     def _working(self, node: Node, alone: bool) -> Iterator[RenderableType]:
+        """The arithmetic of the attribute that was asked for, or else of the winner of a node shown alone."""
         asked = self.attribute is not None
         for candidate in node.candidates:
-            if candidate.name == self.attribute if asked else alone and candidate.chosen:
+            is_wanted = (candidate.name == self.attribute) if asked else (alone and candidate.chosen)
+            if is_wanted:
                 name = self.words.phrase("verdicts.name", name=candidate_name(candidate))
                 yield styled(self.words.phrase("audit.working", attribute=name), "bold")
                 if asked:
@@ -166,9 +175,6 @@ class _Audit:
 
     def _ledger(self, node: int | None) -> Iterator[RenderableType]:
         view = pruning_table(self.record, self.words, MOST_DECISIONS, node)
-        if view.notes:
-            hidden = weight(len(self.record.ledger.node) - len(view.rows))  # type: ignore[union-attr]
-            view = view._replace(notes=[self.words.text("audit.more_decisions", count=hidden)])
         if view.rows:
             yield styled(pruning_intro(self.record, self.words))
             yield self._table(view)

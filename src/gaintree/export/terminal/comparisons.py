@@ -9,8 +9,8 @@ from rich.table import Table
 from gaintree.export.terminal.split_tables import BRIEF_GAIN_COLUMNS, lay_out
 from gaintree.export.terminal.styles import (
     QUIET,
-    class_counts,
     heading,
+    node_facts,
     paragraphs,
     path_text,
     styled,
@@ -20,29 +20,30 @@ from gaintree.model.nodes import Node
 from gaintree.model.record import Record
 from gaintree.model.settings import PRESETS
 from gaintree.views.gain_table import gain_table
+from gaintree.wording.amounts import rows_text
 from gaintree.wording.formatting import percent, weight
 from gaintree.wording.naming import algorithm_name, candidate_name, quoted
 from gaintree.wording.phrases import Phrase, code, name, node_ref
 from gaintree.wording.verdicts import verdict
 from gaintree.wording.words import Words
 
-MOST_PARTINGS = 10
+MOST_DIFFERENCES = 10
 MOST_CANDIDATES = 8
 
 
 def diff_view(first: Record, second: Record, difference: Difference, words: Words) -> RenderableType:
     partings = difference.partings
     count = weight(len(partings))
-    lines = [styled(words.text("comparison.parted" if partings else "comparison.alike", count=count), "bold")]
+    lines = [styled(words.text("comparison.differ" if partings else "comparison.alike", count=count), "bold")]
     lines += [styled(_tree("A", first, second, words)), styled(_tree("B", second, first, words))]
     if difference.rows and difference.changed is not None:
         share, changed = percent(difference.changed / difference.rows), weight(difference.changed)
-        rows = words.text("common.rows", count=weight(difference.rows))
+        rows = rows_text(difference.rows, words)
         lines.append(styled(words.text("comparison.changed", changed=changed, rows=rows, share=share)))
-    heaviest = sorted(partings, key=lambda each: -first.rows[each.first])[:MOST_PARTINGS]
+    heaviest = sorted(partings, key=lambda each: -first.rows[each.first])[:MOST_DIFFERENCES]
     parts: list[RenderableType] = [Group(*lines)]
     for parting in sorted(heaviest, key=lambda each: each.first):
-        parts += _parting(Node(first, parting.first), Node(second, parting.second), parting, words)
+        parts += _difference(Node(first, parting.first), Node(second, parting.second), parting, words)
     if len(partings) > len(heaviest):
         parts.append(styled(words.text("comparison.rest", shown=len(heaviest), count=count)))
     return paragraphs(parts)
@@ -66,11 +67,9 @@ def _tree(side: str, record: Record, other: Record, words: Words) -> Phrase:
 def _own_options(record: Record, other: Record) -> Iterator[str]:
     """The flags that this tree was given and the other was not."""
     preset = PRESETS[record.settings.algorithm]
-    for field, value in structs.asdict(record.settings).items():
-        if not record.settings.imported and value not in (
-            getattr(preset, field),
-            getattr(other.settings, field),
-        ):
+    settings = {} if record.settings.imported else structs.asdict(record.settings)
+    for field, value in settings.items():
+        if value not in (getattr(preset, field), getattr(other.settings, field)):
             for each in value if isinstance(value, tuple) else [value]:
                 yield f"--{field.replace('_', '-')} {f'{each:g}' if isinstance(each, float) else each}"
     if ignored := [name for name in _ignored(record) if name not in _ignored(other)]:
@@ -81,7 +80,7 @@ def _ignored(record: Record) -> list[str]:
     return [each.column for each in record.set_aside if each.reason == "ignored"]
 
 
-def _parting(one: Node, other: Node, parting: Parting, words: Words) -> Iterator[RenderableType]:
+def _difference(one: Node, other: Node, parting: Parting, words: Words) -> Iterator[RenderableType]:
     title = heading(words.text(f"comparison.reason.{parting.reason}"))
     yield Group(title, styled(path_text(one, words), "bold"))
     sides = Table.grid(padding=(0, 3, 0, 0), expand=True)
@@ -98,7 +97,7 @@ def _side(side: str, node: Node, words: Words) -> Iterator[RenderableType]:
     else:
         key, what = "comparison.split", words.phrase("verdicts.name", name=candidate_name(node.winner))
     yield styled(words.phrase(key, side=name(side), node=node_ref(node.id), what=what))
-    yield styled(class_counts(node.counts, node.record.schema.classes, words), QUIET)
+    yield styled(node_facts(node, words), QUIET)
     yield ""
     if node.candidates:
         yield lay_out(gain_table(node, words, BRIEF_GAIN_COLUMNS, MOST_CANDIDATES), (), words)
@@ -112,7 +111,12 @@ def verification_view(verification: Verification, words: Words) -> RenderableTyp
     if (mismatch := verification.mismatch) is None:
         nodes = words.text("comparison.nodes", count=weight(verification.nodes))
         candidates = words.text("comparison.candidates", count=weight(verification.candidates))
-        lines = [styled(words.text("comparison.verified", nodes=nodes, candidates=candidates), "green")]
+        key = "verified_in_part" if verification.unchecked else "verified"
+        lines = [styled(words.text(f"comparison.{key}", nodes=nodes, candidates=candidates), "green")]
+        if unchecked := [words.text(f"comparison.study.{part}") for part in verification.unchecked]:
+            lines.append(
+                styled(words.phrase("comparison.unchecked", parts=words.listing(unchecked)), "yellow")
+            )
     else:
         field = code(mismatch.field)
         if mismatch.attribute is not None:

@@ -35,14 +35,7 @@ def lay_out(
                 return styled(class_counts(counts, classes, words, every_class))
         return styled(value, ACCENT if column.key == "mark" else "")
 
-    titles = {"candidate": "attribute", "gain_ratio": "gain_ratio", "gini_index": "gini", "gini": "gini"}
-    columns = [
-        it._replace(title=words.text(f"audit.columns.{titles[it.key]}"))
-        if it.key in titles and (at, view.name) != (2, "gains")
-        else it
-        for at, it in enumerate(view.columns)
-    ]
-    grid = Grid(columns, SPARE_COLUMNS[view.name])
+    grid = Grid(view.columns, SPARE_COLUMNS[view.name])
     for row in view.rows:
         cells = [cell(*each, row.style == "chosen") for each in zip(view.columns, row.cells, strict=True)]
         grid.rows.append((cells, ROW_STYLES.get(row.style, "")))

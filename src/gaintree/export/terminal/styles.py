@@ -13,7 +13,8 @@ from gaintree.model.arrays import Floats
 from gaintree.model.nodes import Node
 from gaintree.runtime.control_characters import safe
 from gaintree.views.table_view import ViewColumn
-from gaintree.wording.formatting import weight
+from gaintree.wording.amounts import rows_text
+from gaintree.wording.formatting import fixed, weight
 from gaintree.wording.phrases import concat
 from gaintree.wording.rule_text import rule_for
 from gaintree.wording.words import Words
@@ -66,7 +67,7 @@ class Grid:
 
 
 def class_counts(counts: Floats, classes: Sequence[str], words: Words, every: bool = False) -> str:
-    """In class order. Of many classes, the heaviest few."""
+    """In class order. Where there are many classes, only the largest few."""
     present = np.flatnonzero(counts)
     shown = present
     if len(present) > MOST_CLASSES + 1 and not every:
@@ -79,3 +80,21 @@ def class_counts(counts: Floats, classes: Sequence[str], words: Words, every: bo
 
 def path_text(node: Node, words: Words) -> str:
     return rule_for(node, words).premise if node.id else words.text("audit.all_rows")
+
+
+def node_facts(node: Node, words: Words, every_class: bool = False) -> str:
+    """As in "14 rows (no: 5, yes: 9) · entropy 0.940". A weighted node has its real rows and its weights."""
+    record, facts = node.record, []
+
+    def with_classes(size: str, counts: Floats) -> str:
+        classes = class_counts(counts, record.schema.classes, words, every_class)
+        return words.text("audit.size_and_classes", size=size, classes=classes)
+
+    if (real := node.unweighted_counts) is not None:
+        facts.append(with_classes(rows_text(real.sum(), words), real))
+    if record.schema.weighted:
+        facts.append(with_classes(words.text("common.weight", weight=weight(node.rows)), node.counts))
+    else:
+        facts.append(with_classes(rows_text(node.rows, words), node.counts))
+    facts.append(words.text(f"audit.{record.criterion.impurity.name}", value=fixed(node.impurity)))
+    return " · ".join(facts)

@@ -1,4 +1,4 @@
-"""How good the tree is: accuracy beside its yardsticks, errors by class, and what the tree relies on."""
+"""How good the tree is: its accuracy beside that of simpler trees, and its errors by class."""
 
 from dataclasses import dataclass
 
@@ -21,11 +21,14 @@ from gaintree.reporting.parts import (
     ems,
 )
 from gaintree.reporting.scope import Scope
-from gaintree.reporting.sections.summary import Callout, findings
+from gaintree.reporting.sections.summary import FINDINGS_ON_PAGE_ONE, Callout, findings
 from gaintree.reporting.view_layout import commonest_classes
-from gaintree.views.table_view import shown_count
+from gaintree.views.size_columns import size_keys
+from gaintree.views.table_view import RowStyle, shown_count
+from gaintree.wording.amounts import amount_text
 from gaintree.wording.formatting import share_cell, weight
 from gaintree.wording.phrases import Phrase
+from gaintree.wording.weight_text import evaluation_is_weighted, unweighted_accuracy
 
 MATRIX_AS_TABLE = 6
 MATRIX_AS_CHART = 30
@@ -51,50 +54,52 @@ def quality(scope: Scope) -> Quality | None:
     counts = np.zeros((size, size))
     for true, guess, rows in evaluation.confusion:
         counts[true, guess] = rows
-    rows_text = scope.count("rows", evaluation.rows)
-    intro = [
+    weighted, words = evaluation_is_weighted(evaluation, scope.record.schema), scope.words
+    intro: list[Phrase | None] = [
         scope.phrase(
             f"evaluation.{evaluation.method}",
             folds=evaluation.folds,
-            rows=rows_text,
+            rows=amount_text(evaluation.rows, weighted, words, evaluation.unweighted_rows),
             name=evaluation.test_name or scope.text("evaluation.test_table"),
         )
     ]
-    if evaluation.unknown_class_rows:
-        intro.append(
-            scope.phrase("evaluation.unknown", rows=scope.count("rows", evaluation.unknown_class_rows))
-        )
-    matrix = _matrix(scope, evaluation.classes, counts)
-    reading = scope.phrase("evaluation.matrix") if size <= MATRIX_AS_CHART else None
+    if unknown := evaluation.unknown_class_rows:
+        intro.append(scope.phrase("evaluation.unknown", rows=amount_text(unknown, weighted, words)))
+    if weighted:
+        intro.append(scope.phrase("evaluation.by_weight"))
+    intro.append(unweighted_accuracy(evaluation, scope.record.schema, words))
+    matrix = _matrix(scope, evaluation, counts)
+    reading = scope.phrase("evaluation.matrix", weighted=weighted) if size <= MATRIX_AS_CHART else None
     return Quality(
-        intro=scope.sentences(intro),
+        intro=scope.words.sentences(intro),
         accuracy=_accuracy(scope, evaluation),
-        matrix_intro=scope.sentences([reading, scope.phrase("evaluation.scores")]),
+        matrix_intro=scope.words.sentences([reading, scope.phrase("evaluation.scores")]),
         matrix=confusion_chart(scope, counts) if not matrix and size <= MATRIX_AS_CHART else None,
-        classes=matrix or _by_class(scope, evaluation.classes, counts),
-        findings=findings(scope)[scope.opening_findings :],
+        classes=matrix or _by_class(scope, evaluation, counts),
+        findings=findings(scope)[FINDINGS_ON_PAGE_ONE:],
     )
 
 
 def _accuracy(scope: Scope, evaluation: Evaluation) -> Table:
-    def row(key: str, leaves: int, score: Accuracy | float) -> Row:
+    def row(key: str, leaves: int, score: Accuracy | float, style: RowStyle = "") -> Row:
         value = score.value if isinstance(score, Accuracy) else score
         span = f"{share_cell(score.low)} – {share_cell(score.high)}" if isinstance(score, Accuracy) else ""
         label = scope.text(f"evaluation.who.{key}", label=Node(scope.record, 0).prediction)
         cells: list[Cell] = [label, weight(leaves), share_cell(value), Bar(((value, None),)), span]
-        return Row(cells, "chosen" if key == "own" else "quiet" if key == "training" else "")
+        return Row(cells, style)
 
-    rows = [row("own", scope.record.leaf_count, evaluation.accuracy)]
+    own = "validation" if evaluation.method == "validation" else "own"
+    rows = [row(own, scope.record.leaf_count, evaluation.accuracy, "chosen")]
     if scope.study and (free := scope.study.what_if) and free.accuracy:
         rows.append(row("free", free.leaves, free.accuracy))
     if other := evaluation.alternative:
         rows.append(row("c45", other.leaves, other.accuracy))
     rows.append(row("baseline", 1, evaluation.baseline))
-    rows.append(row("training", scope.record.leaf_count, evaluation.training_accuracy))
+    rows.append(row("training", scope.record.leaf_count, evaluation.training_accuracy, "quiet"))
     headings = [
         Heading("", "text"),
         Heading(scope.title("leaves"), ems=5),
-        Heading(scope.title("accuracy"), ems=7),
+        Heading(scope.title("accuracy", evaluation_is_weighted(evaluation, scope.record.schema)), ems=7),
         Heading("", "graphic", 20),
         Heading(scope.title("interval")),
     ]
@@ -102,14 +107,17 @@ def _accuracy(scope: Scope, evaluation: Evaluation) -> Table:
 
 
 def _scores(score: ClassScore) -> list[str]:
-    return [weight(score.rows), share_cell(score.precision), share_cell(score.recall)]
+    sizes = [weight(size) for size in (score.unweighted_rows, score.rows) if size is not None]
+    return [*sizes, share_cell(score.precision), share_cell(score.recall)]
 
 
-def _score_headings(scope: Scope) -> list[Heading]:
-    return [Heading(scope.title(key), ems=5.5) for key in ("rows", "precision", "recall")]
+def _score_headings(scope: Scope, evaluation: Evaluation) -> list[Heading]:
+    weighted = evaluation_is_weighted(evaluation, scope.record.schema)
+    keys = size_keys(weighted, has_real_rows=evaluation.unweighted_rows is not None)
+    return [Heading(scope.title(key, weighted), ems=5.5) for key in (*keys, "precision", "recall")]
 
 
-def _matrix(scope: Scope, scores: tuple[ClassScore, ...], counts: Floats) -> Table | None:
+def _matrix(scope: Scope, evaluation: Evaluation, counts: Floats) -> Table | None:
     """None if it would not fit the page."""
     if len(counts) > MATRIX_AS_TABLE or max(ems(each.name) for each in scope.classes) > LONGEST_HEADING:
         return None
@@ -119,17 +127,20 @@ def _matrix(scope: Scope, scores: tuple[ClassScore, ...], counts: Floats) -> Tab
         return Shaded(weight(count), shade(counts[true], guess), true == guess) if count else "0"
 
     rows = [
-        Row([label, *(cell(true, guess) for guess in range(len(counts))), *_scores(scores[true])])
+        Row([label, *(cell(true, guess) for guess in range(len(counts))), *_scores(evaluation.classes[true])])
         for true, label in enumerate(scope.classes)
     ]
     guesses = [Heading(label.name, ems=min(6.5, 30 / len(counts))) for label in scope.classes]
     table = Table(
-        "matrix", [Heading(scope.title("true"), "label", 16), *guesses, *_score_headings(scope)], rows
+        "matrix",
+        [Heading(scope.title("true"), "label", 16), *guesses, *_score_headings(scope, evaluation)],
+        rows,
     )
     return table if table.narrowest <= PAGE_EMS else None
 
 
-def _by_class(scope: Scope, scores: tuple[ClassScore, ...], counts: Floats) -> Table:
+def _by_class(scope: Scope, evaluation: Evaluation, counts: Floats) -> Table:
+    scores = evaluation.classes
     order = np.argsort([-score.rows for score in scores], kind="stable")
     shown = sorted(order[: shown_count(len(order), scope.limits.classes)].tolist())
     errors = counts - np.diag(counts.diagonal())
@@ -139,8 +150,8 @@ def _by_class(scope: Scope, scores: tuple[ClassScore, ...], counts: Floats) -> T
     ]
     headings = [
         Heading(scope.title("true"), "label", 26),
-        *_score_headings(scope),
-        Heading(scope.title("mistaken"), "text"),
+        *_score_headings(scope, evaluation),
+        Heading(scope.title("mistaken", evaluation_is_weighted(evaluation, scope.record.schema)), "text"),
     ]
     left = len(scores) - len(shown)
     notes: list[Text] = [scope.phrase("evaluation.more_classes", count=weight(left))] if left else []

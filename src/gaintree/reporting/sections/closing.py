@@ -34,10 +34,11 @@ def closing(scope: Scope, attachment: str | None) -> Table:
 
 
 def _settings(scope: Scope) -> str:
-    """Those in force, whether given or preset."""
+    """The settings that the tree was grown with, whether the user gave them or the algorithm did."""
     settings = structs.asdict(scope.record.settings)
     limits = [name for name in ("min_rows", "min_gain", "tie_order", "force") if settings[name]]
-    limits += ["max_depth"] * (settings["max_depth"] is not None)
+    if settings["max_depth"] is not None:
+        limits.append("max_depth")
     shown = (
         ["criterion", *limits, "seed"]
         if scope.record.settings.imported

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gaintree.model.nodes import Node
 from gaintree.model.schema import Column
 from gaintree.model.study import Profile
-from gaintree.reporting.charts import rough, sparkline
+from gaintree.reporting.charts import rounded, sparkline
 from gaintree.reporting.parts import Bar, Cell, Heading, Row, Table, Text, ems, shorten
 from gaintree.reporting.scope import Scope
 from gaintree.views.table_view import shown_count
+from gaintree.wording.amounts import amount_text
 from gaintree.wording.formatting import fixed, share_cell, weight
 from gaintree.wording.naming import quoted, some_names
 from gaintree.wording.notice_text import notice_phrase
@@ -20,7 +20,7 @@ SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", " ": "blanks"}
 FORMATS = {"excel": "Excel", "parquet": "Parquet", "jsonl": "JSON Lines"}
 LONGEST_NAME = 14
 VALUES_EMS = 38.0
-"""What the names, the missing counts, the charts and the commonest values share."""
+"""The width that four columns share: the names, the missing counts, the charts and the commonest values."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,8 +34,8 @@ class Data:
 def data(scope: Scope) -> Data:
     record = scope.record
     # The introduction names the target, and set-aside columns have a table.
-    told = {"target", *(each.reason for each in record.set_aside)}
-    notices = [each for each in record.provenance.notices if each.code not in told]
+    said_elsewhere = {"target", *(each.reason for each in record.set_aside)}
+    notices = [each for each in record.provenance.notices if each.code not in said_elsewhere]
     shown = notices[: shown_count(len(notices), scope.limits.columns)]
     texts: list[Text] = [notice_phrase(each, scope.words) for each in shown]
     if left := len(notices) - len(shown):
@@ -62,23 +62,45 @@ def _intro(scope: Scope) -> Phrase:
         how.append(scope.text("data.header" if source.header else "data.no_header"))
     rows = scope.count("rows", source.rows)
     described = scope.text("data.how", how=scope.text("comma").join(how)) if how else ""
-    ledger, total = scope.record.ledger, Node(scope.record, 0).rows
-    held = (ledger.validation_rows or 0) if ledger and ledger.held_out else 0
-    return scope.sentences(
-        [
-            scope.phrase(
-                "data.file" if source.name else "data.frame", name=source.name, rows=rows, how=described
-            ),
-            scope.phrase("data.target", target=quoted(schema.target.name, words)),
-            schema.weight
-            and scope.phrase("data.weight", column=quoted(schema.weight, words), total=weight(total + held)),
-            scope.phrase("data.held_out", rows=scope.count("rows", held)) if held else None,
-            scope.phrase("data.markers", markers=some_names(source.missing_markers, words, 8))
-            if source.missing_markers
-            else None,
-            scope.phrase("data.importance") if scope.record.split_count else None,
-        ]
-    )
+    sentences = [
+        scope.phrase(
+            "data.file" if source.name else "data.frame", name=source.name, rows=rows, how=described
+        ),
+        scope.phrase("data.target", target=quoted(schema.target.name, words)),
+    ]
+    ledger = scope.record.ledger
+    held_out = (ledger.validation_rows or 0) if ledger and ledger.held_out else 0
+    sentences += _weights(scope, float(scope.record.rows[0]) + held_out)
+    if held_out:
+        sentences.append(scope.phrase("data.held_out", rows=amount_text(held_out, schema.weighted, words)))
+    if source.missing_markers:
+        sentences.append(scope.phrase("data.markers", markers=some_names(source.missing_markers, words, 8)))
+    if scope.record.split_count:
+        sentences.append(scope.phrase("data.importance"))
+    return words.sentences(sentences)
+
+
+def _weights(scope: Scope, total: float) -> list[Phrase]:
+    """Whether the weights were taken as counts or as relative weights, and what decided that."""
+    schema, words = scope.record.schema, scope.words
+    if not (schema.weight or schema.weighted):
+        return []
+    sentences = [
+        words.phrase(
+            "weights.column_total" if schema.weight else "weights.total",
+            column=quoted(schema.weight or "", words),
+            total=weight(total),
+        ),
+        words.phrase(
+            f"weights.taken_as.{schema.weight_type}",
+            average=weight(schema.row_weight, 3),
+            option=code("--min-rows"),
+        ),
+    ]
+    if schema.weight:
+        key = "chosen" if scope.fit_options.get("weight_type") else "rule"
+        sentences.append(words.phrase(f"weights.{key}", option=code("--weight-type")))
+    return sentences
 
 
 def _columns(scope: Scope) -> Table:
@@ -90,19 +112,20 @@ def _columns(scope: Scope) -> Table:
 
     longest = max(ems(attributes[at].name) for at in shown)
     chart = 1.5 + max(8 if it.histogram else len(it.commonest) for it in study.profiles)
-    room = VALUES_EMS - min(longest, LONGEST_NAME) - 4.5 * has_missing - chart
+    room = VALUES_EMS - min(longest, LONGEST_NAME) - (4.5 if has_missing else 0) - chart
 
     def row(at: int) -> Row:
         column, profile, importance = attributes[at], study.profiles[at], study.importance[at]
         cells: list[Cell] = [column.name, scope.text(f"data.kind.{column.kind}"), weight(profile.distinct)]
-        cells += [weight(profile.missing)] * has_missing
+        if has_missing:
+            cells.append(weight(profile.missing))
         cells += _distribution(scope, column, profile, room)
         return Row([*cells, share_cell(importance or None), Bar(((importance / top, None),))])
 
     headings = [
         Heading(scope.title("attribute"), "label", LONGEST_NAME),
         Heading(scope.title("kind"), "label"),
-        *(Heading(scope.title(key)) for key in ["distinct"] + ["missing"] * has_missing),
+        *(Heading(scope.title(key)) for key in (["distinct", "missing"] if has_missing else ["distinct"])),
         Heading("", "graphic", chart),
         Heading(scope.title("distribution"), "text"),
         Heading(scope.title("importance")),
@@ -116,14 +139,16 @@ def _columns(scope: Scope) -> Table:
 def _distribution(scope: Scope, column: Column, profile: Profile, room: float) -> list[Cell]:
     alt = scope.text("data.chart", attribute=column.name)
     if profile.histogram and profile.low is not None and profile.high is not None:
-        low, high = rough(profile.low, column.kind), rough(profile.high, column.kind)
+        low, high = rounded(profile.low, column.kind), rounded(profile.high, column.kind)
         text = scope.text("data.range", low=low, high=high, unit=column.unit).rstrip()
         return [sparkline([sum(each) for each in profile.histogram.counts], alt, apart=False), text]
     if not profile.commonest:
         return ["", ""]
     items = [f"{shorten(value, room - 5)}\xa0({weight(count)})" for value, count in profile.commonest]
     fitting = max(int(np.searchsorted(np.cumsum([ems(item) + 0.4 for item in items]), room)), 1)
-    text = scope.words.text("common.comma").join(items[:fitting]) + " …" * (fitting < profile.distinct)
+    text = scope.words.text("common.comma").join(items[:fitting])
+    if fitting < profile.distinct:
+        text += " …"
     return [sparkline([count for _, count in profile.commonest], alt, apart=True), text]
 
 

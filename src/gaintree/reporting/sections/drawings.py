@@ -11,6 +11,7 @@ from gaintree.reporting.parts import ClassName, Picture, shorten
 from gaintree.reporting.scope import Scope
 from gaintree.reporting.sections.splits import path_text
 from gaintree.views.table_view import shown_count
+from gaintree.wording.amounts import node_size, rows_text
 from gaintree.wording.condition_text import condition_text
 from gaintree.wording.formatting import weight
 from gaintree.wording.phrases import Phrase, code, node_ref
@@ -23,7 +24,7 @@ HEADING_EMS = 32
 @dataclass(frozen=True)
 class Legend:
     entries: list[tuple[ClassName, str]]
-    """Each class with its rows."""
+    """Each class with its rows and, in a weighted tree, their weight."""
     more: str
     key: str
 
@@ -44,10 +45,20 @@ def legend(scope: Scope) -> Legend:
     order = (-counts).argsort(kind="stable")
     shown = sorted(order[: shown_count(len(order), scope.limits.classes)].tolist())
     left = len(order) - len(shown)
+    real, words = scope.record.unweighted_counts, scope.words
+
+    def size(label: int) -> str:
+        if not scope.record.schema.weighted:
+            return weight(counts[label])
+        rows = [] if real is None else [rows_text(real[0, label], words)]
+        return scope.text("comma").join([*rows, words.text("common.weight", weight=weight(counts[label]))])
+
+    key = key_text(scope.record, words) if scope.record.split_count else None
+    note = scope.text("tree.weights") if scope.record.schema.weighted else None
     return Legend(
-        [(scope.classes[at], weight(counts[at])) for at in shown],
+        [(scope.classes[at], size(at)) for at in shown],
         scope.text("more", count=weight(left)) if left else "",
-        key_text(scope.record, scope.words) if scope.record.split_count else "",
+        str(words.sentences([key, note])),
     )
 
 
@@ -94,7 +105,7 @@ def _boxes(figure: Figure) -> dict[int, Area]:
 def _caption(scope: Scope, figure: Figure, roots: set[int]) -> Phrase:
     root, sentences = Node(scope.record, figure.root), []
     if root.parent:
-        rows, path = scope.count("rows", root.rows), path_text(scope, root)
+        rows, path = node_size(root, scope.words), path_text(scope, root)
         sentences.append(scope.phrase("tree.hangs", parent=node_ref(root.parent.id), path=path, rows=rows))
     if continued := [f"#{node}" for node in sorted(figure.folded) if node in roots]:
         sentences.append(
@@ -104,4 +115,4 @@ def _caption(scope: Scope, figure: Figure, roots: set[int]) -> Phrase:
         )
     if not (root.parent or figure.continued) and len(figure.folded) > len(continued):
         sentences.append(scope.phrase("tree.folded", command=code("gaintree diagram --node N")))
-    return scope.sentences(sentences)
+    return scope.words.sentences(sentences)

@@ -5,7 +5,7 @@ import numpy as np
 from gaintree.model.candidates import Candidate
 from gaintree.model.nodes import Node
 from gaintree.model.study import Stability
-from gaintree.reporting.parts import Heading, Row, Table, ems, shorten
+from gaintree.reporting.parts import Cell, Heading, Row, Table, ems, shorten
 from gaintree.reporting.scope import Scope
 from gaintree.reporting.view_layout import lay_out
 from gaintree.views.branch_table import branch_table
@@ -26,7 +26,8 @@ def candidates_table(scope: Scope, node: Node, stability: Stability | None = Non
     if len(names) > FEW_ATTRIBUTES or max(map(ems, names)) > SHORT_NAME:
         parts.remove("textbook_steps")
     view = gain_table(node, scope.words, parts, limits.candidates, listed=limits.listed, stability=stability)
-    return lay_out(scope, view, {"bar": 5})
+    has_wide_title = any(column.key in scope.record.criterion.textbook_steps for column in view.columns)
+    return lay_out(scope, view, {"bar": 3.1 if has_wide_title else 5})
 
 
 def branches_table(scope: Scope, node: Node) -> Table:
@@ -54,20 +55,30 @@ def working_table(lines: list[Line], widest_label: str) -> Table:
 
 
 def rows_table(scope: Scope, node: Node) -> Table:
-    """The rows at a split as they were typed, grouped by branch. Ignored columns stay out."""
+    """The rows at a split as they were typed, grouped by branch.
+
+    Set-aside columns, such as people's names, are left out. Each row has its number in the table instead.
+    """
     assert scope.rows_at
-    ignored = [each.column for each in scope.record.set_aside if each.reason != "identifier"]
-    typed = scope.rows_at(0).columns
-    names = [column for column in typed if column not in ignored]
-    divided = any(scope.rows_at(id).width > len(typed) for id in node.child_ids)
+    table, set_aside = scope.rows_at(0), {each.column for each in scope.record.set_aside}
+    printed = [at for at, column in enumerate(table.columns) if column not in set_aside]
+    # Where missing values divided a row, `rows_at` has one more column, with the row's fraction.
+    divided = any(scope.rows_at(id).width > table.width for id in node.child_ids)
     rows = []
     for child in node.children:
         assert child.condition
-        for at, values in enumerate(scope.rows_at(child.id).rows()):
-            cells = dict(zip(typed, values, strict=False))
-            texts = ["–" if cells[column] is None else shorten(str(cells[column]), 20) for column in names]
-            share = weight(values[-1], 3) if len(values) > len(typed) else "1"
-            first = concat(name(shorten(branch_text(child.condition), 20))) if not at else ""
-            rows.append(Row([first, *texts, *[share] * divided], "" if at else "first"))
-    headings = [Heading(text, "label", 14) for text in (scope.title("branch"), *names)]
-    return Table("rows", headings + [Heading(scope.title("weight"))] * divided, rows)
+        # A child's rows keep the table's order, so each is looked for after the one before it.
+        remaining = enumerate(table.rows(), 1)
+        for place, values in enumerate(scope.rows_at(child.id).rows()):
+            number = next(at for at, row in remaining if repr(row) == repr(values[: table.width]))
+            cells: list[Cell] = [
+                "" if place else name(shorten(branch_text(child.condition), 20)),
+                str(number),
+            ]
+            cells += ["–" if values[at] is None else shorten(str(values[at]), 20) for at in printed]
+            if divided:
+                cells.append(weight(values[-1], 3) if len(values) > table.width else "1")
+            rows.append(Row(cells, "" if place else "first"))
+    titles = scope.title("branch"), scope.title("row_number"), *(table.columns[at] for at in printed)
+    headings = [Heading(title, "label", 14) for title in titles]
+    return Table("rows", [*headings, Heading(scope.title("fraction"))] if divided else headings, rows)

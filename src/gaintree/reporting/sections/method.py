@@ -5,7 +5,7 @@ from gaintree.reporting.scope import Scope
 
 
 def method_facts(scope: Scope) -> dict[str, object]:
-    """What the prose may ask about. None of it is the user's text."""
+    """The variables of prose/<lang>/method.md. None of them holds the user's text."""
     record, study = scope.record, scope.study
     assert study
     attributes, evaluation = record.schema.attributes, study.evaluation
@@ -20,7 +20,10 @@ def method_facts(scope: Scope) -> dict[str, object]:
         "categories": any(not column.ordered for column in attributes),
         "numbers": any(column.ordered for column in attributes),
         "missing": any(profile.missing for profile in study.profiles),
-        "weighted": bool(record.schema.weight),
+        "weighted": bool(record.schema.weight) or record.schema.weighted,
+        "relative_weights": record.schema.weighted,
+        "shares_missing": record.settings.share_missing,
+        "tested_by_gain": any(each.criterion != record.settings.criterion for each in stabilities),
         "limits": bool(record.settings.min_rows or record.settings.min_gain)
         or record.settings.max_depth is not None,
         "slivers": bool((record.nodes.stop == Stop.NEARLY_PURE).any()),

@@ -14,7 +14,9 @@ from gaintree.reporting.charts import threshold_chart
 from gaintree.reporting.parts import LONGEST_LABEL, PAGE_EMS, Heading, Picture, Row, Table, Text, ems, shorten
 from gaintree.reporting.scope import Scope
 from gaintree.reporting.sections import gains
+from gaintree.views.size_columns import size_cells, size_columns
 from gaintree.views.table_view import shown_count
+from gaintree.wording.amounts import node_size
 from gaintree.wording.arithmetic import split_off_shared
 from gaintree.wording.condition_text import branch_text, condition_text
 from gaintree.wording.formatting import weight
@@ -37,6 +39,8 @@ MANY_CLASSES = 12
 
 @dataclass(frozen=True)
 class Working:
+    """The arithmetic of one candidate."""
+
     candidate: str
     """Empty for what all candidates share."""
     table: Table
@@ -54,7 +58,7 @@ class Split:
     branches: Table
     chart: Picture | None
     lines: list[list[Panel]]
-    """The same three, as they stand on the page."""
+    """The gains, the branches and the chart, arranged side by side where they fit."""
     remarks: Phrase
     workings: list[Working]
     folded_workings: list[Working]
@@ -66,15 +70,16 @@ class Splits:
     intro: Phrase
     detailed: list[Split]
     ledger: Table | None
+    """The next largest splits, one to a row."""
 
 
 def splits(scope: Scope, wanted: Iterable[int]) -> Splits | None:
     """`wanted` are nodes that something links to; each split among them gets at least a line."""
-    record, room = scope.record, scope.limits
+    record, limits = scope.record, scope.limits
     if not record.split_count:
         return None
-    heaviest = heaviest_splits(record, shown_count(record.split_count, room.splits + room.ledger))
-    chosen = _affordable(scope, heaviest[: shown_count(record.split_count, room.splits)])
+    heaviest = heaviest_splits(record, shown_count(record.split_count, limits.splits + limits.brief_splits))
+    chosen = _within_limit(scope, heaviest[: shown_count(record.split_count, limits.splits)])
     chosen += record.forced_splits[:MOST_DICTATED]
     detailed = sorted(set(chosen))
     brief = sorted({*heaviest, *(id for id in wanted if record.nodes.attribute[id] >= 0)} - set(detailed))
@@ -84,13 +89,17 @@ def splits(scope: Scope, wanted: Iterable[int]) -> Splits | None:
         intro.append(scope.phrase("splits.heaviest", count=len(detailed), all=weight(record.split_count)))
     if scope.study and any(each.stability for each in scope.study.splits.values()):
         intro.append(scope.phrase("splits.wins"))
+    if record.schema.weighted:
+        intro.append(scope.phrase("splits.weights"))
     if _works_root_only(scope):
         intro.append(scope.phrase("splits.many_classes", command=code("gaintree audit --node N")))
     left_out = record.split_count - len(detailed) - len(brief)
-    return Splits(scope.sentences(intro), views, _ledger(scope, brief, left_out) if brief else None)
+    return Splits(
+        scope.words.sentences(intro), views, _brief_table(scope, brief, left_out) if brief else None
+    )
 
 
-def _affordable(scope: Scope, ids: list[int]) -> list[int]:
+def _within_limit(scope: Scope, ids: list[int]) -> list[int]:
     """Fewer splits are printed where every candidate is worked out, and fewer still with many classes."""
     if scope.options.working != "all" and scope.medium != "html":
         return ids
@@ -138,14 +147,14 @@ def _split(scope: Scope, node: Node) -> Split:
         branches=branches,
         chart=chart,
         lines=arrange(candidates, branches, chart),
-        remarks=scope.sentences(remarks),
+        remarks=scope.words.sentences(remarks),
         workings=workings,
         folded_workings=folded_workings,
     )
 
 
 def _place(scope: Scope, node: Node) -> Phrase:
-    rows = scope.count("rows", node.rows)
+    rows = node_size(node, scope.words)
     if not node.parent:
         return scope.phrase("splits.root", rows=rows)
     return scope.phrase(
@@ -173,25 +182,27 @@ def _workings(scope: Scope, node: Node) -> tuple[list[Working], list[Working]]:
 def _is_textbook(scope: Scope) -> bool:
     """The table is at hand, and small enough to print across a page."""
     record = scope.record
-    columns = len(record.schema.attributes) + len(record.set_aside) + 1
+    columns = len(record.schema.attributes) + 1
     if not scope.rows_at or record.provenance.rows > TEXTBOOK_ROWS or columns > TEXTBOOK_COLUMNS:
         return False
     return gains.rows_table(scope, Node(record, 0)).narrowest <= PAGE_EMS * 1.3
 
 
-def _ledger(scope: Scope, ids: list[int], left_out: int) -> Table:
+def _brief_table(scope: Scope, ids: list[int], left_out: int) -> Table:
     def row(node: Node) -> Row:
         assert node.parent and node.condition
         rival, (score, _, lead) = node.runner_up, printed_scores(node)
+        if node.tied_with:
+            lead = scope.text("splits.tie")
         return Row(
             [
                 f"#{node.id}",
                 concat(node_ref(node.parent.id), " ", shorten(branch_text(node.condition), 11)),
-                weight(node.rows),
+                *size_cells(node),
                 str(candidate_name(node.winner)),
                 score,
                 rival.name if rival else "–",
-                scope.text("splits.tie") if node.tied_with else lead if rival else "–",
+                lead if rival else "–",
             ],
             node=node.id,
         )
@@ -200,7 +211,7 @@ def _ledger(scope: Scope, ids: list[int], left_out: int) -> Table:
     headings = [
         Heading(scope.title("node"), "label"),
         Heading(scope.title("under"), "label"),
-        Heading(scope.title("rows")),
+        *(Heading(column.title) for column in size_columns(scope.record, scope.words)),
         Heading(scope.title("winner"), "text"),
         Heading(measure[:1].upper() + measure[1:]),
         Heading(scope.title("runner_up"), "text"),

@@ -12,15 +12,18 @@ from gaintree.model.settings import TIE
 from gaintree.model.study import Accuracy, Evaluation, Finding, WhatIf
 from gaintree.reporting.parts import shorten
 from gaintree.reporting.scope import Scope
+from gaintree.wording.amounts import amount_text
 from gaintree.wording.condition_text import condition_text
 from gaintree.wording.finding_text import finding_words
 from gaintree.wording.formatting import fixed, percent, weight
 from gaintree.wording.naming import algorithm_name, quoted
 from gaintree.wording.phrases import Phrase, code, concat, node_ref
 from gaintree.wording.verdicts import stop_reason
+from gaintree.wording.weight_text import evaluation_is_weighted, unweighted_accuracy, weight_sentences
 
+FINDINGS_ON_PAGE_ONE = 4
 NODES_OF_A_FINDING = 4
-TELLING_SHARE = 0.25
+LARGE_LEAF_SHARE = 0.25
 """A leaf under the root with this share of the rows is worth a sentence."""
 
 
@@ -44,6 +47,7 @@ class Summary:
     author: str | None
     facts: list[str]
     lede: Phrase
+    """The opening paragraph."""
     figures: list[KeyFigure]
     callouts: list[Callout]
 
@@ -53,7 +57,7 @@ def summary(scope: Scope) -> Summary:
     assert study
     evaluation = study.evaluation
     callouts = [_dictated(scope, study.what_if)] if study.what_if else []
-    callouts += findings(scope)[: scope.opening_findings]
+    callouts += findings(scope)[:FINDINGS_ON_PAGE_ONE]
     if evaluation and evaluation.alternative and evaluation.alternative.verdict:
         callouts.append(_advice(scope, evaluation))
     figures = [
@@ -65,16 +69,25 @@ def summary(scope: Scope) -> Summary:
         )
     ]
     if evaluation:
+        weighted = evaluation_is_weighted(evaluation, record.schema)
+        how = scope.text(f"summary.{evaluation.method}", weighted=weighted)
         figures += [
-            KeyFigure(percent(evaluation.accuracy.value), scope.text(f"summary.{evaluation.method}"), True),
-            KeyFigure(percent(evaluation.baseline), scope.text("summary.baseline")),
+            KeyFigure(percent(evaluation.accuracy.value), how, main=True),
+            KeyFigure(percent(evaluation.baseline), scope.text("summary.baseline", weighted=weighted)),
             KeyFigure(percent(evaluation.training_accuracy), scope.text("summary.training")),
         ]
+    sentences = [
+        *weight_sentences(record.schema, scope.words),
+        _first_split(scope),
+        _large_leaf(scope),
+        _accuracy(scope, evaluation),
+        unweighted_accuracy(evaluation, record.schema, scope.words) if evaluation else None,
+    ]
     return Summary(
         title=title(scope),
         author=scope.options.author,
         facts=_facts(scope),
-        lede=scope.sentences([_first_split(scope), _telling_leaf(scope), _accuracy(scope, evaluation)]),
+        lede=scope.words.sentences(sentences),
         figures=figures,
         callouts=callouts,
     )
@@ -110,14 +123,13 @@ def _first_split(scope: Scope) -> Phrase:
     target = quoted(scope.record.schema.target.name, words)
     if root.is_leaf:
         answer = scope.phrase("answer.leaf", target=target, label=quoted(root.prediction, words))
-        return scope.sentences([answer, stop_reason(root, words)])
+        return scope.words.sentences([answer, stop_reason(root, words)])
     impurity, winner = scope.record.criterion.impurity, root.winner
     decrease = getattr(winner, impurity.decrease_field)
     rivals = [getattr(each, impurity.decrease_field) for each in root.candidates if not each.chosen]
     case = "tells_most" if all(rival < decrease - TIE for rival in rivals) else "first"
     return scope.phrase(
         "answer.no_gain" if decrease <= TIE else f"answer.{case}.{impurity.name}",
-        weighted=scope.record.schema.weighted,
         attribute=quoted(winner.name, words),
         target=target,
         decrease=fixed(decrease, 3 if min(decrease, winner.score) >= 0.001 else 6),
@@ -125,56 +137,80 @@ def _first_split(scope: Scope) -> Phrase:
     )
 
 
-def _telling_leaf(scope: Scope) -> Phrase | None:
-    """Said of the rows whose value is known, and only of a tree that was grown on them all."""
+def _large_leaf(scope: Scope) -> Phrase | None:
+    """A sentence about the largest leaf under the root, which a reader can check against the table.
+
+    So it counts only rows that have a value, and is left out if some rows were held out for pruning.
+    """
     root, ledger = Node(scope.record, 0), scope.record.ledger
     if root.is_leaf or (ledger and ledger.held_out):
         return None
-    ends = [
-        branch for branch, child in zip(root.winner.branches, root.children, strict=False) if child.is_leaf
-    ]
-    branch = max(ends, key=lambda each: each.rows, default=None)
-    if not branch or branch.rows < max(TELLING_SHARE * root.rows, 2):
+    pairs = zip(root.winner.branches, root.children, strict=False)
+    leaves = [(branch, child) for branch, child in pairs if child.is_leaf]
+    if not leaves:
         return None
+    branch, leaf = max(leaves, key=lambda pair: pair[0].rows)
+    if branch.rows < max(LARGE_LEAF_SHARE * root.rows, 2 * scope.record.schema.row_weight):
+        return None
+    # The leaf's real rows are those of the branch only if no row lacks a value.
+    real = leaf.unweighted_counts if root.winner.known == 1 else None
+    label = int(majority(branch.counts))
+    if np.count_nonzero(branch.counts) == 1:
+        key = "pure"
+    elif real is None:
+        key = "mostly"
+    else:
+        key = "mostly_by_weight"
     return scope.phrase(
-        "answer.pure" if np.count_nonzero(branch.counts) == 1 else "answer.mostly",
-        rows=scope.count("rows", branch.rows),
+        f"answer.{key}",
+        rows=amount_text(
+            branch.rows, scope.record.schema.weighted, scope.words, None if real is None else real.sum()
+        ),
         condition=shorten(condition_text(branch.condition), 45),
-        label=quoted(scope.classes[int(majority(branch.counts))].name, scope.words),
-        share=percent(branch.counts.max() / branch.rows, 0),
+        label=quoted(scope.classes[label].name, scope.words),
+        share=percent(branch.counts[label] / branch.rows, 0),
+        real_share="" if real is None else percent(real[label] / real.sum(), 0),
     )
 
 
-def _interval(scope: Scope, accuracy: Accuracy) -> str:
-    return scope.text("interval", low=percent(accuracy.low), high=percent(accuracy.high))
+def _comparison(accuracy: Accuracy, baseline: float) -> str:
+    """The key of the sentence that compares the tree with always naming the majority class."""
+    if accuracy.low > baseline:
+        return "better"
+    if accuracy.high < baseline - TIE:
+        return "worse"
+    if abs(accuracy.value - baseline) <= TIE:
+        return "equal"
+    return "slightly_better" if accuracy.value > baseline else "slightly_worse"
 
 
 def _accuracy(scope: Scope, evaluation: Evaluation | None) -> Phrase:
     if not evaluation:
         return scope.phrase("answer.unmeasured")
     accuracy, baseline = evaluation.accuracy, evaluation.baseline
-    key = "better" if accuracy.low > baseline else "worse" if accuracy.high < baseline - TIE else "unclear"
+    weighted = evaluation_is_weighted(evaluation, scope.record.schema)
     return scope.phrase(
-        f"answer.{key if scope.record.split_count else 'plain'}",
-        accuracy=percent(accuracy.value),
-        interval=_interval(scope, accuracy),
+        f"answer.{_comparison(accuracy, baseline) if scope.record.split_count else 'single_leaf'}",
+        where=scope.text("answer.on_validation" if evaluation.method == "validation" else "answer.on_unseen"),
+        result=scope.text("answer.result", weighted=weighted, accuracy=percent(accuracy.value)),
+        interval=scope.text("interval", low=percent(accuracy.low), high=percent(accuracy.high)),
         baseline=percent(baseline),
         label=quoted(Node(scope.record, 0).prediction, scope.words),
     )
 
 
 def findings(scope: Scope) -> list[Callout]:
-    """That a tree does no better than the majority class is left to the opening paragraph."""
+    """All but "no_skill", because the opening paragraph already compares the tree with the majority class."""
     assert scope.study
     return [_callout(scope, each) for each in scope.study.findings if each.kind != "no_skill"]
 
 
 def _callout(scope: Scope, finding: Finding) -> Callout:
-    heading, body = finding_words(finding, scope.words)
+    heading, body = finding_words(finding, scope.words, scope.record.schema)
     named = {span.text for span in body if span.role == "node"}
     others = [node_ref(node) for node in finding.nodes[:NODES_OF_A_FINDING] if f"#{node}" not in named]
     see = scope.phrase("see", nodes=scope.words.listing(others, "comma")) if others else None
-    return Callout("finding", heading, scope.sentences([body, see]))
+    return Callout("finding", heading, scope.words.sentences([body, see]))
 
 
 def _advice(scope: Scope, evaluation: Evaluation) -> Callout:
@@ -183,6 +219,7 @@ def _advice(scope: Scope, evaluation: Evaluation) -> Callout:
     assert other
     body = scope.phrase(
         "alternative.body",
+        weighted=evaluation_is_weighted(evaluation, scope.record.schema),
         leaves=scope.count("leaves", other.leaves),
         own_leaves=weight(scope.record.leaf_count),
         accuracy=percent(other.accuracy.value),
@@ -195,7 +232,7 @@ def _advice(scope: Scope, evaluation: Evaluation) -> Callout:
 def _dictated(scope: Scope, free: WhatIf) -> Callout:
     ids = scope.record.forced_splits
     evaluation = scope.study and scope.study.evaluation
-    nodes = concat(scope.words.listing(map(node_ref, ids[:8]), "comma"), "…" * (len(ids) > 8))
+    nodes = concat(scope.words.listing(map(node_ref, ids[:8]), "comma"), "…" if len(ids) > 8 else "")
     sentences = [
         scope.phrase(
             "dictated.body",
@@ -203,10 +240,15 @@ def _dictated(scope: Scope, free: WhatIf) -> Callout:
             option=code("--force"),
             leaves=scope.count("leaves", free.leaves),
             own_leaves=weight(scope.record.leaf_count),
-            changed=percent(free.changed),
+            changed=scope.words.text(
+                "common.share_of_rows", weighted=scope.record.schema.weighted, share=percent(free.changed)
+            ),
         )
     ]
     if evaluation and free.accuracy:
+        weighted = evaluation_is_weighted(evaluation, scope.record.schema)
         own, other = percent(evaluation.accuracy.value), percent(free.accuracy.value)
-        sentences.append(scope.phrase("dictated.accuracy", own=own, other=other))
-    return Callout("finding", scope.text("dictated.heading", count=len(ids)), scope.sentences(sentences))
+        sentences.append(scope.phrase("dictated.accuracy", weighted=weighted, own=own, other=other))
+    return Callout(
+        "finding", scope.text("dictated.heading", count=len(ids)), scope.words.sentences(sentences)
+    )
