@@ -18,14 +18,14 @@ def figures_of(tree, limit=4, **style):
 
 def test_a_small_tree_is_one_figure(trees, engine):
     [figure] = figures_of(trees("lenses"))
-    assert figure.shown == list(range(15)) and not figure.folded
+    assert sorted(figure.areas) == list(range(15)) and not figure.folded
 
 
 @pytest.mark.parametrize("direction", ["auto", "top-down", "left-right"])
 @pytest.mark.parametrize("name", ["parity", "long", "wide", "vote", "credit-g", "soybean.arff", "leaf"])
 def test_a_full_series_shows_every_node_and_each_figure_fits(trees, name, direction):
     figures = figures_of(trees(name), full=True, direction=direction)
-    assert {node for figure in figures for node in figure.shown} == set(range(len(trees(name).record)))
+    assert {node for figure in figures for node in figure.areas} == set(range(len(trees(name).record)))
     assert figures[0].height <= FIRST + 0.01
     for figure in figures:
         assert figure.width <= WIDTH + 0.01 and figure.height <= HEIGHT + 0.01
@@ -39,7 +39,7 @@ def test_each_subtree_hangs_from_an_earlier_figure(trees, name):
     figures = figures_of(trees(name))
     assert len(figures) == 4 and figures[0].root == 0
     for index, figure in enumerate(figures[1:], 1):
-        assert any(figure.root in earlier.shown for earlier in figures[:index])
+        assert any(figure.root in earlier.areas for earlier in figures[:index])
 
 
 def test_weasyprint_sets_the_figures_legibly_in_the_simplified_chinese_face(trees):
@@ -58,6 +58,6 @@ def test_weasyprint_sets_the_figures_legibly_in_the_simplified_chinese_face(tree
 
 
 def test_the_page_picture_keeps_to_its_number_of_boxes(trees):
-    assert page_picture(trees("vote").record, StyleOptions()).shown == list(range(137))
+    assert sorted(page_picture(trees("vote").record, StyleOptions()).areas) == list(range(137))
     figure = page_picture(trees("credit-g").record, StyleOptions(), max_boxes=100)
-    assert 80 < len(figure.shown) <= 100 and figure.folded
+    assert 80 < len(figure.areas) <= 100 and figure.folded

@@ -88,9 +88,8 @@ class DiagramWording:
         mostly = self.message("mostly", name=name, share=shown_share)
         sizes = self.sizes(box.ids)
         size = sizes.pop()
-        ids = (
-            " ".join(f"#{id}" for id in box.ids) if len(box.ids) <= 2 else self.amount("leaves", len(box.ids))
-        )
+        count = len(box.ids)
+        ids = " ".join(f"#{id}" for id in box.ids) if count <= 2 else self.amount("leaves", count)
         reach = sum(self.highlight.reach.get(each, 0.0) for each in box.ids)
         common = CardText(
             tab=self._tab(box),
@@ -105,7 +104,7 @@ class DiagramWording:
         if box.kind == "leaf":
             return replace(common, scores=shown_share) if np.count_nonzero(counts) > 1 else common
         if box.kind == "rest":
-            title = self.message("rest", count=weight(len(box.ids)))
+            title = self.message("rest", count=weight(count))
             return replace(common, title=title, scores=mostly, footer=size, remark=self._folded(box))
         # In an imported tree every split is dictated, which the legend says once.
         badge = self.message("dictated") if node.forced else ""
@@ -120,9 +119,8 @@ class DiagramWording:
     def _tooltip_lines(self, box: Box) -> list[str]:
         node = Node(self.record, box.ids[0])
         if box.kind == "empty":
-            return [
-                self.message("empty_tip", values=self._listed(list(box.values), 300), name=node.prediction)
-            ]
+            values = self._listed(list(box.values), 300)
+            return [self.message("empty_tip", values=values, name=node.prediction)]
         classes, key = self.record.schema.classes, "class" if self.record.schema.weighted else "class_count"
         sizes = [
             self.message(key, name=classes[label], size=self.class_size(box.ids, label))

@@ -32,12 +32,11 @@ class Figure:
     width: float
     height: float
     root: int
-    shown: list[int]
-    """Every node that has a box, folded ones too."""
     folded: list[int]
     """The splits whose branches are not drawn."""
     alt: str
     areas: dict[int, Area]
+    """Of every node that has a card, folded ones too."""
     continued: bool = False
     """It shows further branches of a wide split that an earlier figure began."""
 
@@ -105,7 +104,7 @@ class Picture:
         attribute = self.planner.record.nodes.attribute
         folded = [node for node in self.layout.tree.hidden if attribute[node] >= 0]
         svg, width, height = self.svg(scale, tooltips=tooltips), scene.width * scale, scene.height * scale
-        return Figure(svg, width, height, self.root, sorted(areas), folded, self.alt, areas)
+        return Figure(svg, width, height, self.root, folded, self.alt, areas)
 
 
 def draw(record: Record, options: DiagramOptions, explanation: Explanation | None = None) -> Picture:

@@ -17,6 +17,8 @@ SMALL_TREE = 24
 """Up to this many boxes, empty branches are drawn."""
 WHOLE_TREE = 64
 """Up to this many boxes, a tree may well fit without folding."""
+LEFT_RIGHT = {"auto": (False, True), "top-down": (False,), "left-right": (True,)}
+"""For each --direction, the values of `left_right` to try."""
 
 
 @dataclass(frozen=True)
@@ -41,9 +43,7 @@ class LayoutPlanner:
         self.wording = DiagramWording(record, Words(style.lang), Highlight(explanation))
         self.faces = faces_for(style.font)
         self.colours = class_colours(record.schema.classes, style.colors)
-        self._directions = {"auto": (False, True), "top-down": (False,), "left-right": (True,)}[
-            style.direction
-        ]
+        self._directions = LEFT_RIGHT[style.direction]
         self._cards: dict[object, Card] = {}
 
     def candidates(self, request: Request) -> list[CardTree]:
@@ -53,9 +53,7 @@ class LayoutPlanner:
         merged = replace(separate, merge=request.merge)
         small = self.small_candidates(request)
         tops = [None if small else separate.whole(root, WHOLE_TREE), merged.whole(root, WHOLE_TREE)]
-        complete = small + [
-            self._card_tree(top, left_right) for top in tops if top for left_right in self._directions
-        ]
+        complete = small + [tree for top in tops if top for tree in self._each_direction(top)]
         for count, tree in enumerate(complete, 1):
             if packed(tree).fits(request.width, request.height):
                 return complete[:count]
@@ -64,8 +62,7 @@ class LayoutPlanner:
             return [*complete, max(fitted, key=lambda tree: self._quality(tree, request))]
         most = request.most
         top = merged.whole(root, most, MAX_BRANCHES) or merged.heaviest(root, lambda _, size: size <= most)
-        trees = [self._card_tree(top, left_right) for left_right in self._directions]
-        return [*complete, min(trees, key=lambda tree: packed(tree).width)]
+        return [*complete, min(self._each_direction(top), key=lambda tree: packed(tree).width)]
 
     def small_candidates(self, request: Request) -> list[CardTree]:
         """The ways to draw a small subtree whole, with its empty branches. A larger subtree has none."""
@@ -73,12 +70,10 @@ class LayoutPlanner:
             self.record, self.wording.highlight, request.depth, show_empty=True, branches=request.branches
         )
         top = rules.whole(request.root, SMALL_TREE)
-        return [
-            self._card_tree(top, left_right, narrow)
-            for narrow in (False, True)
-            for left_right in self._directions
-            if top
-        ]
+        return self._each_direction(top) + self._each_direction(top, narrow=True) if top else []
+
+    def _each_direction(self, top: Box, narrow: bool = False) -> list[CardTree]:
+        return [self._card_tree(top, left_right, narrow) for left_right in self._directions]
 
     def _fitted(self, rules: FoldingRules, request: Request, left_right: bool) -> CardTree:
         def fits(top: Box, size: int) -> bool:
@@ -101,14 +96,13 @@ class LayoutPlanner:
         if (card := self._cards.get((key, left_right, narrow))) is None:
             other = self._cards.get((key, not left_right, False))
             content = other.content if other else self.wording.content(box)
-            card = self._cards[key, left_right, narrow] = make_card(
-                content, box.kind, self.faces, left_right, narrow
-            )
+            card = make_card(content, box.kind, self.faces, left_right, narrow)
+            self._cards[key, left_right, narrow] = card
         return card
 
 
 def choose_layouts(plans: dict[Request, list[CardTree]]) -> list[Layout]:
-    """For each request, the first of its trees that fits once Graphviz has laid it out."""
+    """For each request, the first of its candidates that fits once Graphviz has laid it out."""
     placed = {layout.tree: layout for layout in lay_out([each for plan in plans.values() for each in plan])}
     chosen = []
     for request, trees in plans.items():
