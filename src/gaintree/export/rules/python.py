@@ -17,6 +17,8 @@ MODULE = Template('''\
 $header
 
 $imports
+from functools import lru_cache
+from numbers import Number
 
 
 def predict(row):
@@ -50,23 +52,29 @@ def vote(row):
 
 def read(row):
     """$read"""
-    cells = {tidy(str(name)): cell for name, cell in dict(row).items()}
-    values = {}
-    for name, (reader, takes_numbers) in READERS.items():
-        cell = cells[tidy(name)]
-        text = "" if cell is None else str(cell)
-        if takes_numbers and isinstance(cell, Number):
-            cell = float(cell)
-        elif isinstance(cell, float):
-            cell = "" if cell != cell else text.removesuffix(".0")
-        else:
-            cell = tidy(text)
-        try:
-            value = reader(cell)
-        except ValueError as problem:
-            raise ValueError(f"Column {name!r}: {text!r} {problem}") from None
-        values[name] = float("nan") if value is None else value
-    return values
+    try:
+        cells = {name: row[name] for name in READERS}
+    except LookupError:
+        by_tidy_name = {tidy(str(name)): cell for name, cell in dict(row).items()}
+        cells = {name: by_tidy_name[tidy(name)] for name in READERS}
+    return {name: read_cell(name, cell) for name, cell in cells.items()}
+
+
+@lru_cache(maxsize=10_000, typed=True)
+def read_cell(name, cell):
+    reader, takes_numbers = READERS[name]
+    text = "" if cell is None else str(cell)
+    if takes_numbers and isinstance(cell, Number):
+        cell = float(cell)
+    elif isinstance(cell, float):
+        cell = "" if cell != cell else text.removesuffix(".0")
+    else:
+        cell = tidy(text)
+    try:
+        value = reader(cell)
+    except ValueError as problem:
+        raise ValueError(f"Column {name!r}: {text!r} {problem}") from None
+    return float("nan") if value is None else value
 
 
 $parser_comment
@@ -110,7 +118,7 @@ def python_rules(record: Record, words: Words) -> str:
     return MODULE.substitute(
         docstrings | comments,
         header=header,
-        imports=f"{imports}\nfrom numbers import Number",
+        imports=imports,
         tests="".join(_tests(record, words)) if tree_tables.can_nest(record) else "",
         tie=TIE,
         parser=parser,

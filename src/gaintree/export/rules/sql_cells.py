@@ -91,21 +91,21 @@ def _number_steps(column: Column, parts: Parts, cell: str, spelled: str) -> list
     )
     sign = f"CASE WHEN SUBSTR({parts.bare}, 1, 1) IN ('-', '(') THEN -1 ELSE 1 END"
     value = case(
-        f"WHEN {parts.bare} IS NULL THEN NULL",
-        f"WHEN {parts.typed} IS NOT NULL THEN {parts.typed}",
+        f"WHEN {parts.bare} IS NULL THEN {parts.cast}",
         f"WHEN {is_number}",
         f"  THEN CAST({parts.digits} AS DOUBLE) * {sign}",
         f"WHEN LOWER({parts.bare}) = 'true' THEN 1",
         f"WHEN LOWER({parts.bare}) IN ('false', '-') THEN 0",
         f"ELSE {UNREADABLE}",
     )
-    is_typed = f"LOWER(TYPEOF({cell})) NOT IN ('text', 'varchar') AND TYPEOF({cell}) NOT LIKE 'ENUM%'"
     digits = replaced(unsigned, {".": "", ",": "."} if mark == "," else {",": ""})
     steps = [
-        {parts.text: spelled, parts.typed: f"CASE WHEN {is_typed}\n      THEN CAST({cell} AS DOUBLE) END"},
+        {parts.text: spelled, parts.cast: _cast(cell, mark)},
         {
             parts.bare: case(
-                f"WHEN {_is_missing(column, parts.text)}", f"THEN NULL ELSE {replaced(parts.text, noise)}"
+                f"WHEN {parts.cast} IS NOT NULL THEN NULL",
+                f"WHEN {_is_missing(column, parts.text)}",
+                f"THEN NULL ELSE {replaced(parts.text, noise)}",
             )
         },
         {parts.digits: case(f"WHEN {misplaced} THEN ''", f"ELSE {digits}")},
@@ -122,6 +122,18 @@ def _number_steps(column: Column, parts: Parts, cell: str, spelled: str) -> list
     if not exceptions:
         return [*steps, {reference(column): value}]
     return [*steps, {parts.number: value}, {reference(column): case(*exceptions, f"ELSE {parts.number}")}]
+
+
+def _cast(cell: str, mark: str) -> str:
+    """The value of a typed number or of plain digits, which need no further step. Otherwise NULL."""
+    spelled = f"CAST({cell} AS TEXT)"
+    allowed = texts(["", "."] if mark == "." else [""])
+    return case(
+        f"WHEN NOT {spelled} GLOB '*[0-9]' THEN NULL",
+        f"WHEN TRIM({spelled}, {_DIGITS}) IN {allowed}",
+        f"  OR TYPEOF({cell}) NOT IN ('text', 'VARCHAR') AND TYPEOF({cell}) NOT LIKE 'ENUM%'",
+        f"THEN CAST({cell} AS DOUBLE)",
+    )
 
 
 def _date_steps(column: Column, parts: Parts) -> list[Step]:
