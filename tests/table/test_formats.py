@@ -83,7 +83,9 @@ def test_every_way_of_saving_gives_the_same_audit(read, tmp_path, name, way):
         column.categories for column in clean.schema.attributes
     ]
     assert (found.schema.classes, found.identifiers) == (clean.schema.classes, clean.identifiers)
-    assert read(source, against=clean).values == clean.values
+    to_predict = read(source, against=clean)
+    assert len(to_predict.dataset) == len(clean.dataset) + (way == "titled")  # Its Total could be a row.
+    assert {name: cells[: len(clean.dataset)] for name, cells in to_predict.values.items()} == clean.values
     assert read(table(name), against=found).values == clean.values
     assert found.dataset.cells().height == len(clean.dataset)
     if isinstance(source, bytes):
@@ -260,4 +262,4 @@ def test_a_time_of_day_in_a_workbook_gets_no_date(read, tmp_path):
     for row in (["at", "y"], [time(8, 15), "p"], [time(9, 30), "q"]):
         book.active.append(row)
     book.save(tmp_path / "book.xlsx")
-    assert read(tmp_path / "book.xlsx")["at"] == ["08:15:00", "09:30:00"]
+    assert read(tmp_path / "book.xlsx")["at"] == [8.25 * 3600, 9.5 * 3600]

@@ -5,7 +5,7 @@ import io
 import json
 
 import pytest
-from support import DATA, table
+from support import CASES, DATA, table
 
 from gaintree.errors import GaintreeError
 from gaintree.options.declarations import ReadOptions
@@ -205,12 +205,36 @@ def test_a_padded_title_above_two_columns(read):
     [
         *((word, "cp1252") for word in ("Zürich", "São", "Köln", "Málaga", "it’s")),
         ("是", "gbk"),
-        ("晴", "gbk"),
+        ("年轻", "gbk"),
     ],
 )
 def test_one_cell_outside_ascii(read, word, encoding):
     rows = "Paris,1,no\nRome,2,yes\n" * 100
     assert read(f"city,n,y\n{rows}{word},3,no\n{rows}".encode(encoding))["city"][200] == word
+
+
+def test_short_files_in_other_encodings(read):
+    assert read(CASES / "turkish-cp1254.csv")["Sıcaklık"][:3] == ["sıcak", "ılık", "soğuk"]
+    assert read("天気,遊ぶ\n晴れ,いいえ\n雨,はい\n".encode("cp932"))["天気"] == ["晴れ", "雨"]
+    assert read(("sex,ok\n" + "男,是\n女,否\n" * 5).encode("gbk"))["sex"][:2] == ["男", "女"]
+
+
+def test_a_guess_without_support_is_refused(read):
+    data = "sky,y\n晴,no\nrain,yes\n".encode("gbk")
+    with pytest.raises(GaintreeError, match="give --encoding: gbk"):
+        read(data)
+    assert read(data, encoding="gbk")["sky"] == ["晴", "rain"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gbk", "utf-32"])
+def test_text_outside_ascii_far_down_a_file(read, encoding):
+    text = "city,y\n" + "Paris,no\nRome,yes\n" * 15_000 + "北京,no\n上海,yes\n"
+    assert read(text.encode(encoding))["city"][-2:] == ["北京", "上海"]
+
+
+def test_one_damaged_byte_in_utf_8_is_not_taken_for_another_encoding(read):
+    with pytest.raises(GaintreeError, match=r"Line 42|--encoding"):
+        read(("colour,y\n" + "青绿,是\n乌黑,否\n" * 20).encode() + b"\xe9,x\n")
 
 
 def test_a_tiny_table_of_words_never_loses_a_row_unnoticed(read):

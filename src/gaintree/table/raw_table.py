@@ -1,6 +1,7 @@
 """A table as its source gave it: named columns whose meaning is not yet decided."""
 
 import reprlib
+from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -12,9 +13,11 @@ from msgspec import structs
 from gaintree.errors import GaintreeError
 from gaintree.model.arrays import Ints
 from gaintree.model.provenance import Notice, Provenance
+from gaintree.model.schema import Schema
+from gaintree.options.declarations import ReadOptions
+from gaintree.runtime.fork_guard import require_polars
 from gaintree.table import limits
-from gaintree.table.cells import Cells, OddCell, from_strings, text_of
-from gaintree.table.formats.python_values import from_objects
+from gaintree.table.cells import Cells, OddCell, Texts, text_of
 from gaintree.table.values.spelling import tidy
 
 if TYPE_CHECKING:
@@ -24,6 +27,32 @@ LONG = 100_000
 """Rows from which columns are worth loading side by side."""
 
 
+@dataclass(frozen=True)
+class Request:
+    """How a table is to be read, and what for."""
+
+    options: ReadOptions
+    schema: Schema | None = None
+    """The model's, when the table is read for one."""
+    keep_every_row: bool = False
+    """Each row is to get a prediction, so nothing that could be a row is left out."""
+
+
+class SourceColumn(ABC):
+    """A column as its source holds it."""
+
+    @abstractmethod
+    def cells(self) -> Cells: ...
+
+    @abstractmethod
+    def series(self) -> "pl.Series":
+        """The same column, to be handed back to the user."""
+
+    def is_blank(self) -> bool:
+        cells = self.cells()
+        return not any(cells.values) if isinstance(cells, Texts) else bool(np.isnan(cells.values).all())
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class RawTable:
     names: list[str]
@@ -31,7 +60,7 @@ class RawTable:
     load: Callable[[int], Cells]
     """A column by position. One that is not needed is never loaded."""
     typed: "Callable[[int], pl.Series]"
-    """The same, untouched."""
+    """The same column, to be handed back to the user."""
     lines: Sequence[int] | Ints | None = None
     """Where each row is in its file."""
     provenance: Provenance = field(default_factory=Provenance)
@@ -55,6 +84,7 @@ class RawTable:
             return dict(pool.map(column, names))
 
     def frame(self) -> "pl.DataFrame":
+        require_polars()
         import polars as pl
 
         return pl.DataFrame({name: self.typed(place) for place, name in enumerate(self.names)})
@@ -69,6 +99,7 @@ class RawTable:
         )
 
     def noting(self, *notices: Notice, **facts: Any) -> "RawTable":
+        """With these notices first, and these fields of the provenance."""
         notices = (*notices, *self.provenance.notices)
         return replace(self, provenance=structs.replace(self.provenance, notices=notices, **facts))
 
@@ -98,37 +129,13 @@ def column_names(given: Iterable[Any]) -> list[str]:
     return names
 
 
-def from_columns(names: Iterable[Any], columns: Sequence[Sequence[Any]], **facts: Any) -> RawTable:
-    """From columns of Python values, all of one length."""
+def from_columns(
+    names: Iterable[Any], columns: Sequence[SourceColumn], height: int, **facts: Any
+) -> RawTable:
     return RawTable(
         names=column_names(names),
-        height=len(columns[0]) if columns else 0,
-        load=lambda place: from_objects(columns[place]),
-        typed=lambda place: series_of(columns[place]),
+        height=height,
+        load=lambda place: columns[place].cells(),
+        typed=lambda place: columns[place].series(),
         **facts,
     )
-
-
-def from_text_columns(names: Iterable[str], columns: Sequence[Sequence[str]], **facts: Any) -> RawTable:
-    return replace(from_columns(names, columns, **facts), load=lambda place: from_text(columns[place]))
-
-
-def from_text(cells: Sequence[str]) -> Cells:
-    """A long column is worth the import of polars, which reads plain numbers without a look at each."""
-    if len(cells) < LONG:
-        return from_strings(cells)
-    import polars as pl
-
-    from gaintree.table.formats.polars_columns import from_polars
-
-    return from_polars(pl.Series(cells, dtype=pl.String))
-
-
-def series_of(cells: Sequence[Any]) -> "pl.Series":
-    import polars as pl
-
-    types = set(map(type, cells)) - {type(None)}
-    if types in ({float}, {bool}) or (types == {int} and all(abs(cell or 0) < 2**63 for cell in cells)):
-        return pl.Series(cells)
-    texts = (str(cell) if isinstance(cell, list | tuple | dict | set) else text_of(cell) for cell in cells)
-    return pl.Series([text or None for text in (cells if types == {str} else texts)], dtype=pl.String)

@@ -1,5 +1,7 @@
 """Reads Weka's ARFF format, dense or sparse, with its declared types and order of values."""
 
+import io
+import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -8,16 +10,20 @@ import numpy as np
 
 from gaintree.errors import GaintreeError
 from gaintree.model.provenance import Provenance
+from gaintree.table import limits
 from gaintree.table.cells import Cells, Numbers, from_strings
-from gaintree.table.raw_table import RawTable, from_text, from_text_columns
-from gaintree.table.values.numbers import is_number
+from gaintree.table.formats.java_dates import check_pattern, read_moment
+from gaintree.table.formats.python_values import ListColumn, from_objects, series_of
+from gaintree.table.raw_table import RawTable, from_columns
 from gaintree.table.values.spelling import tidy
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.+)", re.IGNORECASE)
 _TOKEN = re.compile(rf"{_QUOTED}|%.*|[,{{}}]|[^\s,{{}}%]+")
 _MORE_THAN_COMMAS = re.compile(r"""[\s'"{}%]""")
-_LEADING_ZEROS = re.compile(r"^0+(?=\d)")
+_MISSING = ("?", "")
+_QUOTED_MARK = "\0?"
+"""Stands for '?' in quotes, which is a value. No text that is read holds a NUL."""
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
 _NUMERIC = ("numeric", "real", "integer")
 
@@ -27,38 +33,93 @@ class _Attribute:
     name: str
     type: str
     values: tuple[str, ...] = ()
+    date_pattern: str | None = None
 
 
 def read_arff(text: str) -> RawTable:
-    numbered = ((number, line.strip()) for number, line in enumerate(re.split(r"\r\n?|\n", text), 1))
-    lines = ((number, line) for number, line in numbered if line and not line.startswith("%"))
+    lines = _lines(text)
     attributes = _read_declarations(lines)
-    rows = {number: _read_row(number, line, attributes) for number, line in lines}
-    columns: list[Sequence[str]] = list(zip(*rows.values(), strict=True)) or [()] * len(attributes)
-    names = [attribute.name for attribute in attributes]
-    table = from_text_columns(names, columns, lines=list(rows), provenance=Provenance(format="arff"))
+    limits.check_width(len(attributes))
+    numbered = list(lines)
+    if limits.is_too_sparse(len(numbered) * len(attributes), len(text)):
+        raise GaintreeError("The ARFF file is too sparse to be read as a table. Save fewer attributes.")
+    rows = [_read_row(number, line, attributes) for number, line in numbered]
+    columns: list[Sequence[str]] = list(zip(*rows, strict=True)) or [()] * len(attributes)
+    table = from_columns(
+        [attribute.name for attribute in attributes],
+        [ListColumn(column) for column in columns],
+        len(rows),
+        lines=[number for number, _ in numbered],
+        provenance=Provenance(format="arff"),
+    )
+    # Every column is checked against its declaration now, whether or not the tree will use it.
+    cells = [_cells(table, attribute, column) for attribute, column in zip(attributes, columns, strict=True)]
+    return replace(
+        table,
+        load=cells.__getitem__,
+        typed=lambda place: series_of([_restored(cell) for cell in columns[place]]),
+    )
 
-    def load(place: int) -> Cells:
-        attribute, column = attributes[place], columns[place]
-        if attribute.type in _NUMERIC:
-            cells = from_text([_LEADING_ZEROS.sub("", cell) if cell[:1] == "0" else cell for cell in column])
-        else:
-            cells = replace(
-                from_strings(column), categorical=attribute.type != "date", order=attribute.values
-            )
-        # Plain numbers need no look at each, unless something but ? or nothing was taken for missing.
-        if not isinstance(cells, Numbers) or np.isnan(cells.values).sum() > column.count("?") + column.count(
-            ""
-        ):
-            _check_values(table, attribute, column)
-        return cells
 
-    return replace(table, load=load)
+def _lines(text: str) -> Iterator[tuple[int, str]]:
+    """With their numbers, and without blank lines and comments."""
+    for number, line in enumerate(io.StringIO(text, newline=None), 1):
+        if (line := line.strip()) and not line.startswith("%"):
+            yield number, line
+
+
+def _cells(table: RawTable, attribute: _Attribute, column: Sequence[str]) -> Cells:
+    def fault(cell: str, problem: str) -> GaintreeError:
+        return table.fault(column.index(cell), attribute.name, _restored(cell), problem)
+
+    if attribute.type in _NUMERIC:
+        try:
+            numbers = np.fromiter(map(float, column), np.float64)
+        except ValueError:
+            numbers = np.fromiter(map(_number, column), np.float64)
+        for row in np.flatnonzero(~np.isfinite(numbers)).tolist():
+            if column[row] not in _MISSING:
+                raise fault(
+                    column[row], "is not a number, as declared. Correct it, or write ? for a missing value."
+                )
+        return Numbers(numbers, from_text=True)
+
+    distinct = [cell for cell in dict.fromkeys(column) if cell not in _MISSING]
+    if attribute.date_pattern:
+        moments = {cell: read_moment(cell, attribute.date_pattern) for cell in distinct}
+        if unread := [cell for cell, moment in moments.items() if moment is None]:
+            raise fault(unread[0], f"is not a date as declared, {attribute.date_pattern}. Correct it.")
+        return from_objects([moments.get(cell) for cell in column])
+    if attribute.type == "nominal":
+        declared = set(attribute.values)
+        if undeclared := [cell for cell in distinct if tidy(_restored(cell)) not in declared]:
+            raise fault(undeclared[0], "is not among the declared values. Correct it, or declare it.")
+    texts = from_strings(column)
+    return replace(
+        texts,
+        values=["" if value == "?" else _restored(value) for value in texts.values],
+        categorical=attribute.type != "date",
+        order=attribute.values,
+        marks_missing=True,
+    )
+
+
+def _number(cell: str) -> float:
+    try:
+        return float(cell)
+    except ValueError:
+        return math.nan
+
+
+def _restored(cell: str) -> str:
+    return "?" if cell == _QUOTED_MARK else cell
 
 
 def _unquoted(token: str) -> str:
     if len(token) < 2 or token[0] not in "'\"" or token[-1] != token[0]:
         return token
+    if token[1:-1] == "?":
+        return _QUOTED_MARK
     return re.sub(r"\\(.)", lambda escape: _ESCAPES.get(escape[1], escape[1]), token[1:-1])
 
 
@@ -67,7 +128,7 @@ def _tokens(line: str) -> list[str]:
 
 
 def _values(tokens: Sequence[str]) -> list[str]:
-    """Parted by commas or, where there are none, by blanks."""
+    """Separated by commas or, where there are none, by blanks."""
     if "," not in tokens:
         return [_unquoted(token) for token in tokens]
     parts: list[list[str]] = [[]]
@@ -89,9 +150,15 @@ def _read_declarations(lines: Iterator[tuple[int, str]]) -> list[_Attribute]:
         match = _ATTRIBUTE.fullmatch(line)
         if not match or not (tokens := _tokens(match[2])):
             raise GaintreeError(f"Line {number} is not an ARFF declaration. Write @attribute NAME TYPE.")
-        name, kind = _unquoted(match[1]), tokens[0].lower()
+        name, kind = _restored(_unquoted(match[1])), tokens[0].lower()
         if kind == "{" and tokens[-1] == "}":
-            attributes.append(_Attribute(name, "nominal", tuple(map(tidy, _values(tokens[1:-1])))))
+            attributes.append(
+                _Attribute(name, "nominal", tuple(tidy(_restored(each)) for each in _values(tokens[1:-1])))
+            )
+        elif kind == "date" and len(tokens) > 1:
+            pattern = " ".join(map(_unquoted, tokens[1:]))
+            check_pattern(pattern, number)
+            attributes.append(_Attribute(name, kind, date_pattern=pattern))
         elif kind in (*_NUMERIC, "string", "date"):
             attributes.append(_Attribute(name, kind))
         else:
@@ -129,17 +196,3 @@ def _read_sparse(number: int, tokens: Sequence[str], attributes: Sequence[_Attri
     except ValueError:
         raise GaintreeError(f"Line {number} is not a sparse row. Write it as {{INDEX VALUE, …}}.") from None
     return cells
-
-
-def _check_values(table: RawTable, attribute: _Attribute, column: Sequence[str]) -> None:
-    declared = set(attribute.values)
-    for cell in dict.fromkeys(column):
-        if cell in ("?", ""):
-            continue
-        if attribute.type == "nominal" and tidy(cell) not in declared:
-            problem = "is not among the declared values. Correct it, or declare it."
-        elif attribute.type in _NUMERIC and not is_number(cell):
-            problem = "is not a number, as declared. Correct it, or write ? for a missing value."
-        else:
-            continue
-        raise table.fault(column.index(cell), attribute.name, cell, problem)

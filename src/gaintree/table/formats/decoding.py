@@ -2,15 +2,18 @@
 
 import codecs
 import os
+import re
 import sys
 
 from gaintree.errors import GaintreeError
 from gaintree.runtime.files import located
 
-# Likeliest first. Left to choose among all encodings, or to rank them itself, the detector misreads
-# short files, and even valid UTF-8.
-# GB2312 is the everyday part of GB18030, whose rarer characters would swallow the "ür" of Zürich.
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "gb2312", "cp1252", "gb18030", "cp1251", "cp932", "big5", "cp949"]
+_ENCODINGS = ["utf-8", "utf-16", "utf-32", "gb18030", "big5", "cp932", "cp949", "cp874"]
+_ENCODINGS += [f"cp{page}" for page in range(1250, 1259)]
+_USUAL_SUPPORT = 0.03
+_SUPPORT = {"cp1252": 0, "gb18030": 0.01, "cp949": 0.18}
+"""The confidence that a guess needs. On short tables, chardet's wrong guesses nearly always have less."""
+_SAMPLE = 200_000
 
 
 def read_bytes(path: str | os.PathLike[str]) -> bytes:
@@ -26,17 +29,10 @@ def read_bytes(path: str | os.PathLike[str]) -> bytes:
 def decode(data: bytes, encoding: str | None, name: str) -> tuple[str, str]:
     """The text, and the name of its encoding."""
     if encoding is None:
-        from charset_normalizer import from_bytes
-
-        matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
-        ranked = [
-            (codec != "utf_8", round(match.chaos, 1), _ENCODINGS.index(codec), codec)
-            for match in matches
-            for codec in match.could_be_from_charset
-        ]
-        if not ranked:
-            raise GaintreeError(f"{name} is not text in a known encoding. If it is a table, give --encoding.")
-        encoding = min(ranked)[-1].replace("gb2312", "gb18030")
+        try:
+            return data.decode("utf-8-sig"), "utf-8"
+        except UnicodeError:
+            encoding = _guess(data, name)
     try:
         return data.decode(encoding).removeprefix("\ufeff"), codecs.lookup(encoding).name
     except LookupError:
@@ -46,3 +42,22 @@ def decode(data: bytes, encoding: str | None, name: str) -> tuple[str, str]:
         raise GaintreeError(
             f"Line {line} of {name} is not {encoding} text. Give another --encoding."
         ) from None
+
+
+def _guess(data: bytes, name: str) -> str:
+    """chardet is shown each cell that is not ASCII once, since English names and repeats would mislead it."""
+    import chardet
+
+    start = max(0, next(re.finditer(rb"[\x80-\xff]", data)).start() - 100)
+    cells = dict.fromkeys(re.split(rb"[,;\t\r\n]", data[start : start + _SAMPLE]))
+    sample = b" ".join(cell for cell in cells if not cell.isascii())
+    guess = chardet.detect(sample, include_encodings=_ENCODINGS, no_match_encoding=None, compat_names=False)
+    encoding = guess["encoding"]
+    if encoding and sample.decode(encoding, "replace") == sample.decode("cp1252", "ignore"):
+        encoding = "cp1252"  # Several code pages share letters such as ö.
+    if encoding is None or guess["confidence"] < _SUPPORT.get(encoding, _USUAL_SUPPORT):
+        raise GaintreeError(
+            f"{name} is not UTF-8, and its encoding cannot be told. If it is a table, give --encoding: "
+            "gbk for Chinese, or cp1252 for Western European languages."
+        )
+    return encoding

@@ -1,21 +1,21 @@
 """Opens a table that is already in memory, without importing the library that it came from."""
 
-import sys
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from gaintree.errors import GaintreeError
-from gaintree.model.schema import Schema
-from gaintree.options.declarations import ReadOptions
-from gaintree.table.cells import Cells, Numbers, Texts, code_type, text_of
-from gaintree.table.formats.python_values import from_array, from_objects
+from gaintree.model.provenance import Notice
+from gaintree.runtime.fork_guard import require_polars
+from gaintree.table import limits
+from gaintree.table.cells import Cells
+from gaintree.table.formats.pandas_columns import PandasColumn, index_levels, with_saved_index
+from gaintree.table.formats.python_values import ListColumn, from_array, series_of
 from gaintree.table.layout.header import are_replaced, names_without_header
-from gaintree.table.raw_table import LONG, RawTable, column_names, series_of
-from gaintree.table.values.spelling import tidy
+from gaintree.table.raw_table import RawTable, Request, SourceColumn, column_names, from_columns
 
 if TYPE_CHECKING:
     import polars as pl
@@ -23,26 +23,31 @@ if TYPE_CHECKING:
 _KINDS = "Give a path, a pandas, polars or Arrow table, a list of dicts, a dict of columns or a 2-D array."
 
 
-def from_memory(source: Any, options: ReadOptions, schema: Schema | None) -> RawTable:
+def from_memory(source: Any, request: Request) -> RawTable:
+    options, schema = request.options, request.schema
     names, columns = _split(source)
     if len(heights := {len(column) for column in columns}) > 1:
         raise GaintreeError(
             f"The columns have from {min(heights)} to {max(heights)} cells. Make them one length."
         )
+    notices: list[Notice] = []
+    if names is not None and _library(source) == "pandas" and source.ndim == 2:
+        levels = index_levels(source, request)
+        names, columns = [*levels, *names], [*levels.values(), *columns]
+    elif names is not None and _library(source) == "pyarrow" and hasattr(source, "schema"):
+        places, notices = with_saved_index(names, source.schema.pandas_metadata or {}, request)
+        names, columns = [names[place] for place in places], [columns[place] for place in places]
     named = names is not None
-    if isinstance(source, Mapping) and not source:
+    if isinstance(source, Mapping) and not source:  # One row, with every cell missing.
         heights = {1}
     elif not columns and schema:
         names, columns = [*schema.names, schema.target.name], [[]] * (len(schema.names) + 1)
     elif names is None or are_replaced(column_names(names), options, schema):
         names = names_without_header(len(columns), options, schema, "x{}".format)
-    return RawTable(
-        names=column_names(names or ()),
-        height=max(heights, default=0),
-        load=lambda place: _cells(columns[place]),
-        typed=lambda place: _typed(columns[place]),
-        named=named,
+    table = from_columns(
+        names or (), list(map(_source_column, columns)), max(heights, default=0), named=named
     )
+    return table.noting(*notices)
 
 
 def _library(value: Any) -> str:
@@ -53,6 +58,8 @@ def _library(value: Any) -> str:
 def _split(source: Any) -> tuple[Sequence[Any] | None, Sequence[Any]]:
     """The names, if there are any, and the columns."""
     library = _library(source)
+    if library == "polars":
+        require_polars()
     if library == "pandas":
         if source.ndim == 1:
             return _split([source.to_dict()])
@@ -63,7 +70,10 @@ def _split(source: Any) -> tuple[Sequence[Any] | None, Sequence[Any]]:
         return source.columns, source.get_columns()
     if library == "pyarrow" and hasattr(source, "column_names"):
         return source.column_names, source.columns
+    if library == "pyarrow" and hasattr(source, "read_all"):
+        return _split(source.read_all())
     if hasattr(source, "__arrow_c_stream__"):
+        require_polars()
         import polars as pl
 
         return _split(pl.DataFrame(source))
@@ -92,9 +102,11 @@ def _split_rows(rows: list[Any]) -> tuple[Sequence[Any] | None, Sequence[Any]]:
     rows = [row._asdict() if hasattr(row, "_asdict") else row for row in rows]
     if all(isinstance(row, Mapping) for row in rows):
         shapes = [shape for shape, _ in Counter(map(tuple, rows)).most_common()]
-        # Whatever some rows add or lack, the last column is that of most rows.
+        # The last column, which is the default target, is the one that most rows have last.
         last = shapes[0][-1:] if shapes else ()
         names = [*dict.fromkeys(key for shape in shapes for key in shape if key not in last), *last]
+        limits.check_width(len(names))
+        limits.check_density(len(rows) * len(names), sum(map(len, rows)))
         return names, [[row.get(name) for row in rows] for name in names]
     if not all(isinstance(row, list | tuple | np.ndarray) for row in rows):
         raise GaintreeError(f"The list holds something other than rows. {_KINDS}")
@@ -106,70 +118,32 @@ def _split_rows(rows: list[Any]) -> tuple[Sequence[Any] | None, Sequence[Any]]:
     return None, list(zip(*rows, strict=True))
 
 
-def _cells(column: Any) -> Cells:
+def _source_column(column: Any) -> SourceColumn:
     library = _library(column)
     if library == "pandas":
-        return _from_pandas(column)
-    if library:
-        from gaintree.table.formats.polars_columns import from_polars
+        return PandasColumn(column)
+    if not library:
+        return _ArrayColumn(column) if isinstance(column, np.ndarray) else ListColumn(list(column))
+    require_polars()
+    if library == "pyarrow":
+        from gaintree.table.formats.arrow_columns import arrow_column
 
-        return from_polars(_typed(column))
-    return from_array(column) if isinstance(column, np.ndarray) else from_objects(list(column))
+        return arrow_column(column)
+    from gaintree.table.formats.polars_columns import PolarsColumn
 
-
-def _from_pandas(column: Any) -> Cells:
-    dtype = column.dtype
-    if dtype.name == "category":
-        texts = [tidy(text_of(value)) for value in dtype.categories]
-        order = tuple(texts) if dtype.ordered else ()
-        return replace(_from_codes(texts, np.asarray(column.array.codes)), categorical=True, order=order)
-    if getattr(dtype, "tz", None):
-        return from_array(column.array.tz_convert(None).to_numpy())
-    if isinstance(dtype, np.dtype) and dtype.kind != "O":
-        return from_array(column.to_numpy())
-    if dtype.kind in "iuf":
-        values = column.to_numpy(dtype=np.float64, na_value=np.nan)
-        return Numbers(values, spelled=lambda: from_objects(column.tolist()).texts())
-    if isinstance(dtype, np.dtype) and (shared := _from_shared_objects(column.to_numpy())):
-        return shared
-    if len(column) and isinstance(column.iloc[int(column.head(100).notna().argmax())], str):
-        try:
-            codes, distinct = column.array.factorize()
-        except TypeError:
-            return from_objects(column.tolist())
-        return _from_codes([tidy(text_of(value)) for value in distinct.tolist()], codes)
-    return from_objects(column.tolist())
+    return PolarsColumn(lambda: column)
 
 
-def _from_shared_objects(objects: Any) -> Texts | None:
-    """A long column of text mostly refers to a few strings, and their addresses are quick to tell apart."""
-    if len(objects) < LONG or not isinstance(objects[0], str) or len(set(map(id, objects[:1000]))) > 200:
-        return None
-    codes, addresses = sys.modules["pandas"].factorize(
-        np.frombuffer(objects.tobytes(), np.intp), size_hint=256
-    )
-    example = np.empty(len(addresses), np.intp)
-    example[codes] = np.arange(len(codes))
-    return Texts([tidy(text_of(value)) for value in objects[example]], codes.astype(code_type(len(example))))
+@dataclass(frozen=True)
+class _ArrayColumn(SourceColumn):
+    array: Any
 
+    def cells(self) -> Cells:
+        return from_array(self.array)
 
-def _from_codes(values: list[str], codes: Any) -> Texts:
-    """pandas gives a missing cell the code -1."""
-    if codes.min(initial=0) < 0:
-        values, codes = ["", *values], codes.astype(np.int32) + 1
-    return Texts(values, codes.astype(code_type(len(values)), copy=False)).occurring()
+    def series(self) -> "pl.Series":
+        import polars as pl
 
-
-def _typed(column: Any) -> "pl.Series":
-    import polars as pl
-
-    library = _library(column)
-    if library in ("polars", "pyarrow"):
-        # polars would take a name such as "*" for a pattern.
-        series: pl.Series = column if library == "polars" else pl.Series(column)
-        return series.alias("cells")
-    dtype = getattr(column, "dtype", None)
-    if isinstance(dtype, np.dtype) and dtype.kind in "iufb" and not np.ma.is_masked(column):
-        return pl.Series(np.asarray(column), nan_to_null=True)
-    dated = dtype is not None and dtype.kind == "M"
-    return series_of(column.tolist() if dtype is not None and not dated else list(column))
+        if self.array.dtype.kind in "iufb" and not np.ma.is_masked(self.array):
+            return pl.Series(np.asarray(self.array), nan_to_null=True)
+        return series_of(list(self.array) if self.array.dtype.kind in "mM" else self.array.tolist())

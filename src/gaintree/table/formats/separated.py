@@ -1,4 +1,4 @@
-"""Reads text whose cells are parted by a separator or by blanks."""
+"""Reads separated text: finds its separator, and brings any unusual dialect into standard CSV."""
 
 import csv
 import io
@@ -10,61 +10,59 @@ from itertools import islice
 
 from gaintree.errors import GaintreeError
 from gaintree.model.schema import Schema
-from gaintree.options.declarations import ReadOptions
+from gaintree.table.formats.csv_grid import CsvGrid, NotStandard, read_rows
 from gaintree.table.layout.arrange import SAMPLE, arrange
-from gaintree.table.layout.margins import Row
-from gaintree.table.raw_table import RawTable
+from gaintree.table.raw_table import RawTable, Request
 from gaintree.table.values.numbers import is_number
 
 BLANKS, WIDE_BLANKS = " ", "  "
-LARGE = 400_000
-"""Characters from which polars repays the time it takes to load."""
+"""Any run of blanks; and a run of two or more, for cells that hold single blanks."""
 
 _SEPARATORS = ("\t", ";", "|", ",", "，", "；")
 """The rarer a character is inside cells, the earlier it comes."""
-_SPOKEN = {"tab": "\t", "\\t": "\t", "blanks": BLANKS, "space": BLANKS, "comma": ",", "semicolon": ";"}
+_NAMED = {"tab": "\t", "\\t": "\t", "blanks": BLANKS, "space": BLANKS, "comma": ",", "semicolon": ";"}
+_LINE = re.compile(r"(?m)^[^\S\n]*+\S.*")
+"""A line that is not blank."""
 
 
-def read_delimited(text: str, options: ReadOptions, schema: Schema | None) -> RawTable:
-    text = text.rstrip("\x1a")
+def read_separated(text: str, request: Request) -> RawTable:
+    text = text.rstrip("\x1a")  # The end-of-file mark of DOS.
     if "\r" in text and text.count("\r") > text.count("\r\n"):
-        text = re.sub(r"\r+\n|\r", "\n", text)
+        text = (
+            re.sub(r"(?<!\r)\r++\n", "\n", text).replace("\r", "\n")
+            if "\r\n" in text
+            else text.replace("\r", "\n")
+        )
     declared = re.match(r'"?sep=(.)"?[,;\t]*(?=\r?\n)', text)
     text = text[declared.end() :] if declared else text
-    separator = _given(options.separator) or (declared[1] if declared else _detect(text, schema))
-    table = None
-    if len(text) >= LARGE and separator.isascii() and separator != WIDE_BLANKS:
-        from gaintree.table.formats.regular import read_regular
-
-        with suppress(GaintreeError):
-            head = arrange(list(islice(split_rows(_head(text), separator), SAMPLE)), options, schema)
-            table = read_regular(text, separator, head, keep_blank=schema is not None)
-    if table is None:
-        table = arrange(
-            list(split_rows(text, separator)), options, schema, row_names=separator != "," or text[0] == '"'
-        )
+    separator = _given(request.options.separator) or (
+        declared[1] if declared else _detect(text, request.schema)
+    )
+    # In a table of one column, a blank line is a row with an empty cell.
+    keep_blank_lines = request.keep_every_row and separator not in text and not separator.isspace()
+    grid = _grid(text, separator, keep_blank_lines)
+    table = arrange(grid, request, row_names=separator != "," or text.startswith('"'))
     return table.noting(format="csv", separator=separator[0])
 
 
-def _given(separator: str | None) -> str | None:
-    if separator is None:
-        return None
-    separator = _SPOKEN.get(separator.lower(), separator)
-    if len(separator) != 1 or separator in '"\r\n':
-        raise GaintreeError(f"--separator cannot be {separator!r}. Give one character, 'tab' or 'blanks'.")
-    return separator
+def _grid(text: str, separator: str, keep_blank_lines: bool) -> CsvGrid:
+    if separator.isascii() and not _has_runs_of_blanks(text, separator):
+        with suppress(NotStandard):
+            return CsvGrid(text.encode(), separator, keep_blank_lines=keep_blank_lines)
+    standard = io.StringIO()
+    csv.writer(standard, lineterminator="\n").writerows(_split(text, separator))
+    return CsvGrid(standard.getvalue().encode(), ",", keep_blank_lines=keep_blank_lines)
 
 
-def _head(text: str) -> str:
-    """Enough whole lines to judge by."""
-    end = 0
-    for _ in range(2 * SAMPLE):
-        if not (end := text.find("\n", end) + 1):
-            return text
-    return text[:end]
+def _has_runs_of_blanks(text: str, separator: str) -> bool:
+    if separator != BLANKS:
+        return separator == WIDE_BLANKS
+    runs = ("  ", "\n ", " \n", " \r", "\t", "\u3000", "\xa0")
+    return text.startswith(" ") or text.endswith(" ") or any(run in text for run in runs)
 
 
-def split_rows(text: str, separator: str) -> Iterator[Row]:
+def _split(text: str, separator: str) -> Iterator[list[str]]:
+    """The rows of any dialect. Blanks may stand around quotes, and a quotation mark inside a bare cell."""
     if separator.isspace() and separator != "\t":
         gap = r"[^\S\n]+" if separator == BLANKS else r"[^\S\n]{2,}|[\t\u3000]"
         lines = "\n".join(line.strip() for line in text.split("\n"))
@@ -72,46 +70,40 @@ def split_rows(text: str, separator: str) -> Iterator[Row]:
     elif '" ' in text:
         mark = re.escape(separator)
         text = re.sub(rf'(?<![^{mark}\n]) *+("[^"]*+(?:""[^"]*+)*+") *(?![^{mark}\r\n])', r"\1", text)
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
-    line = 1
-    try:
-        for cells in reader:
-            yield line, cells
-            line = reader.line_num + 1
-    except csv.Error as error:
-        if "limit" in str(error):
-            raise GaintreeError(
-                f"Line {line} has a cell of over {csv.field_size_limit():,} characters, which is the limit. "
-                "Shorten it, or close its quotation mark."
-            ) from None
-        raise GaintreeError(
-            f"Line {line} has a quotation mark that does not close at the end of its cell. "
-            'Close it, and write "" for a quotation mark inside quotes.'
-        ) from None
+    return read_rows(text, separator)
+
+
+def _given(separator: str | None) -> str | None:
+    if separator is None:
+        return None
+    separator = _NAMED.get(separator.lower(), separator)
+    if len(separator) != 1 or separator in '"\r\n':
+        raise GaintreeError(f"--separator cannot be {separator!r}. Give one character, 'tab' or 'blanks'.")
+    return separator
 
 
 def _detect(text: str, schema: Schema | None) -> str:
-    """The separator under which most rows have the same number of cells."""
-    head = _head(text)
-    if schema and head.partition("\n")[0].strip() in schema.names:
-        return "\t" if "," in head.partition("\n")[0] else ","
+    """The separator under which most of the first rows have the same number of cells."""
+    head = "\n".join(line[0] for line in islice(_LINE.finditer(text), 2 * SAMPLE))
+    if schema and _is_one_cell(first := head.partition("\n")[0].strip(), schema):
+        return next(
+            separator for separator in (",", ";", "|", "\t") if separator not in first or separator == "\t"
+        )
     scores = {separator: _agreement(head, separator) for separator in _SEPARATORS if separator in head}
     best = max(scores, key=scores.__getitem__, default=",")
-    score = scores.get(best, 0)
-    if best == "," and _has_decimal_commas(head):
-        score = 0
-    if score >= 0.5:
+    if scores.get(best, 0) >= 0.5 and not (best == "," and _has_decimal_commas(head)):
         return best
     narrow, wide = _agreement(head, BLANKS), _agreement(head, WIDE_BLANKS)
     if max(narrow, wide) <= 0.5:
         return best
     if narrow == wide:
-        # Every row has as many words, so a single blank is within a cell only if it never moves.
-        rows = [row for _, row in _sample(head, WIDE_BLANKS) if row]
-        steady = len({tuple(cell.count(" ") for cell in row) for row in rows}) == 1
-        words = (word for row in rows for cell in row if " " in cell for word in cell.split())
-        return WIDE_BLANKS if steady and not any(map(is_number, words)) else BLANKS
+        return WIDE_BLANKS if _cells_hold_blanks(head) else BLANKS
     return BLANKS if narrow > wide else WIDE_BLANKS
+
+
+def _is_one_cell(line: str, schema: Schema) -> bool:
+    """Whether the line is the name of an attribute, or a category of the only one."""
+    return line in schema.names or (len(schema.attributes) == 1 and line in schema.attributes[0].categories)
 
 
 def _has_decimal_commas(head: str) -> bool:
@@ -119,16 +111,26 @@ def _has_decimal_commas(head: str) -> bool:
     return all(is_number(word) and word[-1] != "," for word in head.split() if "," in word)
 
 
-def _sample(head: str, separator: str) -> list[Row]:
+def _cells_hold_blanks(head: str) -> bool:
+    """Whether single blanks are at the same places in every row, and never beside a number."""
+    rows = _sample(head, WIDE_BLANKS)
+    steady = len({tuple(cell.count(" ") for cell in row) for row in rows}) == 1
+    words = (word for row in rows for cell in row if " " in cell for word in cell.split())
+    return steady and not any(map(is_number, words))
+
+
+def _sample(head: str, separator: str) -> list[list[str]]:
+    """The first rows that hold something, as far as they can be read."""
     rows = []
     with suppress(GaintreeError):
-        for row in islice(split_rows(head, separator), SAMPLE):
-            rows.append(row)
+        for cells in islice(_split(head, separator), SAMPLE):
+            if "".join(cells).strip():
+                rows.append(cells)
     return rows
 
 
 def _agreement(head: str, separator: str) -> float:
     """The share of rows that have the commonest number of cells, if that is two or more."""
-    widths = Counter(len(cells) for _, cells in _sample(head, separator) if "".join(cells).strip())
+    widths = Counter(map(len, _sample(head, separator)))
     common = max((count for width, count in widths.items() if width > 1), default=0)
     return common / widths.total() if common else 0

@@ -1,6 +1,10 @@
-"""Opens any source as a raw table. A file's contents decide its format, whatever it is called."""
+"""Opens any source as a raw table. A file's contents decide its format, whatever it is called.
+
+Each reader is imported only when it is needed, so that a small CSV file does not wait for polars.
+"""
 
 import hashlib
+import io
 import os
 import re
 import zlib
@@ -11,74 +15,69 @@ from gaintree.errors import GaintreeError
 from gaintree.model.provenance import Notice
 from gaintree.model.schema import Schema
 from gaintree.options.declarations import ReadOptions
-from gaintree.runtime.files import is_model
+from gaintree.runtime.fork_guard import require_polars
+from gaintree.table import limits
 from gaintree.table.formats.decoding import decode, read_bytes
-from gaintree.table.raw_table import RawTable
+from gaintree.table.formats.other_files import refuse_other_bytes, refuse_other_text
+from gaintree.table.raw_table import RawTable, Request
 
+_GZIP = b"\x1f\x8b"
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_OTHER_FILES = {
-    b"\x89PNG": "a PNG image",
-    b"\xff\xd8\xff": "a JPEG image",
-    b"GIF89a": "a GIF image",
-    b"%PDF-": "a PDF document",
-    b"SQLite format": "an SQLite database",
-    b"\xfd7zXZ": "an xz archive",
-    b"BZh91AY": "a bzip2 archive",
-    b"{\\rtf": "an RTF document",
-}
+_FEATHER = (b"ARROW1\0", b"FEA1\0", b"\xff\xff\xff\xff")
+_SPSS = (b"$FL2", b"$FL3")
+_STATA = re.compile(rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01")
 _ARFF = re.compile(r"(?:\s*+%[^\n]*+)*+\s*+@relation\b", re.IGNORECASE)
 _JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*[\[{\]])')
-_MARKUP = re.compile(r"\s*<(?:!doctype|html|\?xml|table)\b", re.IGNORECASE)
-_SQL = re.compile(r"^(?:create table|insert into) \S+ ?(?:\(|values|if not)", re.IGNORECASE | re.MULTILINE)
 
 
-def open_table(source: Any, options: ReadOptions, schema: Schema | None = None) -> RawTable:
-    """`schema` is the model's, when the table is read for one."""
+def open_table(
+    source: Any, options: ReadOptions, schema: Schema | None = None, *, keep_every_row: bool | None = None
+) -> RawTable:
+    """`schema` is the model's, when the table is read for one.
+
+    With `keep_every_row`, which is then the default, nothing that could be a row is left out. Give False for
+    a table that the model is tested on, whose totals row is no case.
+    """
+    request = Request(options, schema, schema is not None if keep_every_row is None else keep_every_row)
     if not isinstance(source, str | os.PathLike):
         from gaintree.table.formats.frames import from_memory
 
-        return from_memory(source, options, schema)
+        return from_memory(source, request)
     data = read_bytes(source)
     name = None if source == "-" else os.fsencode(Path(source).name).decode(errors="replace")
-    table = _from_bytes(data, name or "Standard input", options, schema)
+    table = _from_bytes(data, name or "Standard input", request)
     return table.noting(name=name, sha256=hashlib.sha256(data).hexdigest())
 
 
-def _from_bytes(data: bytes, name: str, options: ReadOptions, schema: Schema | None) -> RawTable:
-    if data.startswith(b"\x1f\x8b"):
+def _from_bytes(data: bytes, name: str, request: Request) -> RawTable:
+    if data.startswith(_GZIP):
         data = _unzipped(data, name)
-    if is_model(data):
-        raise GaintreeError(f"{name} is a saved model, not a table. Give a table here.")
+    refuse_other_bytes(data, name)
     if data.startswith(_WORKBOOKS):
         from gaintree.table.formats.workbook import read_workbook
 
-        return read_workbook(data, name, options, schema)
-    if options.sheet is not None and schema is None:
+        return read_workbook(data, name, request)
+    if request.options.sheet is not None and request.schema is None:
         raise GaintreeError(f"{name} is not a workbook, so it has no sheets. Leave out --sheet.")
-    if data.startswith(b"PAR1") and b"\0" in data:
-        from gaintree.table.formats.parquet import read_parquet
+    is_parquet = data.startswith(b"PAR1") and b"\0" in data
+    if is_parquet or data.startswith(_FEATHER):
+        require_polars()
+        from gaintree.table.formats.columnar_files import read_feather, read_parquet
 
-        return read_parquet(data, name, options, schema)
-    for start, kind in _OTHER_FILES.items():
-        if data.startswith(start):
-            raise GaintreeError(f"{name} is {kind}, not a table. Give a CSV file or a workbook.")
-    text, encoding = decode(data, options.encoding, name)
-    guessed = options.encoding is None and not encoding.startswith(("utf", "ascii"))
-    notices = [Notice("encoding", {"encoding": encoding})] * guessed
-    return _from_text(text, name, options, schema).noting(*notices, encoding=encoding)
+        return (read_parquet if is_parquet else read_feather)(data, name, request)
+    if data.startswith(_SPSS) or _STATA.match(data):
+        from gaintree.table.formats.statistics_files import read_statistics_file
+
+        return read_statistics_file(data, name, "SPSS" if data.startswith(_SPSS) else "Stata", request)
+    text, encoding = decode(data, request.options.encoding, name)
+    table = _from_text(text, name, request).noting(encoding=encoding)
+    if request.options.encoding is None and not encoding.startswith("utf"):
+        return table.noting(Notice("encoding", {"encoding": encoding}))
+    return table
 
 
-def _from_text(text: str, name: str, options: ReadOptions, schema: Schema | None) -> RawTable:
-    if not text or text.isspace():
-        raise GaintreeError(f"{name} is empty. It needs a row of names and rows of data.")
-    if "\0" in text:
-        raise GaintreeError(
-            f"{name} has NUL bytes, so it is not a table as text. If it is UTF-16, give --encoding utf-16-le."
-        )
-    if _MARKUP.match(text):
-        raise GaintreeError(f"{name} holds HTML or XML, not a table. Save it as CSV or as a workbook.")
-    if _SQL.match(text) or (name.lower().endswith(".sql") and _SQL.search(text)):
-        raise GaintreeError(f"{name} holds SQL statements, not a table. Export the rows as CSV.")
+def _from_text(text: str, name: str, request: Request) -> RawTable:
+    refuse_other_text(text, name)
     if text.startswith("```"):  # Copied out of Markdown.
         text = re.sub(r"\A```.*|```\s*\Z", "", text)
     if _ARFF.match(text):
@@ -88,16 +87,21 @@ def _from_text(text: str, name: str, options: ReadOptions, schema: Schema | None
     if _JSON.match(text) or name.lower().removesuffix(".gz").endswith((".json", ".jsonl", ".ndjson")):
         from gaintree.table.formats.json_rows import read_json
 
-        return read_json(text, name, options, schema)
-    from gaintree.table.formats.separated import read_delimited
+        return read_json(text, name, request)
+    from gaintree.table.formats.separated import read_separated
 
-    return read_delimited(text, options, schema)
+    return read_separated(text, request)
 
 
 def _unzipped(data: bytes, name: str) -> bytes:
     import gzip
 
+    unpacked = io.BytesIO()
     try:
-        return gzip.decompress(data)
+        with gzip.open(io.BytesIO(data)) as file:
+            while block := file.read(1 << 22):
+                unpacked.write(block)
+                limits.check_unpacked(unpacked.tell(), len(data), name, "If it is a table, unpack it first.")
     except (OSError, EOFError, zlib.error):
         raise GaintreeError(f"{name} is a damaged or incomplete gzip file. Fetch or pack it again.") from None
+    return unpacked.getvalue()

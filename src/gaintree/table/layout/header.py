@@ -8,6 +8,7 @@ from gaintree.errors import GaintreeError
 from gaintree.model.provenance import Notice
 from gaintree.model.schema import Schema
 from gaintree.options.declarations import ReadOptions
+from gaintree.table.raw_table import Request
 from gaintree.table.values.dates import is_date
 from gaintree.table.values.markers import ANSWERS, is_marker
 from gaintree.table.values.numbers import is_number, read_number
@@ -15,7 +16,7 @@ from gaintree.table.values.spelling import name_key
 
 Rows = Sequence[Sequence[str]]
 _COLUMNS = 60
-"""Enough to judge by."""
+"""The most columns that vote."""
 _ENOUGH = 8
 """Rows in which a word of the first row would be likely to recur, if that row were data."""
 _DECISIVE = 1000
@@ -33,20 +34,22 @@ class Votes(NamedTuple):
         return self.header >= _DECISIVE
 
 
-def has_header(
-    first: Sequence[str], below: Rows, options: ReadOptions, schema: Schema | None, notices: list[Notice]
-) -> bool:
+def has_header(first: Sequence[str], below: Rows, request: Request, notices: list[Notice]) -> bool:
+    options, schema = request.options, request.schema
     keys = {name_key(cell) for cell in first}
     if schema and {name_key(name) for name in schema.names} <= keys:
         return True
     if options.header is not None:
         return options.header
     votes = vote(first, below)
-    plain = votes.plainly_header or (votes.header > 2 and not votes.data and len(below) >= _ENOUGH)
+    likely = votes.header > 2 and not votes.data and len(below) >= _ENOUGH
+    if schema and any(not set(first).isdisjoint(column.categories) for column in schema.attributes):
+        likely = False
+    certain = votes.plainly_header or likely
     if given := given_names(options):
-        return plain or 2 * len(keys.intersection(map(name_key, given))) > len(given)
+        return certain or 2 * len(keys.intersection(map(name_key, given))) > len(given)
     if schema:
-        return plain or schema.header or not keys.isdisjoint(map(name_key, schema.names))
+        return certain or schema.header or not keys.isdisjoint(map(name_key, schema.names))
     if options.target is not None and name_key(options.target) in keys:
         return True
     if votes.header < votes.data:
@@ -57,43 +60,58 @@ def has_header(
     return True
 
 
+def bare(cells: Sequence[str]) -> list[str]:
+    """Without blanks around them, or the byte-order mark that a joined file begins with."""
+    return [cell.strip().removeprefix("\ufeff") for cell in cells]
+
+
 def _is_value(text: str) -> bool:
     return is_number(text) or is_date(text)
 
 
 def vote(first: Sequence[str], below: Rows) -> Votes:
-    """A name is seldom a value of its own column, and a value is still more seldom alone of its kind."""
-    tops = [cell.strip() for cell in first]
-    if len(filled := list(filter(None, tops))) > 2 and filled == list(map(str, range(len(filled)))):
-        return Votes(_DECISIVE, 1)  # What pandas writes for an array.
-    rows = [row for row in below if len(row) >= len(first) or not tops[-1]]
-    others = [row for row in rows if row != first]
-    # A few copies of the row may be the headers of files that were joined on.
-    copied = len(rows) > len(others) and not (
-        len(first) > 2 and rows[0] != first and len(others) >= 8 * (len(rows) - len(others))
-    )
+    """Each column compares its first cell with the cells below it, and votes for names or for data."""
+    tops = bare(first)
+    filled = list(filter(None, tops))
+    if len(filled) > 2 and filled == list(map(str, range(len(filled)))):
+        return Votes(_DECISIVE, 1)  # pandas names the columns of an array 0, 1, 2 and so on.
+    rows = [bare(row) for row in below if len(row) >= len(first) or not tops[-1]]
+    others = [row for row in rows if row != tops]
+    copies = len(rows) - len(others)
+    # A few copies of the first row may be the headers of joined files. Otherwise they show that it is data.
+    joined = len(first) > 2 and bool(rows) and rows[0] != tops and len(others) >= 8 * copies
+    recurs = copies > 0 and not joined
+    # Rising numbers, such as years or wavelengths, may be names.
     numbers = [read_number(top)[0] for top in tops[:_COLUMNS] if is_number(top)]
-    rising = len(numbers) > 2 and all(a < b for a, b in pairwise(numbers))  # Years or wavelengths.
-    header, data = 0, int(rising)
+    rising = len(numbers) > 2 and all(a < b for a, b in pairwise(numbers))
+    votes = [Votes(0, int(rising))]
     last = len(tops) - 1
     for place in {*range(min(last, _COLUMNS)), last}:
-        top = tops[place]
-        cells = [row[place].strip() for row in others if place < len(row)]
-        known = [cell for cell in cells if not is_marker(cell)]
-        numeric = bool(known) and all(map(_is_value, set(known)))
-        if not top or (rising and place < last and is_number(top)):
-            continue
-        if numeric and not (_is_value(top) or is_marker(top)):
-            header += _DECISIVE
-        elif numeric or copied or top in cells:
-            data += 3 if numeric and not top.isdigit() else 1
-        elif known and len(top) > 1 and all(cell.lower() in ANSWERS for cell in (top, *known)):
-            data += 1
-        elif known and place == last and top.lower() in _TARGETS:
-            header += _DECISIVE
-        elif known and 2 * len(set(known)) <= len(known) and not is_marker(top):
-            header += 3 if place == last else 2
-    return Votes(header, data)
+        if tops[place] and not (rising and place < last and is_number(tops[place])):
+            cells = [row[place] for row in others if place < len(row)]
+            votes.append(_column_vote(tops[place], cells, is_last=place == last, row_recurs=recurs))
+    return Votes(sum(each.header for each in votes), sum(each.data for each in votes))
+
+
+def _column_vote(top: str, cells: Sequence[str], *, is_last: bool, row_recurs: bool) -> Votes:
+    known = [cell for cell in cells if not is_marker(cell)]
+    if known and all(map(_is_value, set(known))):
+        if not (_is_value(top) or is_marker(top)):
+            return Votes(_DECISIVE, 0)
+        return Votes(
+            0, 1 if top.isdigit() else 3
+        )  # A whole number is sometimes a name; a fraction hardly ever.
+    if row_recurs or top in cells:
+        return Votes(0, 1)
+    if not known:
+        return Votes(0, 0)
+    if len(top) > 1 and all(cell.lower() in ANSWERS for cell in (top, *known)):
+        return Votes(0, 1)
+    if is_last and top.lower() in _TARGETS:
+        return Votes(_DECISIVE, 0)
+    if 2 * len(set(known)) <= len(known) and not is_marker(top):  # The other values recur, and this does not.
+        return Votes(3 if is_last else 2, 0)
+    return Votes(0, 0)
 
 
 def given_names(options: ReadOptions) -> list[str]:
@@ -107,7 +125,7 @@ def are_replaced(names: Sequence[str], options: ReadOptions, schema: Schema | No
 
 
 def known_names(width: int, options: ReadOptions, schema: Schema | None) -> list[str] | None:
-    """From --names or from the model's training table, with or without the target, if that many fit."""
+    """The names of --names or of the model's table, with or without the target, if there are that many."""
     choices = [given_names(options)]
     if schema:
         choices += [list(schema.positions)]
