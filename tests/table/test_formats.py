@@ -83,10 +83,10 @@ def test_every_way_of_saving_gives_the_same_audit(read, tmp_path, name, way):
         column.categories for column in clean.schema.attributes
     ]
     assert (found.schema.classes, found.identifiers) == (clean.schema.classes, clean.identifiers)
-    to_predict = read(source, against=clean)
+    to_predict = read(source, against=clean, decimal="comma" if way == "semicolons" else None)
     assert len(to_predict.dataset) == len(clean.dataset) + (way == "titled")  # Its Total could be a row.
     assert {name: cells[: len(clean.dataset)] for name, cells in to_predict.values.items()} == clean.values
-    assert read(table(name), against=found).values == clean.values
+    assert read(table(name), against=found, decimal="point").values == clean.values
     assert found.dataset.cells().height == len(clean.dataset)
     if isinstance(source, bytes):
         (tmp_path / "saved").write_bytes(source)

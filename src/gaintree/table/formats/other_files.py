@@ -22,7 +22,7 @@ _BY_FIRST_BYTES = [
     (rb"Obj\x01", "an Avro file", _EXPORT),
     (rb"ORC[\0-\x08\n\x11]", "an ORC file", _EXPORT),
     (rb"SQLite format 3\0", "an SQLite database", _EXPORT),
-    (rb"(?s:.{8})DUCK[^ -~]", "a DuckDB database", _EXPORT),
+    (rb"(?s:.{8})DUCK.\0\0\0", "a DuckDB database", _EXPORT),
     (rb"\0\x01\0\0Standard (Jet|ACE)", "an Access database", _EXPORT),
     (rb"7z\xbc\xaf", "a 7z archive", _UNPACK),
     (rb"Rar!\x1a", "a RAR archive", _UNPACK),

@@ -96,12 +96,12 @@ def _from_text(text: str, name: str, request: Request) -> RawTable:
 def _unzipped(data: bytes, name: str) -> bytes:
     import gzip
 
-    unpacked = io.BytesIO()
+    packed, unpacked = io.BytesIO(data), io.BytesIO()
     try:
-        with gzip.open(io.BytesIO(data)) as file:
+        with gzip.open(packed) as file:
             while block := file.read(1 << 22):
                 unpacked.write(block)
-                limits.check_unpacked(unpacked.tell(), len(data), name, "If it is a table, unpack it first.")
+                limits.check_unpacked(unpacked.tell(), packed.tell(), name, "If it is a table, unpack it first.")
     except (OSError, EOFError, zlib.error):
         raise GaintreeError(f"{name} is a damaged or incomplete gzip file. Fetch or pack it again.") from None
     return unpacked.getvalue()
