@@ -22,10 +22,12 @@ def category_value(column: Column, cell: str) -> str:
     meanings = _guessed_forms(written) | listed | {each: read(each) or "" for each in USUAL_MARKERS}
     meanings |= dict(column.labels) | dict(column.spellings)
 
-    branches = [
+    exact = dict.fromkeys(each for each in column.categories if meanings.get(each, each) == each)
+    branches = [f"WHEN {cell} IN {texts(exact)} THEN {cell}"] if exact else []
+    branches += [
         f"WHEN {cell} = {text(form)} THEN {text(meaning)}"
         for form, meaning in sorted(meanings.items())
-        if meaning and (meaning != form or form in USUAL_MARKERS)
+        if meaning and form not in exact
     ]
     own = sorted(form for form, meaning in meanings.items() if not meaning and form not in USUAL_MARKERS)
     is_own = f" OR {cell} IN {texts(own)}" if own else ""
