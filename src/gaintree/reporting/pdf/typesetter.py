@@ -20,7 +20,6 @@ from gaintree.runtime.child_process import ParentProcess
 NO_DATE = datetime(2000, 1, 1)
 """An attachment must have a date, and today's would change the bytes."""
 
-POINTS_PER_PIXEL = 0.75
 MISSING_GLYPH = re.compile(r"\.notdef glyph.*\(U\+([0-9A-F]+)\)", re.DOTALL)
 """WeasyPrint's warning about a character that no font has."""
 
@@ -43,15 +42,11 @@ class Typesetter:
         """Parse the built-in style sheet and find its fonts before the first job needs them."""
         css = files("gaintree_templates") / "css"
         sheet = "".join((css / name).read_text(encoding="utf-8") for name in ("base.css", "print.css"))
-        self.run(Job('<p id="end">≤ <b>0</b>', sheet, locate="end"))
+        self._lay_out(Job("<p>≤ <b>0</b>", sheet))
 
     def run(self, job: Job) -> Result:
         self.log.flush()
-        page = self.weasyprint.HTML(string=job.html, url_fetcher=self.fetcher)
-        document = page.render(self.fonts, stylesheets=[self.style_sheet(job.css)], pdf_tags=True)
-        if job.locate:
-            return Result(position=document.pages[-1].anchors[job.locate][1] * POINTS_PER_PIXEL)
-        pdf = document.write_pdf(pdf_tags=True, attachments=self._attachments(job))
+        pdf = self._lay_out(job).write_pdf(pdf_tags=True, attachments=self._attachments(job))
         warnings, missing = [], ""
         for message in dict.fromkeys(record.getMessage() for record in self.log.buffer):
             if glyph := MISSING_GLYPH.match(message):
@@ -59,6 +54,10 @@ class Typesetter:
             else:
                 warnings.append(message)
         return Result(pdf, warnings=tuple(warnings), missing_characters=missing)
+
+    def _lay_out(self, job: Job) -> Any:
+        page = self.weasyprint.HTML(string=job.html, url_fetcher=self.fetcher)
+        return page.render(self.fonts, stylesheets=[self.style_sheet(job.css)], pdf_tags=True)
 
     def _parse(self, css: str) -> Any:
         return self.weasyprint.CSS(string=css, url_fetcher=self.fetcher, font_config=self.fonts)
@@ -123,8 +122,7 @@ def serve(parent: ParentProcess) -> None:
             parent.answer(typesetter.run(job))
         except Exception as error:
             parent.answer(Result(failure="crash", cause=repr(error)))
-        if not job.locate:
-            gc.collect()
+        gc.collect()
 
 
 if __name__ == "__main__":

@@ -101,7 +101,9 @@ def _unzipped(data: bytes, name: str) -> bytes:
         with gzip.open(packed) as file:
             while block := file.read(1 << 22):
                 unpacked.write(block)
-                limits.check_unpacked(unpacked.tell(), packed.tell(), name, "If it is a table, unpack it first.")
+                limits.check_unpacked(
+                    unpacked.tell(), packed.tell(), name, "If it is a table, unpack it first."
+                )
     except (OSError, EOFError, zlib.error):
         raise GaintreeError(f"{name} is a damaged or incomplete gzip file. Fetch or pack it again.") from None
     return unpacked.getvalue()
