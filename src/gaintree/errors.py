@@ -8,7 +8,7 @@ class GaintreeError(ValueError):
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:
-    """A sentence that offers the nearest known name, or lists the first few."""
+    """A sentence that suggests the most similar known name, or else lists the first few."""
     from difflib import get_close_matches
 
     by_folded = {each.casefold(): each for each in known}

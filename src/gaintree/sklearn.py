@@ -2,21 +2,23 @@
 
 from collections.abc import Sequence
 from numbers import Integral
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import _safe_indexing, check_consistent_length, check_random_state
+from sklearn.utils import _safe_indexing, check_array, check_consistent_length, check_random_state
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted, validate_data
 
-from gaintree.analysis.importance import importance
-from gaintree.api.fitting import fit_columns
-from gaintree.api.importers.scikit_learn import target_name
-from gaintree.api.predicting import router_for
-from gaintree.learn.predict import Router
+from gaintree.api.boundary import public
+from gaintree.api.fitting import fit_dataset
+from gaintree.api.importers.scikit_learn import encode
+from gaintree.api.predicting import route_table
+from gaintree.errors import GaintreeError
 from gaintree.model.arrays import Floats
-from gaintree.options.declarations import Algorithm, CriterionName, Pruning
+from gaintree.options.conversion import pick
+from gaintree.options.declarations import Algorithm, CriterionName, Pruning, ReadOptions
+from gaintree.table.joining import name_of
 
 
 class GainTreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -24,14 +26,13 @@ class GainTreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     The parameters are the options of `gaintree.fit`; `random_state` is its `seed`. After fitting,
     `tree_` is a `gaintree.Tree`, for `gaintree.report`, `gaintree.diagram` and `tree_.audit()`.
-    Sample weights that average under 1, as a booster's do, are scaled to average 1.
     """
 
     def __init__(
         self,
         algorithm: Algorithm = "id3",
         *,
-        criterion: CriterionName | None = None,
+        criterion: CriterionName | Literal["entropy"] | None = None,
         prune: Pruning | None = None,
         max_depth: int | None = None,
         min_rows: float | None = None,
@@ -56,8 +57,9 @@ class GainTreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.missing = missing
         self.random_state = random_state
 
+    @public()
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        options = self.get_params() | {"target": target_name(y)}
+        options = self.get_params() | {"target": name_of(y)}
         seed = options.pop("random_state")
         options["seed"] = seed if isinstance(seed, Integral) else check_random_state(seed).randint(2**31)
         y = validate_data(self, y=y)
@@ -67,31 +69,36 @@ class GainTreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.classes_, labels = np.unique(y, return_inverse=True)
         weights = None
         if sample_weight is not None:
-            weights = _check_sample_weight(sample_weight, labels, dtype=np.float64, ensure_non_negative=True)
+            weights = _checked_weights(sample_weight, len(labels))
             kept = np.flatnonzero(weights)
             X, labels, weights = _safe_indexing(X, kept), labels[kept], weights[kept]
-            weights = weights / min(weights.mean(), 1)
         if hasattr(X, "set_axis") and not hasattr(self, "feature_names_in_"):
             X = X.set_axis([f"x{at}" for at in range(X.shape[1])], axis=1)
-        self.tree_ = fit_columns(X, labels, [str(each) for each in self.classes_], weights, options)
+        self.tree_ = fit_dataset(
+            encode(X, labels, self.classes_, weights, pick(ReadOptions, options)), options
+        )
         return self
 
+    @public()
     def predict(self, X: Any) -> Any:
         labels = self._router(X).classes()
         return self.classes_[labels]
 
-    def predict_proba(self, X: Any) -> Floats:
+    @public()
+    def predict_proba(self, X: Any) -> Any:
         return self._router(X).probabilities()
 
     @property
     def feature_importances_(self) -> Floats:
         check_is_fitted(self)
-        return importance(self.tree_.record)
+        shares = self.tree_.importances()
+        return np.array([shares[name] for name in self.tree_.record.schema.names])
 
-    def _router(self, X: Any) -> Router:
+    def _router(self, X: Any) -> Any:
         check_is_fitted(self)
         X = self._checked(X, reset=False)
-        return router_for(self.tree_.record, X if hasattr(self, "feature_names_in_") else np.asarray(X), {})
+        rows = X if hasattr(self, "feature_names_in_") else np.asarray(X)
+        return route_table(self.tree_.record, rows, {}, "en")
 
     def _checked(self, X: Any, reset: bool) -> Any:
         """A frame is left as it is, so that each column keeps its type."""
@@ -110,3 +117,13 @@ class GainTreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = tags.input_tags.string = True
         return tags
+
+
+def _checked_weights(sample_weight: Any, rows: int) -> Floats:
+    given = np.full(rows, sample_weight) if np.isscalar(sample_weight) else sample_weight
+    weights: Floats = check_array(
+        given, ensure_2d=False, dtype=np.float64, ensure_non_negative=True, input_name="sample_weight"
+    )
+    if weights.shape != (rows,) or not weights.any():
+        raise GaintreeError("sample_weight must have one weight for each row, and they cannot all be zero.")
+    return weights

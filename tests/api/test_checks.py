@@ -4,7 +4,7 @@ import pickle
 
 import polars as pl
 import pytest
-from support import table
+from support import table, write
 
 import gaintree
 
@@ -94,7 +94,7 @@ def test_an_impossible_order_is_refused(order, cause):
         gaintree.fit(table("play-tennis"), force=order)
 
 
-def test_diff_finds_where_trees_part():
+def test_diff_finds_where_trees_differ():
     lenses = table("lenses")
     full, shallow = gaintree.fit(lenses), gaintree.fit(lenses, max_depth=2)
     difference = gaintree.diff(full, shallow, lenses)
@@ -116,7 +116,7 @@ def test_results_print_as_words():
     assert "0.549" in repr(gaintree.diff(tree, gaintree.fit(lenses, force="0=age")))
     assert "0.549" in repr(tree.node())
     assert "0.770" in tree.node(1)._repr_html_()
-    assert tree.findings()[0].startswith("2 splits rest on fewer than 5 rows")
+    assert tree.findings()[0].startswith("2 splits were each chosen from fewer than 5 rows")
     assert tree.study_of(6).splits[6] == tree.study().splits[6]
 
 
@@ -162,3 +162,18 @@ def test_a_number_against_a_category_is_a_difference_of_branches():
     rows = {"k": [1, 2, 3] * 2, "y": list("abb") * 2}
     difference = gaintree.diff(gaintree.fit(rows), gaintree.fit(rows, categorical="k"))
     assert [each.reason for each in difference.partings] == ["branches"]
+
+
+def test_verify_leaves_out_a_totals_row_as_training_did(tmp_path):
+    path = write(tmp_path, "kind,n,y / p,1,a / p,2,a / q,3,b / q,5,b / Total,11,11")
+    tree = gaintree.fit(path, target="y")
+    assert tree.record.provenance.rows == 4
+    assert gaintree.verify(tree, path)
+
+
+def test_verify_refuses_a_table_without_the_weights():
+    rows = {"k": list("pqq"), "y": list("abb")}
+    tree = gaintree.fit(rows | {"n": [1, 2, 3]}, target="y", weight="n")
+    assert gaintree.verify(tree, rows | {"count": [1, 2, 3]}, weight="count")
+    with pytest.raises(gaintree.GaintreeError, match="no column 'n'"):
+        gaintree.verify(tree, rows)

@@ -74,7 +74,7 @@ def test_from_sklearn_is_the_same_tree(load, gaps, parameters):
         X = X.mask(np.random.default_rng(0).random(X.shape) < 0.15)
     model = DecisionTreeClassifier(random_state=0, **parameters).fit(X[::2], y[::2])
     tree = gaintree.from_sklearn(model, X[::2], y[::2], resamples=5)
-    assert tree.predict(X) == [str(label) for label in model.predict(X)]
+    assert tree.predict(X) == model.predict(X).tolist()
     assert tree.predict_proba(X) == pytest.approx(model.predict_proba(X))
     impurities = [node.gini if model.criterion == "gini" else node.entropy for node in nodes_of(tree)]
     assert sorted(impurities) == pytest.approx(sorted(model.tree_.impurity))
@@ -147,3 +147,47 @@ def test_numbered_columns_keep_their_types():
     model = GainTreeClassifier(random_state=np.int64(3)).fit(X, [0, 1, 0] * 2)
     assert (model.tree_.record.split_count, model.tree_.record.settings.seed) == (1, 3)
     assert model.predict(X).tolist() == [0, 1, 0] * 2
+
+
+@pytest.mark.parametrize("centre", [0, 1e-3, 1, -300, 2**24, 1.7e9, -1.7e12, 1e20, 1e30])
+def test_from_sklearn_routes_new_rows_as_the_model_does(centre):
+    random = np.random.default_rng(0)
+    spread = max(abs(centre) * 1e-4, 1e-3)
+    X, new = (centre + spread * random.normal(size=(rows, 2)) for rows in (300, 3000))
+    y = random.integers(3, size=300)
+    model = DecisionTreeClassifier(random_state=0).fit(X, y)
+    tree = gaintree.from_sklearn(model, X, y)
+    # The hardest rows lie on a threshold, ours or the model's, or on the next number either side of it.
+    cuts = np.append(model.tree_.threshold[model.tree_.feature >= 0], tree.record.nodes.threshold)
+    cuts = cuts[~np.isnan(cuts)]
+    edges = np.concatenate([cuts, np.nextafter(cuts, np.inf), np.nextafter(cuts, -np.inf)])
+    new = np.vstack([new, random.choice(edges, (6000, 2))])
+    assert tree.predict(new) == model.predict(new).tolist()
+
+
+@pytest.mark.parametrize("class_weight", [None, "balanced", {0: 2, 1: 1, 2: 0}])
+@pytest.mark.parametrize(
+    "weights", [None, np.arange(130) % 4, np.linspace(0.1, 3, 130)], ids=["none", "whole", "real"]
+)
+def test_a_weighted_model_is_called_weighted_and_verifies(tmp_path, class_weight, weights):
+    iris = datasets.load_iris(as_frame=True).frame[:130]
+    X, y = iris.drop(columns="target"), iris["target"]
+    model = DecisionTreeClassifier(max_depth=3, class_weight=class_weight, random_state=0).fit(X, y, weights)
+    tree = gaintree.from_sklearn(model, X, y, weights, folds=0, resamples=0)
+    assert tree.record.schema.weighted == (class_weight is not None or weights is not None)
+    saved = tree.save(tmp_path / "model.json")
+    assert gaintree.verify(saved, X, y=y, weight=weights)
+    if weights is not None:
+        assert gaintree.verify(saved, iris.assign(w=weights), weight="w")
+        assert not gaintree.verify(saved, iris, weight=weights[::-1])
+        with pytest.raises(gaintree.GaintreeError, match="grown with weights"):
+            gaintree.verify(saved, iris)
+
+
+@pytest.mark.parametrize("weights", [np.arange(435) % 3, np.full(435, 1 / 512)], ids=["counts", "light"])
+def test_a_weighted_estimator_verifies(vote, weights):
+    X, y = vote
+    tree = GainTreeClassifier("c45").fit(X, y, weights).tree_
+    assert gaintree.verify(tree, X, y=y, weight=weights)
+    with pytest.raises(gaintree.GaintreeError, match="grown with weights"):
+        gaintree.verify(tree, X, y=y)

@@ -34,9 +34,16 @@ def succeed(*arguments):
     return result
 
 
+def without_target_notice(err):
+    """Standard error without the line that names the target whenever --target is not given."""
+    lines = err.splitlines(keepends=True)
+    return "".join(line for line in lines if line.startswith("gaintree: ") or "--target" not in line)
+
+
 def refusal(*arguments):
     """The one line that bad input gets."""
     status, out, err = gaintree(*arguments)
+    err = without_target_notice(err)
     assert (status, out, err.count("\n")) == (2, "", 1), err
     assert "Internal fault" not in err
     return err

@@ -1,15 +1,17 @@
 import csv
 import io
 import json
+import os
 import shlex
 import subprocess
 from pathlib import Path
 
 import pytest
-from cli.running import COMMAND, gaintree, imported_by, succeed
+from cli.running import COMMAND, gaintree, imported_by, refusal, succeed
 from support import ROOT, write
 
 from gaintree import __version__
+from gaintree.cli import parameters
 from gaintree.cli.program import COMMANDS
 
 LENSES = "data/lenses.csv"
@@ -150,3 +152,62 @@ def test_diff():
     assert "astigmatic" in out
     assert gaintree("diff", "m.json", LENSES, LENSES, "--max-depth", "1", "-o", "d.json").status == 1
     assert json.loads(Path("d.json").read_text())["changed"] == 7
+
+
+@pytest.mark.parametrize(
+    "command", ["report --format md", "diagram", "audit", "fit", "rules", f"diff {LENSES}"]
+)
+def test_one_line_names_the_default_target(command):
+    lines = succeed(*command.split(), LENSES).err.splitlines()
+    assert ["lenses" in line for line in lines if "--target" in line] == [True]
+    assert "--target" not in succeed(*command.split(), LENSES, "--target", "lenses").err
+
+
+def test_a_batch_names_each_target():
+    err = succeed("report", LENSES, "data/play-tennis.csv", "--format", "md", "--folds", 0).err
+    named = [Path(line.partition(": ")[0]).name for line in err.splitlines() if "--target" in line]
+    assert sorted(named) == ["lenses.csv", "play-tennis.csv"]
+
+
+def test_a_row_whose_column_has_a_comma(folder):
+    table = write(folder, '"Size, m2",y / 10,small / 20,small / 60,large / 70,large')
+    by_value = succeed("diagram", table, "--row", "Size, m2=60", "-o", "-").out
+    assert by_value == succeed("diagram", table, "--row", "3", "-o", "-").out
+
+
+def test_wildcards_are_expanded_where_the_shell_leaves_them(monkeypatch, folder):
+    monkeypatch.setattr(parameters, "SHELL_EXPANDS_WILDCARDS", False)
+    Path("in [1]").mkdir()
+    for name in ("a.csv", "b.csv"):
+        write(folder / "in [1]", "k,y / p,u / p,u / *,v / q,v", name)
+    succeed("report", "in [1]/*.csv", "--format", "md", "--missing", "*")
+    assert sorted(path.name for path in Path("reports").glob("*.md")) == ["a.md", "b.md"]
+    assert "tear" in succeed("rules", "data/lens?s.csv").out
+    assert "matches 2 files" in refusal("rules", "in [1]/*.csv")
+    assert "*.tsv" in refusal("rules", "*.tsv")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs the C locale")
+def test_chinese_arguments_in_the_c_locale(folder):
+    table = write(folder, "天气,打球,日期 / 晴,是,一 / 晴,是,二 / 雨,否,一 / 雨,否,二", "表.csv")
+    locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    arguments = [
+        "report",
+        table,
+        "--title",
+        "今日天气",
+        "--target",
+        "打球",
+        "--ignore",
+        "日期",
+        "-o",
+        "报告.html",
+    ]
+    subprocess.run([*COMMAND, *arguments], env=os.environ | locale, check=True)
+    assert "今日天气" in Path("报告.html").read_text("utf-8")
+
+
+def test_an_argument_that_is_not_text():
+    undecodable = "天气".encode("gbk").decode(errors="surrogateescape")
+    assert "--title is not valid text" in refusal("report", LENSES, "--title", undecodable)
+    assert "--ignore is not valid text" in refusal("report", LENSES, "--ignore", undecodable)

@@ -188,7 +188,14 @@ def test_a_file_name_cannot_steer_the_terminal():
 
 
 @posix
-@pytest.mark.parametrize("arguments", [["--help"], ["audit", LENSES], ["audit", "data/vote.csv", "--json"]])
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["--help"],
+        ["audit", LENSES, "--target=lenses"],
+        ["audit", "data/vote.csv", "--target=Class", "--json"],
+    ],
+)
 def test_a_closed_pipe_is_silent(arguments):
     reader, writer = os.pipe()
     os.close(reader)
@@ -206,7 +213,9 @@ def test_no_standard_streams():
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
 def test_a_full_disk():
     with Path("/dev/full").open("w") as full:
-        done = subprocess.run([*COMMAND, "rules", LENSES], stdout=full, stderr=subprocess.PIPE)
+        done = subprocess.run(
+            [*COMMAND, "rules", LENSES, "--target=lenses"], stdout=full, stderr=subprocess.PIPE
+        )
     assert (done.returncode, done.stderr) == (2, b"gaintree: No space left on device.\n")
 
 
@@ -222,3 +231,29 @@ def test_an_interruption(name):
         _, err = process.communicate()
     assert (process.returncode, err.strip()) == (130, b"gaintree: interrupted.")
     assert [path.name for path in Path().iterdir()] == ["data"]
+
+
+@posix
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        f"diagram {LENSES} -o loop.svg",
+        f"diagram {LENSES} -o loop.svg/a.svg",
+        f"report {LENSES} data/vote.csv -o loop.svg/",
+        f"report {LENSES} --format md --notes loop.svg",
+        "rules loop.svg",
+        "build",
+        "build loop.svg",
+    ],
+)
+def test_a_loop_of_links(arguments):
+    Path("loop.svg").symlink_to("loop.svg")
+    Path("gaintree.toml").write_text(f'[datasets.a]\ntable = "{LENSES}"\ndiagram = "loop.svg"')
+    assert "loop.svg" in refusal(*arguments.split())
+
+
+@posix
+def test_a_loop_of_links_among_several_tables():
+    Path("loop.csv").symlink_to("loop.csv")
+    status, _, err = gaintree("report", LENSES, "loop.csv", "--format", "md")
+    assert (status, "Internal fault" in err, Path("reports/lenses.md").exists()) == (2, False, True)

@@ -6,13 +6,13 @@ from cli.running import COMMAND, on_terminal, succeed
 from support import write
 
 
-def with_patience(seconds):
-    script = f"from gaintree.cli import main, status; status.PATIENCE = {seconds}; main()"
-    return [sys.executable, "-c", script, "rules", "data/lenses.csv"]
+def with_delay(seconds):
+    script = f"from gaintree.cli import main, status; status.DELAY = {seconds}; main()"
+    return [sys.executable, "-c", script, "rules", "data/lenses.csv", "--target=lenses"]
 
 
 def test_slow_work_shows_progress_and_clears_it():
-    status, screen = on_terminal(with_patience(0))
+    status, screen = on_terminal(with_delay(0))
     progress, _, results = screen.rpartition(b"\r\x1b[K")
     assert status == 0
     assert b" s  " in progress
@@ -20,10 +20,10 @@ def test_slow_work_shows_progress_and_clears_it():
 
 
 def test_quick_work_and_pipes_show_none():
-    status, screen = on_terminal(with_patience(1000))
+    status, screen = on_terminal(with_delay(1000))
     assert status == 0
     assert b"\x1b" not in screen
-    assert subprocess.run(with_patience(0), capture_output=True, check=True).stderr == b""
+    assert subprocess.run(with_delay(0), capture_output=True, check=True).stderr == b""
 
 
 def test_a_terminal_that_is_not_utf8():

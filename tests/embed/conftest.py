@@ -23,7 +23,7 @@ def fits(monkeypatch):
     class Fits(list):
         def restart(self):
             self.clear()
-            store._held.cache_clear()
+            store._tree_slot.cache_clear()
 
     seen, fit = Fits(), fitting.fit
     monkeypatch.setattr(

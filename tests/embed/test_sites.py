@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+from xml.etree import ElementTree
 
 import pytest
 from support import write
@@ -154,3 +155,26 @@ def test_sphinx_fails_until_every_fault_is_mended(book):
         )
     (book / "index.rst").write_text(outside)
     ok(sphinx("html", "-W", "-D", "gaintree_allow=.."))
+
+
+def test_sphinx_epub_is_well_formed(book):
+    ok(sphinx("epub"))
+    page = ElementTree.parse(book / "_build/epub/index.xhtml")
+    assert len(page.findall(".//{http://www.w3.org/2000/svg}svg")) == 2
+    assert len(page.findall(".//{http://www.w3.org/1999/xhtml}table")) == 2
+
+
+@pytest.mark.parametrize(
+    "option",
+    [":ignore: [tear rate, age]", "---\nignore: [tear rate, 'age']\n---", ":ignore: tear rate, age"],
+)
+def test_myst_takes_a_list(project, option):
+    (project / "conf.py").write_text(
+        'extensions = ["myst_parser", "gaintree.embed.sphinx"]\ninclude_patterns = ["*.md"]'
+    )
+    (project / "index.md").write_text(f"# Trees\n\n```{{gaintree}} data/lenses.csv\n{option}\n```\n")
+    built = sphinx("html", "-W")
+    ok(built)
+    assert "--target" in built.stderr
+    html = (project / "_build/html/index.html").read_text("utf-8")
+    assert ("astigmatic" in html, "tear rate" in html, "young" in html) == (True, False, False)

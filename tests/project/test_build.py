@@ -181,3 +181,28 @@ def test_a_faulty_project_file_changes_nothing(old, new, advice):
     before = snapshot()
     assert advice in refusal("build")
     assert snapshot() == before
+
+
+@pytest.mark.parametrize(
+    "markup", ["![a](my%20(1).svg)", '<img src="my (1).svg">', "![a][b]\n\n[b]: my%20(1).svg"]
+)
+def test_a_picture_in_the_notes_is_an_input(markup):
+    Path("notes.md").write_text(markup)
+    Path("my (1).svg").write_text("<svg/>")
+    Path("one.toml").write_text(
+        '[datasets.a]\ntable = "data/lenses.csv"\nnotes = "notes.md"\nreport = "a.html"'
+    )
+    succeed("build", "one.toml")
+    assert "data:image/svg" in Path("a.html").read_text("utf-8")
+    succeed("build", "one.toml", "--check")
+    Path("my (1).svg").write_text("<svg></svg>")
+    assert "my (1).svg changed" in gaintree("build", "one.toml", "--check").out
+
+
+def test_another_tools_lock_is_spared():
+    Path("uv.toml").write_text('[datasets.a]\ntable = "data/lenses.csv"\nrules = "a.txt"')
+    for _ in range(2):
+        succeed("build", "uv.toml", "--all")
+    Path("uv.lock").write_text("version = 1")
+    assert "not made by gaintree" in refusal("build", "uv.toml")
+    assert Path("uv.lock").read_text() == "version = 1"

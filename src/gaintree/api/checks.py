@@ -10,35 +10,51 @@ from msgspec import structs
 
 from gaintree.analysis.difference import partings
 from gaintree.analysis.verification import first_mismatch, rows_digest
-from gaintree.api.fitting import is_model_file, load, path_of, read_labelled, tree_from
-from gaintree.api.predicting import router_for
+from gaintree.api.boundary import public
+from gaintree.api.context import FitContext
+from gaintree.api.fitting import is_grown, language_of, load, tree_from
+from gaintree.api.predicting import route_table
 from gaintree.api.results import ShownDifference, ShownVerification
-from gaintree.api.tree import Tree, Workshop
+from gaintree.api.tables import is_in_memory, path_of, read_second_table, with_notices_logged
+from gaintree.api.tree import Tree
 from gaintree.errors import GaintreeError
 from gaintree.learn.forcing import with_forced_splits
 from gaintree.learn.grow.dictated import script_of
 from gaintree.learn.learner import Learner
 from gaintree.learn.training import Training
-from gaintree.model.comparison import Mismatch, Verification
+from gaintree.model.comparison import Mismatch
 from gaintree.model.dataset import UNSEEN, Dataset
-from gaintree.model.record import Record, Standing
-from gaintree.options.declarations import FIT_GROUPS, LanguageOptions, ReadOptions, pick, reject_unknown
+from gaintree.model.record import Standing
+from gaintree.options.conversion import checked, pick
+from gaintree.options.declarations import FIT_GROUPS, SETTLED_BY_MODEL, LanguageOptions, ReadOptions
+from gaintree.options.fields import only
 from gaintree.runtime.progress import announce
+from gaintree.table.joining import read_against_apart
 
 LAYOUT_OPTIONS = ("sheet", "encoding", "header", "names", "separator", "decimal", "date_order")
-"""What says how a file is laid out, as against what a tree makes of it."""
+"""The options that describe the file, rather than the tree."""
 
 
-def verify(model: Any, table: Any, validation: Any = None, **options: Any) -> Verification:
-    """Grow the tree again from `table` and compare every number. The result is true if all agree."""
-    reject_unknown(options, ReadOptions, LanguageOptions)
-    tree = model if isinstance(model, Tree) else load(model)
+@public(ReadOptions, LanguageOptions, unlisted=SETTLED_BY_MODEL - {"weight"})
+def verify(
+    model: Any, table: Any, validation: Any = None, *, y: Any = None, **options: Any
+) -> ShownVerification:
+    """Grow the tree again from `table` and compare every number. The result is true if all agree.
+
+    `model` is a tree or the path of a saved model. If its classes or weights were given apart from the table,
+    pass them again as `y` and `weight`. `validation` is the table that the tree was pruned against, if any.
+    """
+    tree = (
+        tree_from(model, only(options, {"lang"}))
+        if isinstance(model, Tree)
+        else load(model, options.get("lang"))
+    )
     record = tree.record
-    given = {name: value for name, value in options.items() if value not in (None, ())}
-    reading = pick(ReadOptions, _recorded_layout(tree, table) | given)
+    weights = options.pop("weight") if is_in_memory(options.get("weight")) else None
+    reading = pick(ReadOptions, _recorded_layout(tree, table) | checked(options, ReadOptions))
     announce("Reading the table")
-    dataset = read_labelled(table, record.schema, reading)
-    assert dataset is not None
+    dataset = with_notices_logged(read_against_apart(table, y, weights, record.schema, reading), tree.lang)
+    dataset = _weighted_as_in_training(dataset, tree, reading.weight)
     mismatch = _unknown_value(dataset) or _recompute(tree, dataset, _validation(tree, validation, reading))
     hashes = record.provenance.sha256, dataset.provenance.sha256
     return ShownVerification(
@@ -46,19 +62,47 @@ def verify(model: Any, table: Any, validation: Any = None, **options: Any) -> Ve
         candidates=int((record.scores.standing < Standing.SINGLE_VALUE).sum()),
         same_bytes=hashes[0] == hashes[1] if all(hashes) else None,
         mismatch=mismatch,
-        lang=options.get("lang") or tree.lang,
+        lang=tree.lang,
     )
 
 
 def _recorded_layout(tree: Tree, table: Any) -> dict[str, Any]:
-    """The very file is read as it was then. Another may have been saved in any way, on the same sheet."""
-    layout = {name: tree.options[name] for name in LAYOUT_OPTIONS if name in tree.options}
+    """The original file is read with the original options. For any other file, only the sheet is kept."""
+    layout = only(tree.options, LAYOUT_OPTIONS)
     path = path_of(table)
     if layout and path and path.is_file() and os.access(path, os.R_OK):
         with path.open("rb") as file:
             if hashlib.file_digest(file, "sha256").hexdigest() == tree.record.provenance.sha256:
                 return layout
     return {"sheet": layout.get("sheet")}
+
+
+def _weighted_as_in_training(dataset: Dataset, tree: Tree, column: str | None) -> Dataset:
+    """Refuse a table that lacks the tree's weights, and multiply in scikit-learn's class weights."""
+    schema, by_class = tree.record.schema, tree.options.get("class_weight")
+    column = column or schema.weight
+    if dataset.weights is None and column:
+        raise GaintreeError(
+            f"The table has no column {column!r} of weights. Name the right one with --weight."
+        )
+    if dataset.weights is None and (tree.options.get("sample_weight") or (schema.weighted and not by_class)):
+        raise GaintreeError(
+            "This tree was grown with weights from outside its table. Give the same ones with --weight."
+        )
+    if not by_class or dataset.labels.min() < 0:
+        return dataset
+    try:
+        weights = (
+            np.array(by_class, float).reshape(len(schema.classes))[dataset.labels] * dataset.row_weights()
+        )
+    except (ValueError, TypeError):
+        raise GaintreeError("The model is damaged: it does not have a weight for each class.") from None
+    kept = weights > 0
+    columns = tuple(values[kept] for values in dataset.columns)
+    provenance = structs.replace(dataset.provenance, rows=int(kept.sum()))
+    return replace(
+        dataset, columns=columns, labels=dataset.labels[kept], weights=weights[kept], provenance=provenance
+    )
 
 
 def _validation(tree: Tree, source: Any, reading: ReadOptions) -> Dataset | None:
@@ -68,9 +112,9 @@ def _validation(tree: Tree, source: Any, reading: ReadOptions) -> Dataset | None
             raise GaintreeError("This tree was not pruned against a second table. Leave out --validation.")
         return None
     if source is not None:
-        return read_labelled(source, tree.record.schema, reading)
-    if isinstance(tree.basis, Workshop):
-        return tree.basis.learner.validation
+        return read_second_table(source, "validation", tree.record.schema, reading, tree.lang)
+    if isinstance(tree.context, FitContext):
+        return tree.context.learner.validation
     name = tree.options.get("validation", "FILE")
     raise GaintreeError(f"This tree was pruned against a second table. Add --validation {name}.")
 
@@ -99,7 +143,7 @@ def _recompute(tree: Tree, dataset: Dataset, validation: Dataset | None) -> Mism
     try:
         learner = with_forced_splits(learner)
     except GaintreeError:
-        # On other rows a dictated split may be impossible; the comparison then names the node.
+        # A forced split may be impossible on other rows. The comparison will then name its node.
         learner = replace(learner, script=None)
     mismatch = first_mismatch(record, learner.fit())
     recorded, recomputed = tree.rows_digest, rows_digest(learner.training)
@@ -110,24 +154,21 @@ def _recompute(tree: Tree, dataset: Dataset, validation: Dataset | None) -> Mism
     return mismatch
 
 
+@public(*FIT_GROUPS, LanguageOptions)
 def diff(first: Any, second: Any, table: Any = None, **options: Any) -> ShownDifference:
-    """Where two trees, models or tables part; and, given a table, how many rows they class differently."""
-    reject_unknown(options, *FIT_GROUPS, LanguageOptions)
-    grown = [isinstance(source, Tree) or is_model_file(source) for source in (first, second)]
-    # With no table to grow from, an option that would change a tree is refused.
-    for_grown = {name: options[name] for name in options if all(grown) and name not in LAYOUT_OPTIONS}
-    one, other = (
-        tree_from(source, for_grown if is_grown else options).record
-        for source, is_grown in zip((first, second), grown, strict=True)
-    )
-    lang = pick(LanguageOptions, options).lang
+    """Find where two trees differ. With `table`, also count the rows that they classify differently.
+
+    `first` and `second` are trees, saved models or tables. The options grow the tree of a table.
+    """
+    lang, layout = language_of(options), only(options, LAYOUT_OPTIONS)
+    # If neither is a table, the options go to `tree_from`, which refuses those that would change a tree.
+    unused = only(options, options.keys() - layout) if is_grown(first) and is_grown(second) else {}
+    one, other = (tree_from(each, unused if is_grown(each) else options).record for each in (first, second))
     found = ShownDifference(partings=partings(one, other), records=(one, other), lang=lang)
     if table is None:
         return found
-    layout = {name: options[name] for name in LAYOUT_OPTIONS if name in options}
-    differs = _classes(one, table, layout) != _classes(other, table, layout)
-    return structs.replace(found, rows=len(differs), changed=int(differs.sum()))
-
-
-def _classes(record: Record, table: Any, layout: dict[str, Any]) -> Any:
-    return np.array(record.schema.classes, dtype=object)[router_for(record, table, layout).classes()]
+    ours, theirs = (
+        np.array(record.schema.classes, dtype=object)[route_table(record, table, layout, lang).classes()]
+        for record in (one, other)
+    )
+    return structs.replace(found, rows=len(ours), changed=int((ours != theirs).sum()))

@@ -6,10 +6,13 @@ from numbers import Integral
 from pathlib import Path
 from typing import Any
 
+from gaintree.api.boundary import public
 from gaintree.api.fitting import tree_from
 from gaintree.drawing.picture import Picture, draw
 from gaintree.errors import GaintreeError
-from gaintree.options.declarations import FIT_GROUPS, DiagramOptions, pick, reject_unknown
+from gaintree.options.conversion import pick
+from gaintree.options.declarations import FIT_GROUPS, DiagramOptions
+from gaintree.runtime.control_characters import safe
 from gaintree.runtime.files import write_output
 
 FORMATS = ("svg", "dot", "png", "pdf")
@@ -23,21 +26,22 @@ class Diagram:
 
     @cached_property
     def svg(self) -> str:
-        """A whole SVG file, which can also be put inside HTML as it is."""
+        """The text of an SVG file, which can also be put directly into HTML."""
         return self._picture.svg()
 
     @cached_property
     def dot(self) -> str:
-        """A DOT file that needs nothing but Graphviz."""
+        """The text of a DOT file for Graphviz."""
         from gaintree.drawing.dot import write_dot
 
         return write_dot(self._picture)
 
     @property
     def alt(self) -> str:
-        """The picture in words."""
+        """A description of the picture, for use as alternative text."""
         return self._picture.alt
 
+    @public()
     def render(self, format: str = "svg") -> bytes:
         """The bytes of an "svg", "dot", "png" or "pdf" file."""
         if format not in FORMATS:
@@ -50,8 +54,12 @@ class Diagram:
         return print_scene(picture.scene, format, picture.planner.style.font, picture.theme.page)
 
     def save(self, path: str | os.PathLike[str]) -> Path:
-        """Write the file whose format the suffix names."""
-        return write_output(Path(path), self.render(format_of(path)), self._inputs)
+        """Write a .svg, .dot, .png or .pdf file."""
+        if (format := Path(path).suffix.lower().removeprefix(".")) not in FORMATS:
+            raise GaintreeError(
+                f"Cannot tell a diagram's format from {path}. End it in .svg, .dot, .png or .pdf."
+            )
+        return write_output(Path(path), self.render(format), self._inputs)
 
     def _repr_svg_(self) -> str:
         return self.svg
@@ -60,26 +68,16 @@ class Diagram:
         return f'<div style="overflow:auto">{self.svg}</div>'
 
     def __repr__(self) -> str:
-        return f"<Diagram: {self._picture.title}>"
+        return f"<Diagram: {safe(self._picture.title)}>"
 
 
-def format_of(path: str | os.PathLike[str]) -> str:
-    """The format that a file name asks for."""
-    if (format := Path(path).suffix.lower().removeprefix(".")) not in FORMATS:
-        raise GaintreeError(
-            f"Cannot tell a diagram's format from {path}. End it in .svg, .dot, .png or .pdf."
-        )
-    return format
-
-
+@public(DiagramOptions, *FIT_GROUPS)
 def diagram(source: Any, **options: Any) -> Diagram:
-    """Draw a tree, a saved model, or the tree that a table gives."""
-    reject_unknown(options, *FIT_GROUPS, DiagramOptions)
+    """Draw a tree, a saved model, or the tree of a table. Only a table takes the options of `fit`."""
     if isinstance(row := options.get("row"), Integral):
         options["row"] = str(row)
-    chosen = pick(DiagramOptions, options)
+    pick(DiagramOptions, options)  # Refuse a bad option before a large table is read.
     tree = tree_from(source, options)
-    if options.get("lang") is None:
-        chosen = pick(DiagramOptions, {**options, "lang": tree.lang})
-    explanation = None if chosen.row is None else tree.row_path(chosen.row)
-    return Diagram(draw(tree.record, chosen, explanation), tuple(tree.inputs))
+    chosen = pick(DiagramOptions, options | {"lang": tree.lang})
+    explanation = None if chosen.row is None else tree.row_path(chosen.row).explanation
+    return Diagram(draw(tree.record, chosen, explanation), tree.inputs)

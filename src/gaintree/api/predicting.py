@@ -1,54 +1,63 @@
-"""Reads rows against a tree's schema, and lays out what the tree makes of them."""
+"""Sends rows through a tree, and presents the predictions."""
 
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from itertools import compress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import polars as pl
 
 from gaintree.api.results import RowPath
+from gaintree.api.tables import read_rows
 from gaintree.errors import GaintreeError
-from gaintree.learn.explain import explain
 from gaintree.learn.predict import Router
 from gaintree.model import measures
 from gaintree.model.dataset import Dataset
 from gaintree.model.explanation import Explanation
 from gaintree.model.record import Record
-from gaintree.options.declarations import Language, ReadOptions, pick, reject_unknown, resolve_names
+from gaintree.model.schema import Schema, ValueType
+from gaintree.options.conversion import pick
+from gaintree.options.declarations import Language, ReadOptions
+from gaintree.options.name_lists import split_pairs
 from gaintree.runtime.progress import announce
-from gaintree.table.reading import read_against
 from gaintree.wording.words import Words
 
+if TYPE_CHECKING:
+    import polars as pl
 
-def router_for(record: Record, rows: Any, options: Mapping[str, Any]) -> Router:
+PARSERS: dict[ValueType, Callable[[str], Any]] = {
+    "text": str,
+    "integer": lambda text: int(text) if text.lstrip("-").isdecimal() else float(text),  # Such as 1e+20.
+    "float": float,
+    "boolean": lambda text: text.lower() == "true",
+}
+
+
+def typed_classes(schema: Schema) -> tuple[Any, ...]:
+    """The record holds classes as text. These have the type that the target had in its table."""
+    return tuple(map(PARSERS[schema.target.value_type], schema.classes))
+
+
+def route_table(record: Record, rows: Any, options: Mapping[str, Any], lang: Language) -> Router:
     """Columns that the tree never tests may be absent."""
-    reject_unknown(options, ReadOptions)
-    optional = list(compress(record.schema.names, ~record.tested))
+    untested = list(compress(record.schema.names, ~record.tested))
     announce("Reading the rows")
-    dataset = read_against(rows, record.schema, pick(ReadOptions, options), optional=optional)
+    dataset = read_rows(rows, record.schema, pick(ReadOptions, options), lang, optional=untested)
     announce("Predicting")
     return Router(record, dataset)
 
 
-def router_for_text(record: Record, text: str, table: Dataset | None) -> Router:
-    if table is not None:
-        if not 1 <= int(text) <= len(table):
-            raise GaintreeError(f"There is no row {int(text)}: the rows run from 1 to {len(table)}.")
-        return Router(record, table, np.array([int(text) - 1]))
+def route_numbered_row(record: Record, table: Dataset, number: int) -> Router:
+    if not 1 <= number <= len(table):
+        raise GaintreeError(f"There is no row {number}: the rows run from 1 to {len(table)}.")
+    return Router(record, table, np.array([number - 1]))
+
+
+def route_pairs(record: Record, text: str, lang: Language) -> Router:
+    """One row, written as "COL=VALUE,…"."""
     names = record.schema.names
-    next_name = "|".join(map(re.escape, names))
-    row = {}
-    for pair in re.split(rf",\s*(?=(?:{next_name}|[^,=<>]+)\s*=)", text):
-        match = re.fullmatch(rf"\s*({next_name}|[^=]+?)\s*=(.*)", pair, re.DOTALL)
-        if not match:
-            raise GaintreeError(
-                f"--row cannot be {pair!r}. Give a row's number, or COL=VALUE pairs with commas."
-            )
-        row[resolve_names([match[1]], names, "row", "attribute")[0]] = match[2].strip()
-    return Router(record, read_against(row, record.schema, ReadOptions(), optional=names))
+    row = split_pairs(text, names, "row")
+    return Router(record, read_rows(row, record.schema, ReadOptions(), lang, optional=names))
 
 
 def only_path(router: Router, lang: Language) -> RowPath:
@@ -59,29 +68,38 @@ def only_path(router: Router, lang: Language) -> RowPath:
             f"explain takes one row, not {router.count}. Use predictions(rows, explain=True)."
         )
     found = next(_explanations(router))
-    text = explanation_text(router.record, found, Words(lang))
-    return RowPath(found.prediction, found.probabilities, found.trails, text)
+    schema = router.record.schema
+    typed = dict(zip(schema.classes, typed_classes(schema), strict=True))
+    return RowPath(
+        prediction=typed[found.prediction],
+        probabilities={typed[name]: share for name, share in found.probabilities.items()},
+        explanation=found,
+        text=explanation_text(router.record, found, Words(lang)),
+    )
 
 
-def prediction_frame(router: Router, words: Words | None) -> pl.DataFrame:
-    record = router.record
-    classes = record.schema.classes
+def prediction_frame(router: Router, words: Words | None) -> "pl.DataFrame":
+    """With `words`, it has a column that explains each prediction."""
+    import polars as pl
+
+    assert router.dataset.cells is not None
+    record, cells = router.record, router.dataset.cells()
     probabilities = router.probabilities()
-    added: dict[str, Any] = {
-        "prediction": pl.Series(classes, dtype=pl.String).gather(measures.majority(probabilities))
-    }
-    added |= {f"p({name})": probabilities[:, label] for label, name in enumerate(classes)}
+    classes = pl.Series(typed_classes(record.schema), strict=False)
+    added: dict[str, Any] = {"prediction": classes.gather(measures.majority(probabilities))}
+    added |= {f"p({name})": probabilities[:, label] for label, name in enumerate(record.schema.classes)}
     if words:
         from gaintree.wording.explanation_text import explanation_text
 
         texts = [explanation_text(record, each, words, one_line=True) for each in _explanations(router)]
         added["explanation"] = pl.Series(texts, dtype=pl.String)
-    assert router.dataset.cells is not None
-    return with_columns(router.dataset.cells(), added)
+    return with_columns(cells, added)
 
 
-def with_columns(frame: pl.DataFrame, added: Mapping[str, Any]) -> pl.DataFrame:
-    """A new column never replaces one of the user's: it takes trailing underscores until its name is free."""
+def with_columns(frame: "pl.DataFrame", added: Mapping[str, Any]) -> "pl.DataFrame":
+    """If the user has a column of the same name, the added one gets underscores after its name."""
+    import polars as pl
+
     columns = []
     for name, values in added.items():
         while name in frame.columns:
@@ -91,6 +109,8 @@ def with_columns(frame: pl.DataFrame, added: Mapping[str, Any]) -> pl.DataFrame:
 
 
 def _explanations(router: Router) -> Iterator[Explanation]:
+    from gaintree.learn.explain import explain
+
     assert router.dataset.cells is not None
     cells = cache(router.dataset.cells)
     return explain(router, lambda row, column: str(cells()[row, column]).strip())

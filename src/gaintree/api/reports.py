@@ -1,17 +1,20 @@
-"""A table, a saved model or a tree goes in; a report comes out. Light to import, for `prepare_pdf`."""
+"""The report on a tree. This module must be quick to import, so that `prepare_pdf` can run early."""
 
 import os
 from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from gaintree.api.boundary import public
 from gaintree.errors import GaintreeError
-from gaintree.runtime.files import check_output, write_output
+from gaintree.options.conversion import pick
+from gaintree.options.declarations import FIT_GROUPS, ReportOptions
+from gaintree.options.fields import fields_of, only
+from gaintree.runtime.files import check_output, located, spare_others, write_output
 from gaintree.runtime.progress import announce
 
 if TYPE_CHECKING:
     from gaintree.api.tree import Tree
-    from gaintree.options.declarations import ReportOptions
     from gaintree.reporting.index import Summary
     from gaintree.reporting.scope import Medium, Scope
 
@@ -28,24 +31,24 @@ def prepare_pdf() -> None:
     client.start()
 
 
+@public(ReportOptions, *FIT_GROUPS)
 def report(source: Any, **options: Any) -> "Report":
-    """The write-up of a table, a saved model or a tree. The options are those of the command."""
+    """A report on a tree, a saved model, or the tree of a table. Only a table takes the options of `fit`."""
     from gaintree.api.fitting import tree_from
-    from gaintree.options.declarations import FIT_GROUPS, ReportOptions, pick, reject_unknown
 
-    reject_unknown(options, *FIT_GROUPS, ReportOptions)
-    pick(ReportOptions, options)  # a bad option is refused before a large table is read
+    pick(ReportOptions, options)  # Refuse a bad option before a large table is read.
     tree = tree_from(source, options)
     return Report(tree, pick(ReportOptions, {**options, "lang": tree.lang}))
 
 
 class Report:
-    """Each form is made when it is first asked for."""
+    """A report on a tree. Each format is made when it is first asked for."""
 
-    def __init__(self, tree: "Tree", options: "ReportOptions") -> None:
+    def __init__(self, tree: "Tree", options: ReportOptions) -> None:
         self.tree, self.options = tree, options
 
     @cached_property
+    @public()
     def html(self) -> str:
         """One self-contained page."""
         from gaintree.reporting.documents import html_report
@@ -53,22 +56,26 @@ class Report:
         return html_report(self._scope("html"))
 
     @cached_property
+    @public()
     def pdf(self) -> bytes:
+        """The bytes of a PDF file."""
         prepare_pdf()
         from gaintree.reporting.documents import pdf_report
 
         return pdf_report(self._scope("pdf"))
 
     @cached_property
+    @public()
     def summary(self) -> "Summary":
-        """The report in a line, for an index."""
+        """The report's line in the index of a folder of reports."""
         from gaintree.reporting.index import summarise
 
         return summarise(self.tree.record, self.tree.study(self.options.full), self.options.lang)
 
+    @public()
     def save(self, path: str | os.PathLike[str]) -> list[Path]:
         """Write a .pdf, .html or .md file. Markdown's pictures go in `<stem>_files`. Returns every file."""
-        path = Path(path)
+        path = located(path)
         if (medium := MEDIA.get(path.suffix.lower())) is None:
             raise GaintreeError(
                 f"A report cannot be written as {path.name!r}. End the name in .pdf, .html or .md."
@@ -81,6 +88,8 @@ class Report:
 
         folder = path.with_name(f"{path.stem}_files")
         text, pictures = markdown_report(self._scope(medium), folder.name)
+        for name in pictures:
+            spare_others(folder / name, "Move it, or give the report another name.")
         written = [write_output(folder / name, svg.encode(), inputs) for name, svg in pictures.items()]
         return [write_output(path, text.encode(), inputs), *written]
 
@@ -91,10 +100,11 @@ class Report:
         if self.options.full:
             check_full(tree.record, medium)
         study = tree.study(self.options.full)
-        announce("Setting the report")
+        announce("Laying out the report")
         rows_at = cache(tree.rows) if tree.has_table else None
         digest = None if tree.record.provenance.sha256 else tree.rows_digest
-        return Scope(tree.record, self.options, medium, study, tree.options, rows_at, digest)
+        fit_options = only(tree.options, fields_of(*FIT_GROUPS))
+        return Scope(tree.record, self.options, medium, study, fit_options, rows_at, digest)
 
     def __repr__(self) -> str:
         return f"<gaintree.Report on {self.tree!r}>"

@@ -2,217 +2,218 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
+from gaintree.api import predicting
+from gaintree.api.boundary import public
+from gaintree.api.context import FitContext, SavedContext
 from gaintree.api.results import RowPath, ShownNode
 from gaintree.errors import GaintreeError
-from gaintree.learn.learner import Learner
 from gaintree.model.arrays import Floats
-from gaintree.model.dataset import Dataset
 from gaintree.model.record import Record
 from gaintree.model.study import Study
-from gaintree.options.declarations import Language, StudyOptions
+from gaintree.options.conversion import pick
+from gaintree.options.declarations import (
+    SETTLED_BY_MODEL,
+    DiagramOptions,
+    Language,
+    LanguageOptions,
+    ReadOptions,
+    StudyOptions,
+)
+from gaintree.runtime.control_characters import safe
 from gaintree.runtime.files import write_output
+from gaintree.storage.model_file import SavedModel, dump_model, load_model
 from gaintree.wording.words import Words
 
 if TYPE_CHECKING:
     import polars as pl
 
-    from gaintree.analysis.evaluation import Refit
     from gaintree.analysis.members import Membership
-
-
-@dataclass(frozen=True)
-class Workshop:
-    """What a tree was fitted with. A tree that was loaded from a file has none."""
-
-    learner: Learner
-    options: StudyOptions
-    test: Dataset | None = None
-    refit: "Refit | None" = None
-
-    def study(self, record: Record, full: bool) -> Study:
-        from gaintree.analysis.evaluation import Trial
-        from gaintree.analysis.run_study import study
-
-        trial = Trial(self.learner, self.test, self.options.folds, self.refit)
-        return study(record, trial, self.options.resamples, every_split=full)
-
-
-@dataclass(frozen=True)
-class Keepsake:
-    """What a saved model holds in place of its table."""
-
-    study: Study
-    rows_digest: str
 
 
 class Tree:
     """A decision tree with the record of how each split was chosen. `fit` and `load` make one."""
 
+    # Pickles name the class by this, so they still open if it moves to another file.
+    __module__ = "gaintree"
+
     def __init__(
         self,
         record: Record,
-        basis: Workshop | Keepsake,
+        context: FitContext | SavedContext,
         options: dict[str, Any],
         inputs: tuple[Path, ...] = (),
         lang: Language = "en",
     ) -> None:
-        self.record, self.basis, self.options, self.inputs, self.lang = record, basis, options, inputs, lang
+        self.record, self.context, self.options, self.inputs, self.lang = (
+            record,
+            context,
+            options,
+            inputs,
+            lang,
+        )
         self._studies: dict[bool, Study] = {}
 
     @property
-    def classes(self) -> tuple[str, ...]:
-        return self.record.schema.classes
+    def classes(self) -> tuple[Any, ...]:
+        """The classes in order, with the type that predictions have."""
+        return predicting.typed_classes(self.record.schema)
 
     @property
     def has_table(self) -> bool:
-        return isinstance(self.basis, Workshop)
+        """False for a loaded or unpickled tree, which holds no rows."""
+        return isinstance(self.context, FitContext)
+
+    @property
+    def rows_digest(self) -> str:
+        """A SHA-256 of the training rows, whatever their order."""
+        return self.context.rows_digest
 
     def node(self, id: int = 0) -> ShownNode:
         """One node: its counts, entropy, candidates, winner and children. Print it for its audit."""
         return ShownNode(self.record, id, self.lang)
 
     def audit(self, node: int | None = None) -> "pl.DataFrame":
-        """One row per node and candidate."""
+        """The scores of every candidate at every node, or at one node, one to a row."""
         from gaintree.export.audit_data import audit_frame
 
         return audit_frame(self.record, node)
 
+    def importances(self) -> dict[str, float]:
+        """Each attribute's share of the impurity that the splits remove, largest first."""
+        from gaintree.analysis.importance import importance
+
+        shares = zip(self.record.schema.names, importance(self.record).tolist(), strict=True)
+        return dict(sorted(shares, key=lambda pair: -pair[1]))
+
+    @public()
     def study(self, full: bool = False) -> Study:
-        """Evaluation, stability and findings, worked out on first use. `full` resamples every split."""
-        if isinstance(self.basis, Keepsake):
-            return self.basis.study
+        """Evaluation, stability and findings, computed on first use. `full` resamples every split."""
+        if isinstance(self.context, SavedContext):
+            return self.context.study
         if full not in self._studies:
-            self._studies[full] = self.basis.study(self.record, full)
+            self._studies[full] = self.context.study(self.record, full)
         return self._studies[full]
 
+    @public()
     def study_of(self, node: int) -> Study:
-        """A study that covers this node's split, and may hold nothing else."""
-        place = self.node(node)
-        if isinstance(self.basis, Keepsake):
-            return self.basis.study
+        """A quicker study, which may hold only the stability of this node's split."""
         from gaintree.analysis.run_study import study_split
 
-        splits = (
-            {}
-            if place.is_leaf
-            else {node: study_split(place, self.basis.learner, self.basis.options.resamples)}
-        )
+        place, splits = self.node(node), {}
+        if isinstance(self.context, SavedContext):
+            return self.context.study
+        if not place.is_leaf:
+            splits[node] = study_split(place, self.context.learner, self.context.options.resamples)
         return Study(evaluation=None, importance=(), profiles=(), splits=splits, findings=())
 
     def findings(self) -> list[str]:
         """What a reviewer should know, most serious first. `study().findings` has the same as data."""
         from gaintree.wording.finding_text import finding_words
 
-        return [str(finding_words(each, Words(self.lang))[1]) for each in self.study().findings]
+        return [safe(str(finding_words(each, Words(self.lang))[1])) for each in self.study().findings]
 
-    def predict(self, rows: Any, **read_options: Any) -> list[str]:
-        """The class of each row of a file, a frame or a list of dicts. Columns are matched by name."""
-        from gaintree.api.predicting import router_for
-
-        labels = router_for(self.record, rows, read_options).classes()
-        classes: list[str] = np.array(self.classes, dtype=object)[labels].tolist()
+    @public(ReadOptions, unlisted=SETTLED_BY_MODEL)
+    def predict(self, rows: Any, **options: Any) -> list[Any]:
+        """The class of each row of any table. Columns are matched by name."""
+        labels = predicting.route_table(self.record, rows, options, self.lang).classes()
+        classes: list[Any] = np.array(self.classes, dtype=object)[labels].tolist()
         return classes
 
-    def predict_proba(self, rows: Any, **read_options: Any) -> Floats:
-        """[row, class], in the order of `classes`."""
-        from gaintree.api.predicting import router_for
+    @public(ReadOptions, unlisted=SETTLED_BY_MODEL)
+    def predict_proba(self, rows: Any, **options: Any) -> Floats:
+        """The probabilities, with a row for each of `rows` and a column for each of `classes`."""
+        return predicting.route_table(self.record, rows, options, self.lang).probabilities()
 
-        return router_for(self.record, rows, read_options).probabilities()
+    @public(ReadOptions, unlisted=SETTLED_BY_MODEL)
+    def predictions(self, rows: Any, explain: bool = False, **options: Any) -> "pl.DataFrame":
+        """The input's columns, the prediction, each class's probability and, if asked, each row's path."""
+        router = predicting.route_table(self.record, rows, options, self.lang)
+        return predicting.prediction_frame(router, Words(self.lang) if explain else None)
 
-    def predictions(self, rows: Any, explain: bool = False, **read_options: Any) -> "pl.DataFrame":
-        """The input's columns, then the prediction, a probability per class and, if asked, the reason."""
-        from gaintree.api.predicting import prediction_frame, router_for
-
-        return prediction_frame(
-            router_for(self.record, rows, read_options), Words(self.lang) if explain else None
-        )
-
+    @public()
     def explain(self, row: Any) -> RowPath:
-        """How one row, such as a dict, goes through the tree. Print it to read it."""
-        from gaintree.api.predicting import only_path, router_for
+        """The path of one row, such as a dict, through the tree. Print it to read it."""
+        return predicting.only_path(predicting.route_table(self.record, row, {}, self.lang), self.lang)
 
-        return only_path(router_for(self.record, row, {}), self.lang)
-
+    @public()
     def row_path(self, row: str) -> RowPath:
-        """The same for "5", the table's fifth row, or for "COL=VALUE,…", where other columns are missing."""
-        from gaintree.api.predicting import only_path, router_for_text
-
-        table = self._table("--row with a number") if row.strip().isdecimal() else None
-        return only_path(router_for_text(self.record, row, table), self.lang)
+        """The path of a training row, given as "5", or of "COL=VALUE,…" with the other columns missing."""
+        if row.strip().isdecimal():
+            table = self._fit_context("Choosing a row by its number").learner.training.dataset
+            router = predicting.route_numbered_row(self.record, table, int(row))
+        else:
+            router = predicting.route_pairs(self.record, row, self.lang)
+        return predicting.only_path(router, self.lang)
 
     def rows(self, node: int = 0) -> "pl.DataFrame":
-        """The table's rows that reach a node, with the fraction of each if missing values divided any."""
-        from gaintree.api.predicting import with_columns
-
-        table = self._table("Listing a node's rows")
+        """The training rows that reach a node, with the fraction of each if missing values divided any."""
+        table = self._fit_context("Listing a node's rows").learner.training.dataset
         assert table.cells is not None
         rows, fractions = self._membership.at(self.node(node).id)
-        return with_columns(table.cells()[rows], {"fraction": fractions} if (fractions != 1).any() else {})
+        added = {"fraction": fractions} if (fractions != 1).any() else {}
+        return predicting.with_columns(table.cells()[rows], added)
 
+    @public()
     def rules(self, form: Literal["text", "sql", "python"] = "text") -> str:
+        """The tree as rules in words, as an SQL query or as a Python function."""
         from gaintree.export.rules import rules
 
         return rules(self.record, form, Words(self.lang))
 
-    @property
-    def rows_digest(self) -> str:
-        """A SHA-256 of the rows that were learnt from, whatever their order."""
-        from gaintree.analysis.verification import rows_digest
-
-        return (
-            self.basis.rows_digest
-            if isinstance(self.basis, Keepsake)
-            else rows_digest(self.basis.learner.training)
+    def in_language(self, lang: Language) -> "Tree":
+        """The same tree, with its rules and explanations in another language."""
+        tree = Tree(
+            self.record, self.context, self.options, self.inputs, pick(LanguageOptions, {"lang": lang}).lang
         )
+        tree._studies = self._studies
+        return tree
 
+    @public()
     def save(self, path: str | os.PathLike[str]) -> Path:
-        """Write the model as JSON: the record and the study, and none of the table's rows."""
-        from gaintree.storage.model_file import SavedModel, dump_model
+        """Write the model as JSON. It holds the record and the study, but none of the table's rows."""
 
         def content() -> Iterator[bytes]:
-            yield dump_model(
-                SavedModel(
-                    record=self.record, study=self.study(), options=self.options, rows_digest=self.rows_digest
-                )
-            )
+            # Lazy, so that a bad path is refused before the study is computed.
+            yield self._model_file(self.study())
 
         return write_output(Path(path), content(), self.inputs)
 
-    def _table(self, purpose: str) -> Dataset:
-        if isinstance(self.basis, Keepsake):
+    def _model_file(self, study: Study) -> bytes:
+        return dump_model(SavedModel(self.record, study, self.options, self.rows_digest))
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle carries the model file. To stay quick, it has an evaluation only if one was made."""
+        if isinstance(self.context, FitContext) and not self._studies:
+            quick = replace(self.context, options=StudyOptions(folds=0, resamples=0))
+            study = quick.study(self.record, full=False)
+        else:
+            study = self._studies.get(True) or self.study()
+        return {"model": self._model_file(study), "lang": self.lang}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(vars(tree_of_model_file(state["model"], "The pickled tree", (), state["lang"])))
+
+    def _fit_context(self, purpose: str) -> FitContext:
+        if isinstance(self.context, SavedContext):
             raise GaintreeError(
                 f"{purpose} needs the table: a saved model holds no rows. Give the table instead."
             )
-        return self.basis.learner.training.dataset
+        return self.context
 
     @cached_property
     def _membership(self) -> "Membership":
         from gaintree.analysis.members import Membership
 
-        assert isinstance(self.basis, Workshop)
-        learner = self.basis.learner
+        assert isinstance(self.context, FitContext)
+        learner = self.context.learner
         return Membership(self.record, learner.training.dataset, np.flatnonzero(learner.grown_on()))
-
-    def in_language(self, lang: Language) -> "Tree":
-        """The same tree, with rules and explanations in another language."""
-        tree = Tree(self.record, self.basis, self.options, self.inputs, lang)
-        tree._studies = self._studies
-        return tree
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        """Like a saved model, a pickle holds no rows. It holds an evaluation only if one was made."""
-        basis = self.basis
-        if isinstance(basis, Workshop):
-            quick = replace(basis, options=StudyOptions(folds=0, resamples=0))
-            basis = Keepsake(self._studies.get(False) or quick.study(self.record, False), self.rows_digest)
-        return Tree, (self.record, basis, self.options, (), self.lang)
 
     def __repr__(self) -> str:
         record = self.record
@@ -220,6 +221,12 @@ class Tree:
         return f"<gaintree.Tree for {record.schema.target.name!r}: {size}>"
 
     def _repr_svg_(self) -> str:
-        from gaintree.api.diagrams import diagram
+        from gaintree.drawing.picture import draw
 
-        return diagram(self).svg
+        return draw(self.record, DiagramOptions(lang=self.lang), None).svg()
+
+
+def tree_of_model_file(content: bytes, name: str, inputs: tuple[Path, ...], lang: Language) -> Tree:
+    """`name` is what an error calls the file."""
+    saved = load_model(content, name)
+    return Tree(saved.record, SavedContext(saved.study, saved.rows_digest), saved.options, inputs, lang)

@@ -1,9 +1,14 @@
-"""The `gaintree` command: thin adapters over the API."""
+"""The `gaintree` command: a thin layer over the API."""
 
+import os
 import sys
 
 
 def main() -> None:
+    if sys.getfilesystemencoding() == "ascii":
+        # In the C locale, Python could neither decode a Chinese argument nor open a file with such a name.
+        command = [sys.executable, "-P", "-m", "gaintree", *sys.argv[1:]]
+        os.execve(sys.executable, command, os.environ | {"PYTHONUTF8": "1"})
     try:
         from gaintree.runtime.process import dedicate_process, leave
 

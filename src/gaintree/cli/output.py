@@ -7,26 +7,27 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from gaintree.api.exports import text_file
 from gaintree.cli.status import STATUS
 from gaintree.runtime.control_characters import safe
 from gaintree.runtime.files import write_output
 
-_STAND_INS = str.maketrans(
+ASCII_FORMS = str.maketrans(
     {"≤": "<=", "≥": ">=", "≠": "!=", "−": "-", "×": "*", "₂": "2", "…": "...", "→": "->"}
 )
 
 
 def prepare_streams() -> None:
-    """A terminal keeps its own encoding and gets stand-ins for what that lacks; a pipe gets UTF-8."""
-    codecs.register_error("stand-ins", _stand_in)
+    """A pipe gets UTF-8. A terminal keeps its encoding, and characters that it lacks are written in ASCII."""
+    codecs.register_error("ascii-forms", _as_ascii)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="stand-ins")
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="ascii-forms")
 
 
-def _stand_in(error: UnicodeError) -> tuple[str, int]:
+def _as_ascii(error: UnicodeError) -> tuple[str, int]:
     assert isinstance(error, UnicodeEncodeError)
-    text = error.object[error.start : error.end].translate(_STAND_INS)
+    text = error.object[error.start : error.end].translate(ASCII_FORMS)
     return text.encode("ascii", "backslashreplace").decode(), error.end
 
 
@@ -45,11 +46,9 @@ def deliver(content: bytes | Iterable[bytes], path: Path | None) -> None:
 
 
 def show(view: Any, path: Path | None) -> None:
-    """A rich renderable: in colour and at the terminal's width if there is one, else as plain text."""
+    """Print a renderable of the library rich: in colour on a terminal, and otherwise as plain text."""
     if path or not sys.stdout.isatty():
-        from gaintree.export.terminal import plain_text
-
-        deliver(plain_text(view).encode(), path)
+        deliver(text_file(view), path)
         return
     from rich.console import Console
 

@@ -1,20 +1,22 @@
 """Turns the declared option groups into flags, and lays them out in --help."""
 
+import glob
+import os
 from collections.abc import Callable, Collection
-from pathlib import Path
 from typing import Any
 
 import click
 from msgspec import Struct
 
 from gaintree.errors import GaintreeError
-from gaintree.options.fields import Field, checked, fields_of, named_files
-from gaintree.project.outputs import check_destination
-from gaintree.runtime.files import located
+from gaintree.options.conversion import checked
+from gaintree.options.fields import Field, fields_of, flag_of, named_files
+
+SHELL_EXPANDS_WILDCARDS = os.name != "nt"
 
 
 class Command(click.Command):
-    """A command whose function gets the declared options that were given, checked, as `options`."""
+    """A command with flags for groups of declared options. Its function gets those given as `options`."""
 
     allow_extra_args = True
 
@@ -34,8 +36,11 @@ class Command(click.Command):
 
     def invoke(self, ctx: click.Context) -> Any:
         if ctx.args:
-            advice = "An output's name follows -o, and a value with blanks needs quotes."
-            raise click.UsageError(f"{ctx.args[0]!r} is an argument too many. {advice}", ctx)
+            advice = "An output's name follows -o, and a value with spaces needs quotes."
+            raise click.UsageError(f"{ctx.args[0]!r} is one argument too many. {advice}", ctx)
+        for argument in self.params:
+            if isinstance(argument, click.Argument) and argument.name and ctx.params[argument.name]:
+                ctx.params[argument.name] = _expanded(ctx.params[argument.name])
         if self.groups:
             options = checked({name: ctx.params.pop(name) for name in self.fields}, *self.groups)
             files = named_files(options, *self.groups)
@@ -54,6 +59,22 @@ class Command(click.Command):
                 formatter.write_dl(lines, col_max=28)
 
 
+def _expanded(given: str | tuple[str, ...]) -> str | tuple[str, ...]:
+    """Expand * and ? on Windows, whose shells do not. An option such as `--missing ?` is left alone."""
+    if SHELL_EXPANDS_WILDCARDS:
+        return given
+    if isinstance(given, tuple):
+        return tuple(path for pattern in given for path in _matches(pattern))
+    if len(paths := _matches(given)) > 1:
+        raise GaintreeError(f"{given} matches {len(paths)} files, and this command takes one. Name it.")
+    return paths[0]
+
+
+def _matches(pattern: str) -> list[str]:
+    # Brackets are ordinary characters in a name on Windows.
+    return sorted(glob.glob(os.path.expanduser(pattern).replace("[", "[[]"))) or [pattern]  # noqa: PTH111, PTH207
+
+
 def write_examples(examples: Collection[str], formatter: click.HelpFormatter) -> None:
     with formatter.section("Examples"):
         for example in examples:
@@ -61,7 +82,7 @@ def write_examples(examples: Collection[str], formatter: click.HelpFormatter) ->
 
 
 def _flag(name: str, field: Field) -> click.Option:
-    flag = "--" + name.replace("_", "-")
+    flag = flag_of(name)
     if not field.metavar and not field.choices:
         switch = flag if field.default is False else f"{flag}/--no-{flag[2:]}"
         return click.Option([switch, name], is_flag=True, default=None, help=field.help)
@@ -69,7 +90,7 @@ def _flag(name: str, field: Field) -> click.Option:
     return click.Option(
         [flag, name],
         metavar="|".join(field.choices) or field.metavar,
-        multiple=field.default == (),
+        multiple=field.is_list,
         help=field.help + stated,
     )
 
@@ -80,23 +101,3 @@ def command(name: str, **settings: Any) -> Callable[[Callable[..., Any]], Comman
 
 def output_option(description: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
     return click.option("-o", "--output", metavar="FILE", help=description)
-
-
-def destination(output: str | None, suffixes: tuple[str, ...], *sources: str | None) -> Path | None:
-    """The file that -o names, once it is known to be safe to write; None for standard output."""
-    if output is None or output == "-":
-        return None
-    context = click.get_current_context()
-    assert isinstance(context.command, Command)
-    named = named_files(context.params["options"], *context.command.groups)
-    inputs = [Path("/dev/stdin" if source == "-" else source) for source in sources if source]
-    path = located(output)
-    check_destination(path, suffixes, [*inputs, *named.values()])
-    return path
-
-
-def agreed_suffix(path: Path | None, asked: str | None, default: str) -> str:
-    """The format, which both a flag and the name of the output may state."""
-    if path and asked and path.suffix.lower() != asked:
-        raise GaintreeError(f"The format asked for is {asked}, but the output is {path}. Make them agree.")
-    return path.suffix.lower() if path else asked or default

@@ -1,10 +1,10 @@
-"""The commands under one name, and the exit status for each way that a run can end."""
+"""The group of all commands, and the exit status for each way that a run can end."""
 
 from typing import Any
 
 import click
 
-from gaintree.cli import checking, making, using
+from gaintree.cli import audit_commands, document_commands, model_commands
 from gaintree.cli.output import prepare_streams
 from gaintree.cli.parameters import write_examples
 from gaintree.cli.status import STATUS
@@ -12,15 +12,15 @@ from gaintree.runtime.failures import cause_of
 from gaintree.version import __version__
 
 COMMANDS = (
-    making.report,
-    making.diagram,
-    checking.audit,
-    making.fit,
-    using.predict,
-    using.rules,
-    checking.verify,
-    checking.diff,
-    making.build,
+    document_commands.report,
+    document_commands.diagram,
+    audit_commands.audit,
+    model_commands.fit,
+    model_commands.predict,
+    model_commands.rules,
+    audit_commands.verify,
+    audit_commands.diff,
+    document_commands.build,
 )
 EXAMPLES = (
     "report data/lenses.csv",
@@ -59,7 +59,7 @@ def program() -> None:
 def run(arguments: list[str]) -> int:
     prepare_streams()
     try:
-        # Not `program.main`, which exits 1, the status of a difference, on Ctrl-C and on a closed pipe.
+        # click's own `main` exits 1 on Ctrl-C and on a closed pipe, but here 1 means a difference.
         with program.make_context("gaintree", arguments) as context:
             return program.invoke(context) or 0
     except click.exceptions.Exit as stop:

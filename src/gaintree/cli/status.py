@@ -1,4 +1,4 @@
-"""Standard error: notices, and on a terminal a line that shows what slow work is doing."""
+"""Writes to standard error: notices and, on a terminal, a line that shows the progress of slow work."""
 
 import logging
 import shutil
@@ -15,7 +15,7 @@ import click
 from gaintree.runtime import progress
 from gaintree.runtime.control_characters import safe
 
-PATIENCE = 1.5
+DELAY = 1.5
 """Seconds before the line appears, so that quick runs show nothing."""
 ERASE = "\r\x1b[K"
 
@@ -37,7 +37,7 @@ class StatusLine(logging.Handler):
     def say(self, message: str) -> None:
         with self._drawing:
             self._erase()
-            click.echo(safe(message), err=True)
+            print(safe(message), file=sys.stderr, flush=True)
 
     def wrote(self, path: Path) -> None:
         self.say(f"→ {path}")
@@ -64,10 +64,11 @@ class StatusLine(logging.Handler):
         finally:
             self.finish()
             logger.removeHandler(self)
+            progress.LOGGER.setLevel(logging.NOTSET)
 
     def _animate(self) -> None:
         started = time.monotonic()
-        self._finished.wait(PATIENCE)
+        self._finished.wait(DELAY)
         for frame in cycle("|/-\\"):
             with self._drawing:
                 if self._finished.is_set():

@@ -1,4 +1,4 @@
-"""What one block of a page asks for, checked, and with its files found inside the project."""
+"""Checks the options of one block of a page, and finds its files inside the project."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from gaintree.errors import GaintreeError, suggestion
-from gaintree.options.declarations import DiagramOptions, GrowOptions, ReadOptions, reject_unknown
-from gaintree.options.fields import by_name, checked, fields_of, named_files, only
+from gaintree.options.conversion import by_name, checked, reject_unknown
+from gaintree.options.declarations import DiagramOptions, GrowOptions, ReadOptions
+from gaintree.options.fields import fields_of, named_files, only
 
 FITTING = (ReadOptions, GrowOptions)
 SHOWN_WITH = {
@@ -25,13 +26,13 @@ class Block:
     files: dict[str, Path]
     """The table or model as "source", and other files by option."""
     fitting: dict[str, Any]
-    look: dict[str, Any]
+    appearance: dict[str, Any]
     caption: str
 
 
 @dataclass(frozen=True)
 class Site:
-    """A documentation project, as one of its pages sees it."""
+    """The folders and settings of a documentation project that apply to one page."""
 
     folders: Sequence[Path]
     """Where a file is looked for, in order. The last is the project's own."""
@@ -41,8 +42,8 @@ class Site:
     defaults: Mapping[str, Any]
 
     def find(self, name: str) -> Path:
-        bounds = [folder.resolve() for folder in (self.folders[-1], *self.allowed)]
         try:
+            bounds = [folder.resolve() for folder in (self.folders[-1], *self.allowed)]
             places = [folder / name for folder in self.folders]
             inside = [path for path in places if any(map(path.resolve().is_relative_to, bounds))]
             found = next((path for path in inside if path.is_file()), None)
@@ -74,8 +75,10 @@ def read_block(pairs: Iterable[tuple[str, Any]], site: Site) -> Block:
             raise GaintreeError(f"{key!r} has no effect on {show}. Remove it.")
     if not isinstance(caption := given.get("caption", ""), str):
         raise GaintreeError("The caption must be text. Put it in quotes.")
-    reject_unknown(site.defaults, DiagramOptions)
-    look = checked(only({**site.defaults, **given}, SHOWN_WITH[show]), DiagramOptions)
+    reject_unknown(site.defaults, fields_of(DiagramOptions))
+    appearance = checked(only({**site.defaults, **given}, SHOWN_WITH[show]), DiagramOptions)
     fitting = checked(given, *FITTING)
     names = {"source": sources[0], **named_files(fitting, *FITTING)}
-    return Block(show, {key: site.find(str(name)) for key, name in names.items()}, fitting, look, caption)
+    return Block(
+        show, {key: site.find(str(name)) for key, name in names.items()}, fitting, appearance, caption
+    )

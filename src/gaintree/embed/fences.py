@@ -15,13 +15,13 @@ OURS = re.compile(r"(?:\{ *)?\.?gaintree(?: *\}| +|$)(?P<rest>.*)")
 class Fence:
     start: int
     margin: str
-    """What stands before the first line: blanks, the marks of quotations, a list's bullet."""
+    """The text before the opening fence: spaces, quotation marks (>) or a list's bullet."""
     lines: list[str]
     """Without the margin, from the opening fence to the closing one."""
     fault: str | None = None
 
     def options(self) -> list[tuple[str, Any]]:
-        """YAML in which every value stays text, so that a class called `no` or `010` is not changed."""
+        """Read as YAML, but keep every value as text, so that a class called `no` or `010` is not changed."""
         import yaml
 
         if self.fault:
@@ -42,7 +42,7 @@ class Fence:
 
 
 def fences(page: list[str], tab_length: int) -> Iterator[Fence]:
-    """Other fences are stepped over whole, so an example that they quote stays as it is."""
+    """Other fences are skipped whole, so a `gaintree` example inside one is left as it is."""
     lines = [line.rstrip().expandtabs(tab_length) for line in page]
     at = 0
     while at < len(lines):

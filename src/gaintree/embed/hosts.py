@@ -1,4 +1,4 @@
-"""What the site generator knows of the page in hand. Python-Markdown itself knows nothing of it."""
+"""Asks MkDocs or Zensical which page is being built. Python-Markdown itself does not know."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -18,13 +18,15 @@ class Host:
     failure: Callable[[str], Exception] = GaintreeError
     """The error that stops a build without a traceback."""
     watched: list[Path] | None = None
-    """If pages are kept between builds: the only files whose change has them made again."""
+    """For a generator that caches pages: the files and folders that it checks for changes."""
 
     def require_watched(self, files: Iterable[Path]) -> None:
-        for file in files if self.watched is not None else ():
-            # Zensical's walk of a watched folder takes links to files, and passes over links to folders.
+        if self.watched is None:
+            return
+        for file in files:
+            # Inside a watched folder, Zensical follows links to files but not links to folders.
             seen = file.parent.resolve() / file.name, file.resolve()
-            if not any(path.is_relative_to(folder) for path in seen for folder in self.watched or ()):
+            if not any(path.is_relative_to(folder) for path in seen for folder in self.watched):
                 folder = seen[0].parent
                 name = folder.relative_to(self.project) if self.project in folder.parents else seen[0]
                 raise GaintreeError(

@@ -1,7 +1,7 @@
 """The `gaintree` fenced block for Python-Markdown, MkDocs and Zensical.
 
-Each fence is first swapped for a token, and Markdown's own parser then decides where that stands. A token
-among the page's blocks is drawn; one that is left over, as in indented code or a comment, is put back.
+Each fence is first replaced by a token, so that Markdown's own parser decides whether it is a real block.
+If it is, it is rendered. If the token turns out to be in indented code or a comment, the fence is restored.
 """
 
 import re
@@ -16,10 +16,11 @@ from markdown.extensions import Extension
 from markdown.postprocessors import Postprocessor
 from markdown.preprocessors import Preprocessor
 
+from gaintree.api.exports import fragment_style
 from gaintree.embed.block import Site, read_block
 from gaintree.embed.fences import Fence, fences
 from gaintree.embed.hosts import host_of
-from gaintree.embed.store import Job, figure, style_sheet
+from gaintree.embed.store import BlockRenderer, figure
 from gaintree.errors import GaintreeError, suggestion
 
 CACHE = ".cache/gaintree"
@@ -31,7 +32,7 @@ LEFT_OVER = re.compile(rf"( *){TOKEN.format('([0-9]+)')}")
 
 class Settings(msgspec.Struct):
     root: str = ""
-    """The project's folder, from that of the site's configuration or else the current one."""
+    """The project's folder, relative to the site's configuration file or else to the current folder."""
     allow: list[str] | str = []
     cache: str | bool | None = True
     defaults: dict[str, Any] = {}
@@ -51,10 +52,10 @@ class GaintreeExtension(Extension):
     def extendMarkdown(self, md: Markdown) -> None:
         page = Page(md, self.settings)
         # After snippets are included (32), and before SuperFences first looks (31.05).
-        md.preprocessors.register(Lift(page), "gaintree", 31.5)
-        # After every container has taken its margin off, and just before paragraphs (10).
-        md.parser.blockprocessors.register(Draw(page), "gaintree", 11)
-        md.postprocessors.register(PutBack(page), "gaintree", 25)
+        md.preprocessors.register(ReplaceFences(page), "gaintree", 31.5)
+        # After lists and quotations have removed their indents, and just before paragraphs (10).
+        md.parser.blockprocessors.register(RenderBlocks(page), "gaintree", 11)
+        md.postprocessors.register(RestoreFences(page), "gaintree", 25)
 
 
 class Page:
@@ -77,17 +78,17 @@ class Page:
         try:
             block = read_block(self.fences[number].options(), site)
             host.require_watched(block.files.values())
-            html = figure(Job(block, host.project / cache if cache else None).html(), block.caption)
+            html = figure(BlockRenderer(block, host.project / cache if cache else None).html(), block.caption)
         except GaintreeError as error:
             place = f"{host.page}, " if host.page else ""
             raise host.failure(f"{place}gaintree block {number + 1}: {error}") from None
         if block.show == "diagram" or self.styled:
             return html
         self.styled = True
-        return style_sheet() + html
+        return fragment_style() + html
 
 
-class Lift(Preprocessor):
+class ReplaceFences(Preprocessor):
     def __init__(self, page: Page) -> None:
         self.page = page
 
@@ -96,13 +97,13 @@ class Lift(Preprocessor):
         lines = list(lines)
         for number, fence in reversed(list(enumerate(self.page.fences))):
             end = fence.start + len(fence.lines)
-            # A rule directly under the token would make a heading of it.
-            gap = [""] * any(UNDERLINE.fullmatch(line) for line in lines[end : end + 1])
+            # A horizontal rule directly under the token would turn it into a heading.
+            gap = [""] if end < len(lines) and UNDERLINE.fullmatch(lines[end]) else []
             lines[fence.start : end] = [fence.margin + TOKEN.format(number), *gap]
         return lines
 
 
-class Draw(BlockProcessor):
+class RenderBlocks(BlockProcessor):
     def __init__(self, page: Page) -> None:
         super().__init__(page.md.parser)
         self.page = page
@@ -119,7 +120,7 @@ class Draw(BlockProcessor):
             blocks.insert(0, after.lstrip())
 
 
-class PutBack(Postprocessor):
+class RestoreFences(Postprocessor):
     def __init__(self, page: Page) -> None:
         self.page = page
 

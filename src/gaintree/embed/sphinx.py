@@ -1,14 +1,16 @@
 """The `gaintree` directive for Sphinx.
 
-The doctree is shared by all builders, so it holds the request; each builder's form is put in as it writes.
+All builders share the doctree, so it holds a placeholder. Each builder replaces that with its own format.
 """
 
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
+import yaml
 from docutils import nodes
 from docutils.parsers.rst import directives
 from sphinx.application import Sphinx
@@ -17,9 +19,10 @@ from sphinx.util import logging
 from sphinx.util.docutils import SphinxDirective
 from sphinx.util.typing import ExtensionMetadata
 
+from gaintree.api.exports import fragment_style
 from gaintree.embed.block import FITTING, KEYS, Block, Site, read_block
 from gaintree.embed.doctree import fragment_nodes
-from gaintree.embed.store import Job, style_sheet
+from gaintree.embed.store import BlockRenderer
 from gaintree.errors import GaintreeError
 from gaintree.options.declarations import DiagramOptions
 from gaintree.options.fields import fields_of
@@ -29,12 +32,12 @@ from gaintree.version import __version__
 LOGGER = logging.getLogger(__name__)
 
 
-class request(nodes.General, nodes.Element):
-    """Has a `block`, or the `fault` that kept it from having one."""
+class placeholder(nodes.General, nodes.Element):
+    """Has a `block`, or else the error message as `fault`."""
 
 
 class AnyOption(dict[str, Callable[[str], Any]]):
-    """Docutils would only warn of an unknown option, and drop the directive."""
+    """Accepts any option, so that we can fail the build. Docutils would only warn, and drop the directive."""
 
     def __missing__(self, name: str) -> Callable[[str], Any]:
         return directives.unchanged
@@ -47,13 +50,13 @@ class GaintreeDirective(SphinxDirective):
     option_spec = AnyOption({key.replace("_", "-"): directives.unchanged for key in (*KEYS, "name")})
 
     def run(self) -> list[nodes.Node]:
-        node = request()
+        node = placeholder()
         self.set_source_info(node)
         try:
             node["block"] = block = self._block()
             for path in block.files.values():
                 self.env.note_dependency(str(path))
-            node["html"] = _job(block, self.env).html()
+            node["html"] = _renderer(block, self.env).html()
         except GaintreeError as error:
             node["fault"] = str(error)
             self.env.note_reread()
@@ -76,7 +79,7 @@ class GaintreeDirective(SphinxDirective):
             if field and field.is_path:
                 pairs.append((key, self._path(value)))
             elif key != "name":
-                pairs.append((key, value.splitlines() if field and field.default == () else value))
+                pairs.append((key, _as_list(value) if field and field.is_list else value))
         root = Path(self.env.srcdir)
         site = Site(
             [Path(self.env.doc2path(self.env.docname)).parent, root],
@@ -91,41 +94,54 @@ class GaintreeDirective(SphinxDirective):
         return str(Path(self.env.srcdir, name.lstrip("/"))) if name.startswith("/") else name
 
 
-def _job(block: Block, env: BuildEnvironment) -> Job:
-    return Job(block, Path(env.doctreedir, "gaintree"))
+def _as_list(value: str) -> Any:
+    """One item to a line, or a YAML list or mapping. MyST passes the YAML on as text."""
+    if value.startswith(("[", "{", "- ")):
+        with suppress(yaml.YAMLError):
+            return yaml.load(value, yaml.BaseLoader)
+    return value.splitlines()
 
 
-def _anchor_allowed(app: Sphinx, config: Any) -> None:
+def _renderer(block: Block, env: BuildEnvironment) -> BlockRenderer:
+    return BlockRenderer(block, Path(env.doctreedir, "gaintree"))
+
+
+def _resolve_allowed_folders(app: Sphinx, config: Any) -> None:
     folders = [config.gaintree_allow] if isinstance(config.gaintree_allow, str) else config.gaintree_allow
     config.gaintree_allow = [str(Path(app.confdir, folder)) for folder in folders]
 
 
-def _fill_in(app: Sphinx, doctree: nodes.document, docname: str) -> None:
-    requests = list(doctree.findall(request))
-    tables = [node for node in requests if "fault" not in node and node["block"].show != "diagram"]
-    if tables and app.builder.format == "html":
-        tables[0]["html"] = style_sheet() + tables[0]["html"]
-    for node in requests:
+def _replace_placeholders(app: Sphinx, doctree: nodes.document, docname: str) -> None:
+    placeholders = list(doctree.findall(placeholder))
+    tables = [node for node in placeholders if "fault" not in node and node["block"].show != "diagram"]
+    if tables and _takes_html(app):
+        tables[0]["html"] = fragment_style() + tables[0]["html"]
+    for node in placeholders:
         try:
-            node.replace_self(_written(app, node))
+            node.replace_self(_nodes_for(app, node))
         except GaintreeError as error:
             LOGGER.error("gaintree: %s", error, location=node)
             app.statuscode = 1
             node.replace_self(nodes.paragraph())
 
 
-def _written(app: Sphinx, node: request) -> list[nodes.Node]:
+def _takes_html(app: Sphinx) -> bool:
+    return app.builder.format == "html" and app.builder.name != "epub"
+
+
+def _nodes_for(app: Sphinx, node: placeholder) -> list[nodes.Node]:
     if "fault" in node:
         raise GaintreeError(node["fault"])
     format = app.builder.format
-    if format == "html":
+    # An EPUB needs XHTML. A diagram's SVG is that already, but a table's HTML is not.
+    if _takes_html(app) or (format == "html" and node["block"].show == "diagram"):
         return [nodes.raw("", node["html"], format="html")]
     if node["block"].show != "diagram":
         return fragment_nodes(node["html"], latex=format == "latex")
-    job = _job(node["block"], app.env)
+    renderer = _renderer(node["block"], app.env)
     if format != "latex":
-        return [nodes.paragraph(text=job.content("txt").decode())]
-    pdf = job.content("pdf")
+        return [nodes.paragraph(text=renderer.content("txt").decode())]
+    pdf = renderer.content("pdf")
     name = write_output(Path(app.outdir, f"gaintree-{sha256(pdf).hexdigest()[:16]}.pdf"), pdf).name
     image = nodes.image(uri=name, candidates={"*": name})
     if not isinstance(node.parent, nodes.figure):
@@ -136,13 +152,13 @@ def _written(app: Sphinx, node: request) -> list[nodes.Node]:
 def setup(app: Sphinx) -> ExtensionMetadata:
     app.add_config_value("gaintree_allow", [], "env", (list, tuple, str))
     app.add_config_value("gaintree_defaults", {}, "env")
-    app.add_node(request)
+    app.add_node(placeholder)
     app.add_directive("gaintree", GaintreeDirective)
-    app.connect("config-inited", _anchor_allowed)
-    app.connect("doctree-resolved", _fill_in)
+    app.connect("config-inited", _resolve_allowed_folders)
+    app.connect("doctree-resolved", _replace_placeholders)
     return {
         "version": __version__,
-        # Another version of gaintree has every page read again.
+        # Sphinx reads every page again when this changes.
         "env_version": zlib.crc32(__version__.encode()),
         "parallel_read_safe": True,
         "parallel_write_safe": True,

@@ -1,4 +1,4 @@
-"""Makes what blocks ask for. Trees and pictures are kept, so an unchanged table is not fitted again."""
+"""Renders blocks. Trees and pictures are cached, so an unchanged table is not fitted again."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -8,6 +8,8 @@ from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import gaintree
+from gaintree.api.exports import fragment_html
 from gaintree.embed.block import Block
 from gaintree.errors import GaintreeError
 from gaintree.project.lock import digest
@@ -18,73 +20,70 @@ if TYPE_CHECKING:
     from gaintree.api.tree import Tree
 
 
-class Job:
-    """One block, with its files as they are now. `cache` is the folder that outlasts the build."""
+class BlockRenderer:
+    """Renders one block from its files as they are now. `cache` is a folder that is kept between builds."""
 
     def __init__(self, block: Block, cache: Path | None) -> None:
         self.block, self.cache = block, cache
-        self.stamp = _short(__version__, [digest(path) for path in block.files.values()])
-        self.recipe = _short(block.files, sorted(block.fitting.items()))
+        self.content_key = _key_of(__version__, [digest(path) for path in block.files.values()])
+        self.tree_key = _key_of(block.files, sorted(block.fitting.items()))
 
     def html(self) -> str:
         return self.content("html").decode()
 
     def content(self, format: str) -> bytes:
-        """As "html"; a diagram also as "pdf", or as "txt" for its description."""
-        entry = self._entry(_short(self.recipe, self.block.show, sorted(self.block.look.items())), format)
+        """The block as "html". A diagram can also be "pdf", or "txt" for its description."""
+        entry = self._entry(
+            _key_of(self.tree_key, self.block.show, sorted(self.block.appearance.items())), format
+        )
         if entry and entry.is_file():
             return entry.read_bytes()
-        content = self._diagram(format) if self.block.show == "diagram" else self._fragment().encode()
-        _keep(entry, lambda path: write_output(path, content))
+        content = self._render(format)
+        _write_entry(entry, lambda path: write_output(path, content))
         return content
 
-    def _diagram(self, format: str) -> bytes:
-        from gaintree.api.diagrams import diagram
-
-        look = self.block.look
+    def _render(self, format: str) -> bytes:
+        appearance = self.block.appearance
+        if self.block.show != "diagram":
+            return fragment_html(self._tree, self.block.show, appearance).encode()
         if format == "pdf":
-            return diagram(self._tree, **look | {"theme": "light"}).render("pdf")
-        drawn = diagram(self._tree, **look)
+            appearance = appearance | {"theme": "light"}
+            return gaintree.diagram(self._tree, **appearance).render("pdf")
+        drawn = gaintree.diagram(self._tree, **appearance)
         if format == "txt":
             return drawn.alt.encode()
         return f'<div class="gaintree" style="overflow-x:auto;text-align:center">{drawn.svg}</div>'.encode()
 
-    def _fragment(self) -> str:
-        from gaintree.reporting.fragments import gain_table_html, rules_html
-
-        write = gain_table_html if self.block.show == "gains" else rules_html
-        return write(self._tree.record, **self.block.look).strip()
-
     @cached_property
     def _tree(self) -> "Tree":
-        held = _held(self.recipe, self.stamp)
+        slot = _tree_slot(self.tree_key, self.content_key)
         # A saved model holds no rows, so a row that is given by its number needs the table.
-        needs_rows = self.block.look.get("row", "").strip().isdecimal()
-        if not held or (needs_rows and not held[0].has_table):
-            held[:] = [self._load_or_fit(needs_rows)]
-        return held[0]
+        needs_rows = self.block.appearance.get("row", "").strip().isdecimal()
+        if not slot or (needs_rows and not slot[0].has_table):
+            slot[:] = [self._load_or_fit(needs_rows)]
+        return slot[0]
 
     def _load_or_fit(self, needs_rows: bool) -> "Tree":
-        from gaintree.api.fitting import fit, is_model_file, load, tree_from
+        from gaintree.api.fitting import fit, is_grown, load, tree_from
 
         files = dict(self.block.files)
         source, options = files.pop("source"), self.block.fitting | files
-        if is_model_file(source):
+        if is_grown(source):
             return tree_from(source, options)
-        entry = self._entry(self.recipe, "json")
+        entry = self._entry(self.tree_key, "json")
         if entry and entry.is_file() and not needs_rows:
             with suppress(GaintreeError):
                 return load(entry)
         tree = fit(source, **options, folds=0, resamples=0)
-        _keep(entry, tree.save)
+        _write_entry(entry, tree.save)
         return tree
 
     def _entry(self, name: str, suffix: str) -> Path | None:
-        return self.cache and self.cache / f"{name}.{self.stamp}.{suffix}"
+        return self.cache and self.cache / f"{name}.{self.content_key}.{suffix}"
 
 
-def _keep(entry: Path | None, write: Callable[[Path], object]) -> None:
-    """Also drop what the files' earlier contents gave. A read-only project builds all the same."""
+def _write_entry(entry: Path | None, write: Callable[[Path], object]) -> None:
+    """Write an entry and delete its outdated versions. Failure is ignored, so a read-only project builds."""
     if entry is None:
         return
     name, _, suffix = entry.name.split(".")
@@ -98,12 +97,12 @@ def _keep(entry: Path | None, write: Callable[[Path], object]) -> None:
 
 
 @lru_cache(maxsize=8)
-def _held(recipe: str, stamp: str) -> list["Tree"]:
-    """The place in memory of one tree; empty until it is grown or loaded."""
+def _tree_slot(tree_key: str, content_key: str) -> list["Tree"]:
+    """A list that holds one tree in memory. It is empty until the tree is grown or loaded."""
     return []
 
 
-def _short(*parts: object) -> str:
+def _key_of(*parts: object) -> str:
     return sha256(repr(parts).encode()).hexdigest()[:24]
 
 
@@ -112,10 +111,3 @@ def figure(html: str, caption: str) -> str:
         return html
     centred = 'style="width:auto;text-align:center"'
     return f"<figure {centred}>{html}<figcaption>{escape(caption)}</figcaption></figure>"
-
-
-def style_sheet() -> str:
-    """What a page with a gain table or rules needs, once."""
-    from gaintree.reporting.fragments import fragment_css
-
-    return f"<style>{fragment_css()}</style>"

@@ -1,67 +1,82 @@
-"""The declared options as a list, for building flags and for checking a project file."""
+"""Lists the declared options, for building flags and signatures."""
 
+import os
 from collections.abc import Collection, Iterable, Mapping
-from functools import cache
+from functools import cache, reduce
+from operator import or_
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_origin
 
 from msgspec import Struct, structs
 
-from gaintree.errors import GaintreeError, suggestion
-from gaintree.options.declarations import choices_of, pick
 from gaintree.runtime.files import located
 
 
 class Field(NamedTuple):
     heading: str
     help: str
-    metavar: str | None
-    choices: tuple[str, ...]
+    type: Any
     default: Any
+    metavar: str | None
+    python: Any
 
     @property
     def is_path(self) -> bool:
         return self.metavar in ("FILE", "DIR")
 
+    @property
+    def is_list(self) -> bool:
+        return isinstance(self.default, tuple)
+
+    @property
+    def choices(self) -> tuple[str, ...]:
+        """The words that the option accepts, or nothing if it is not a choice."""
+        literals = [each for each in _alternatives(self.type) if get_origin(each) is Literal]
+        return get_args(literals[0]) if literals else ()
+
+    @property
+    def python_type(self) -> Any:
+        """What a Python caller may pass."""
+        if self.python is Any:
+            return Any
+        if self.python:
+            accepted = self.python
+        elif self.is_list:
+            accepted = str | Iterable[str]
+        elif self.is_path:
+            accepted = str | os.PathLike[str]
+        else:
+            accepted = reduce(or_, _alternatives(self.type))
+        return accepted | None if self.default is None else accepted
+
+
+def _alternatives(annotation: Any) -> list[Any]:
+    """The members of a union, without their metadata."""
+    if get_origin(annotation) is Annotated:
+        return _alternatives(get_args(annotation)[0])
+    if get_origin(annotation) is Union:
+        return [each for member in get_args(annotation) for each in _alternatives(member)]
+    return [annotation]
+
 
 @cache
 def fields_of(*groups: type[Struct]) -> dict[str, Field]:
+    if len(groups) != 1:
+        return {name: field for group in groups for name, field in fields_of(group).items()}
     found = {}
-    for group in groups:
-        for field in structs.fields(group):
-            about = field.type.__metadata__[-1]
-            found[field.name] = Field(
-                group.__doc__ or "",
-                about.description,
-                about.extra["metavar"],
-                choices_of(field.type),
-                field.default,
-            )
+    for field in structs.fields(groups[0]):
+        about = field.type.__metadata__[-1]
+        heading = groups[0].__doc__ or ""
+        found[field.name] = Field(heading, about.description, field.type, field.default, **about.extra)
     return found
+
+
+def flag_of(name: str) -> str:
+    return "--" + name.replace("_", "-")
 
 
 def only(options: Mapping[str, Any], names: Collection[str]) -> dict[str, Any]:
     return {name: value for name, value in options.items() if name in names}
-
-
-def by_name(pairs: Iterable[tuple[str, Any]], known: Collection[str], unknown: str) -> dict[str, Any]:
-    """Keys may be spelt with hyphens, as on the command line, or with underscores, as in Python."""
-    given = {}
-    for key, value in pairs:
-        name = key.replace("-", "_")
-        if name not in known:
-            advice = suggestion(key, [each.replace("_", "-") for each in known])
-            raise GaintreeError(f"{unknown.format(key)} {advice}")
-        if name in given:
-            raise GaintreeError(f"{key!r} is given twice. Give it once, with a list if it takes several.")
-        given[name] = value
-    return given
-
-
-def checked(given: Mapping[str, Any], *groups: type[Struct]) -> dict[str, Any]:
-    """The given options that belong to the groups, each converted to its type."""
-    values = {name: value for group in groups for name, value in structs.asdict(pick(group, given)).items()}
-    return {name: value for name, value in values.items() if given.get(name) not in (None, ())}
 
 
 def named_files(options: Mapping[str, Any], *groups: type[Struct]) -> dict[str, Path]:

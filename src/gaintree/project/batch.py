@@ -1,18 +1,19 @@
-"""Several tables in; a report for each and an index out."""
+"""Writes a report for each of several tables, and an index."""
 
 import os
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 import gaintree
+from gaintree.api.exports import index_page
 from gaintree.errors import GaintreeError
 from gaintree.options.fields import named_files
-from gaintree.project.outputs import KINDS, check_destination, prepare, stem_of
+from gaintree.project.outputs import KINDS, check_destination, prepare, real_path, stem_of
 from gaintree.project.pool import Job, Listener, Outcome, run_jobs
 from gaintree.runtime.files import spare_others, write_output
 
@@ -42,7 +43,7 @@ def report_all(
         spare_others(path, "Move it, or choose another folder.")
 
     outcomes: dict[str, Outcome] = {}
-    # The largest go first, so that no core is left with one at the end.
+    # Start the largest tables first, so that the run does not end waiting for one of them.
     jobs: dict[str, Job] = {
         str(table): partial(_report, table, paths[table], options)
         for table in sorted(tables, key=lambda table: -table.stat().st_size if table.exists() else 0)
@@ -55,22 +56,23 @@ def report_all(
 
 def find_tables(sources: Iterable[str], skipped: Iterable[Path]) -> list[Path]:
     """The files named, and the tables directly inside the folders named; each once."""
-    others = {path.resolve() for path in skipped}
+    others = {real_path(path) for path in skipped}
     tables: list[Path] = []
     for source in sources:
         if source == "-":
             raise GaintreeError("Standard input cannot be one of several tables. Save it as a file.")
         if not Path(source).is_dir():
             tables.append(Path(source))
-        elif inside := [
-            p for p in sorted(Path(source).iterdir()) if _is_table(p) and p.resolve() not in others
-        ]:
-            tables += inside
-        else:
+            continue
+        inside = [
+            path for path in Path(source).iterdir() if _is_table(path) and real_path(path) not in others
+        ]
+        if not inside:
             raise GaintreeError(
                 f"There is no table in {source}. Name the files; subfolders are not searched."
             )
-    return list({table.parent.resolve() / table.name: table for table in tables}.values())
+        tables += sorted(inside)
+    return list({real_path(table.parent) / table.name: table for table in tables}.values())
 
 
 def _is_table(path: Path) -> bool:
@@ -83,27 +85,24 @@ def _is_table(path: Path) -> bool:
 
 
 def report_names(tables: Sequence[Path]) -> dict[Path, str]:
-    """Each table's stem, lengthened where two would meet, even on a disk that ignores letter case."""
+    """Each table's stem, made longer where two would be the same. Some disks ignore letter case."""
 
     def choices(table: Path) -> list[str]:
         stem = stem_of(table)
         return [
             stem,
             stem + table.name[len(stem) :].replace(".", "-"),
-            f"{table.resolve().parent.name}-{stem}",
+            f"{real_path(table).parent.name}-{stem}",
         ]
 
     uses = Counter(name.casefold() for table in tables for name in choices(table))
     taken = {Path(INDEX).stem}
     names = {}
     for table in tables:
-        unique = [
-            name for name in choices(table) if uses[name.casefold()] == 1 and name.casefold() not in taken
-        ]
+        unique = (name for name in choices(table) if uses[name.casefold()] == 1)
         numbered = (f"{stem_of(table)}-{number}" for number in count(1))
-        names[table] = (
-            unique[0] if unique else next(n for n in numbered if n.casefold() not in {*uses, *taken})
-        )
+        candidates = chain(unique, (name for name in numbered if name.casefold() not in uses))
+        names[table] = next(name for name in candidates if name.casefold() not in taken)
         taken.add(names[table].casefold())
     return names
 
@@ -116,7 +115,7 @@ def _report(table: Path, path: Path, options: Mapping[str, Any]) -> Any:
 
 
 def _without_folders(reason: str, files: Iterable[Path]) -> str:
-    """An index gets published, and the folders of this machine are no part of it."""
+    """An index may be published, so it must not show this machine's folders."""
     for file in sorted(files, key=lambda file: -len(str(file))):
         if file.name:
             reason = reason.replace(str(file.absolute()), file.name).replace(str(file), file.name)
@@ -130,16 +129,16 @@ def _write_index(
     index: Path,
     options: Mapping[str, Any],
 ) -> None:
-    from gaintree.reporting.index import Entry, index_html
-
-    entries = []
+    entries: list[dict[str, Any]] = []
     for table, path in paths.items():
         outcome = outcomes[str(table)]
         if outcome.failure:
             entries.append(
-                Entry(name=path.stem, reason=_without_folders(outcome.failure, [table, path, *named]))
+                {"name": path.stem, "reason": _without_folders(outcome.failure, [table, path, *named])}
             )
         else:
-            entries.append(Entry(name=path.stem, link=quote(os.fsencode(path.name)), summary=outcome.value))
+            entries.append(
+                {"name": path.stem, "link": quote(os.fsencode(path.name)), "summary": outcome.value}
+            )
     # A file's name need not be valid text, as when a Chinese archive is unpacked on Linux.
-    write_output(index, index_html(entries, options.get("lang", "en")).encode(errors="replace"))
+    write_output(index, index_page(entries, options.get("lang", "en")).encode(errors="replace"))

@@ -36,6 +36,7 @@ class Project:
 
     def make(self, outputs: Sequence[Output], workers: int | None, listener: Listener) -> bool:
         """Returns whether all were made. A dataset that fails stays stale and does not stop the rest."""
+        lock.check_replaceable(self._lock)
         inputs = {path for output in self.outputs for path in output.inputs.values()}
         by_dataset: dict[str, list[Output]] = {}
         for output in outputs:
@@ -58,7 +59,7 @@ class Project:
 
 
 def _make_all(outputs: Sequence[Output]) -> list[list[Path]]:
-    """One dataset's outputs. Those that ask for the same tree share it."""
+    """Make one dataset's outputs. Those with the same fitting options share one tree."""
     for output in outputs:
         prepare(output.kind, output.path)
     from gaintree.api.fitting import tree_from

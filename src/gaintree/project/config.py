@@ -1,4 +1,4 @@
-"""A project file in; the outputs that it asks for out, each with all its options settled."""
+"""Reads a project file into a list of outputs, each with all the options that apply to it."""
 
 import tomllib
 from collections.abc import Iterator, Mapping
@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 import msgspec
 
 from gaintree.errors import GaintreeError
-from gaintree.options.fields import by_name, checked, fields_of, named_files
-from gaintree.project.outputs import KINDS, check_suffix
+from gaintree.options.conversion import by_name, checked
+from gaintree.options.fields import fields_of, named_files
+from gaintree.project.outputs import KINDS, check_suffix, real_path
 from gaintree.runtime.files import located
 
 NAMES = ("gaintree.toml", "pyproject.toml")
@@ -21,7 +22,7 @@ class Output(NamedTuple):
     dataset: str
     kind: str
     folder: Path
-    """The project file's; every path below is relative to it."""
+    """The project file's folder. Every path below is relative to it."""
     table: str
     name: str
     options: dict[str, Any]
@@ -139,12 +140,12 @@ def _path(settings: Mapping[str, Any], key: str, dataset: str) -> str:
 
 
 def _refuse_clashes(outputs: list[Output]) -> None:
-    inputs = {path.resolve() for output in outputs for path in output.inputs.values()}
+    inputs = {real_path(path) for output in outputs for path in output.inputs.values()}
     makers: dict[str, Output] = {}
     for output in outputs:
-        if output.path.resolve() in inputs:
+        if real_path(output.path) in inputs:
             raise GaintreeError(f"{output.name} is both an input and an output. Rename the output.")
-        other = makers.setdefault(str(output.path.resolve()).casefold(), output)
+        other = makers.setdefault(str(real_path(output.path)).casefold(), output)
         if other is not output:
             raise GaintreeError(
                 f"{output.name} is an output of {other.dataset} and again of {output.dataset}. "

@@ -1,18 +1,27 @@
-"""Remembers what each output was made from and what it held, so that staleness needs no new rendering.
+"""The lock file, which records what each output was made from. Checking it needs no new rendering.
 
-Nothing here depends on the machine: not on its fonts, its Graphviz, its arithmetic or its line ends.
+Nothing in it depends on the machine's fonts, Graphviz, arithmetic or line ends.
 """
 
 import hashlib
 import os
+import re
 from collections.abc import Iterable, Mapping
+from functools import cache
 from pathlib import Path
+from urllib.parse import unquote
 
 import msgspec
 
+from gaintree.errors import GaintreeError
 from gaintree.project.config import Output
 from gaintree.runtime.files import write_output
 from gaintree.version import __version__
+
+PICTURE = re.compile(
+    r"""(?:[(<"'=]|\]:)\s*([^<>"=\n\0\[\]]{1,250}?\.(?:png|jpe?g|gif|svg))\b""", re.IGNORECASE
+)
+"""The address of a picture in Markdown or HTML."""
 
 
 class Stamp(msgspec.Struct, frozen=True):
@@ -29,11 +38,20 @@ def lock_path(project: Path) -> Path:
 
 
 def read_lock(path: Path) -> dict[str, Stamp]:
-    """A lock that is absent or damaged, say by a merge, vouches for nothing."""
+    """If the lock is absent or damaged, as by a merge, every output counts as out of date."""
     try:
         return msgspec.json.decode(path.read_bytes(), type=dict[str, Stamp])
     except (FileNotFoundError, msgspec.DecodeError):
         return {}
+
+
+def check_replaceable(path: Path) -> None:
+    """The user did not choose the lock's name, and other tools have .lock files too."""
+    content = path.read_bytes().strip() if path.is_file() else b""
+    if content and path.name != "gaintree.lock" and not re.search(rb'"options": "[0-9a-f]{64}"', content):
+        raise GaintreeError(
+            f"{path} was not made by gaintree and would be overwritten. Rename the project file."
+        )
 
 
 def write_lock(path: Path, stamps: Mapping[str, Stamp]) -> None:
@@ -42,16 +60,24 @@ def write_lock(path: Path, stamps: Mapping[str, Stamp]) -> None:
 
 def recipes(outputs: list[Output]) -> dict[str, Stamp]:
     """What each output would be made from today."""
-    paths = {path for output in outputs for path in output.inputs.values()}
-    digests = {path: digest(path) for path in paths}
+    cached_digest = cache(digest)
     return {
         output.name: Stamp(
             __version__,
             _digest_of([output.kind, output.table, output.options]),
-            {key: digests[path] for key, path in output.inputs.items()},
+            {key: cached_digest(path) for key, path in _sources(output).items()},
         )
         for output in outputs
     }
+
+
+def _sources(output: Output) -> dict[str, Path]:
+    """The output's inputs, and the pictures that its notes show."""
+    inputs = output.inputs
+    if (notes := inputs.get("notes")) is None or not notes.is_file():
+        return inputs
+    addresses = PICTURE.findall(notes.read_text("utf-8", errors="replace"))
+    return inputs | {f"notes: {address}": notes.parent / unquote(address) for address in addresses}
 
 
 def stamped(recipe: Stamp, files: Iterable[Path], folder: Path) -> Stamp:
@@ -67,8 +93,8 @@ def staleness(output: Output, recipe: Stamp, stamp: Stamp | None) -> tuple[str, 
         return "unrecorded", output.path
     if recipe.options != stamp.options:
         return "options", None
-    for key, path in output.inputs.items():
-        if recipe.inputs[key] != stamp.inputs.get(key):
+    for key, path in _sources(output).items():
+        if recipe.inputs.get(key) != stamp.inputs.get(key):
             return ("input" if path.exists() else "missing"), path
     if recipe.version != stamp.version:
         return "version", stamp.version
@@ -79,7 +105,7 @@ def staleness(output: Output, recipe: Stamp, stamp: Stamp | None) -> tuple[str, 
 
 
 def digest(path: Path) -> str:
-    """Of a file, with CRLF read as LF, or of a folder's visible files; empty if there is neither."""
+    """The digest of a file, with CRLF read as LF, or of a folder's visible files. Empty if absent."""
     if path.is_dir():
         return _digest_of(
             {each.name: digest(each) for each in path.iterdir() if not each.name.startswith(".")}

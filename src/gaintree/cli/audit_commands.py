@@ -1,19 +1,21 @@
-"""The commands that examine a tree."""
+"""The commands `audit`, `verify` and `diff`."""
 
+from pathlib import Path
 from typing import Any
 
 import click
-import msgspec
 
+import gaintree
+from gaintree.api.exports import audit_file, audit_view, csv_file, json_file
+from gaintree.cli.destinations import agreed_suffix, destination
+from gaintree.cli.model_commands import load_model
 from gaintree.cli.output import deliver, show
-from gaintree.cli.parameters import agreed_suffix, command, destination, output_option
-from gaintree.cli.using import SETTLED_BY_MODEL, load
+from gaintree.cli.parameters import command, output_option
 from gaintree.errors import GaintreeError
-from gaintree.model.comparison import Difference, Verification
-from gaintree.options.declarations import GrowOptions, LanguageOptions
-from gaintree.project.outputs import GROWING, KINDS, audit_content, audit_view
+from gaintree.options.declarations import SETTLED_BY_MODEL, GrowOptions, LanguageOptions
+from gaintree.project.outputs import GROWING, KINDS
 
-VERDICT_FILE = "A .txt or .json file. Default: standard output."
+RESULT_FILE = "A .txt or .json file. Default: standard output."
 
 
 @command(
@@ -43,40 +45,30 @@ def audit(source: str, output: str | None, form: str | None, rows: bool, options
 
     tree = tree_from(source, options)
     if rows:
-        from gaintree.export.csv import csv_bytes
-
-        deliver(csv_bytes(tree.rows(options["node"])), path)
+        deliver(csv_file(tree.rows(options["node"])), path)
     elif suffix == ".txt":
         show(audit_view(tree, options), path)
     else:
-        deliver(audit_content(tree, suffix, options), path)
+        deliver(audit_file(tree, suffix, options), path)
 
 
 @command(
     "verify",
     groups=(*GROWING, LanguageOptions),
-    without={*SETTLED_BY_MODEL, *GrowOptions.__struct_fields__} - {"validation"},
+    without={*SETTLED_BY_MODEL, *GrowOptions.__struct_fields__} - {"validation", "weight"},
     examples=["verify model.json data/vote.csv"],
 )
 @click.argument("model")
 @click.argument("table")
-@output_option(VERDICT_FILE)
+@output_option(RESULT_FILE)
 def verify(model: str, table: str, output: str | None, options: dict[str, Any]) -> int:
     """Check a saved record against its table.
 
     Every count and score is computed again. Exits 1, naming the first node that differs, if any does.
     """
     path = destination(output, (".txt", ".json"), model, table)
-    from gaintree.api import checks
-    from gaintree.export.terminal import verification_view
-    from gaintree.wording.words import Words
-
-    tree = load(model, table, options)
-    verification = checks.verify(tree, table, **options)
-    if agreed_suffix(path, None, ".txt") == ".json":
-        deliver(_json(verification, Verification), path)
-    else:
-        show(verification_view(verification, Words(tree.lang)), path)
+    verification = gaintree.verify(load_model(model, table, options), table, **options)
+    _deliver_result(verification, path)
     return 0 if verification else 1
 
 
@@ -88,27 +80,21 @@ def verify(model: str, table: str, output: str | None, options: dict[str, Any]) 
 @click.argument("first", metavar="A")
 @click.argument("second", metavar="B")
 @click.argument("table", required=False)
-@output_option(VERDICT_FILE)
+@output_option(RESULT_FILE)
 def diff(first: str, second: str, table: str | None, output: str | None, options: dict[str, Any]) -> int:
-    """Show where two trees part.
+    """Show where two trees differ.
 
-    A and B are models or tables. With a TABLE, also counts the rows that they class differently. Exits 1 if
-    the trees differ.
+    A and B are models or tables. With a TABLE, also counts the rows that they classify differently. Exits 1
+    if the trees differ.
     """
     path = destination(output, (".txt", ".json"), first, second, table)
-    from gaintree.api import checks
-    from gaintree.export.terminal import diff_view
-    from gaintree.wording.words import Words
-
-    difference = checks.diff(first, second, table, **options)
-    if agreed_suffix(path, None, ".txt") == ".json":
-        deliver(_json(difference, Difference), path)
-    else:
-        show(diff_view(*difference.records, difference, Words(difference.lang)), path)
+    difference = gaintree.diff(first, second, table, **options)
+    _deliver_result(difference, path)
     return 1 if difference.partings else 0
 
 
-def _json(result: msgspec.Struct, shape: type[msgspec.Struct]) -> bytes:
-    """The fields of `shape`, without what the API adds to a result so that it can print itself."""
-    fields = {name: getattr(result, name) for name in shape.__struct_fields__}
-    return msgspec.json.format(msgspec.json.encode(fields)) + b"\n"
+def _deliver_result(result: Any, path: Path | None) -> None:
+    if agreed_suffix(path, None, ".txt") == ".json":
+        deliver(json_file(result), path)
+    else:
+        show(result, path)

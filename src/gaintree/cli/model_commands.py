@@ -1,38 +1,43 @@
-"""The commands that put a tree to work."""
+"""The commands `fit`, `predict` and `rules`."""
 
 from typing import Any
 
 import click
 
 import gaintree
+from gaintree.api.exports import csv_file
+from gaintree.cli.destinations import agreed_suffix, default_output, destination, required_file
 from gaintree.cli.output import deliver
-from gaintree.cli.parameters import agreed_suffix, command, destination, output_option
+from gaintree.cli.parameters import command, output_option
+from gaintree.cli.status import STATUS
 from gaintree.errors import GaintreeError
-from gaintree.options.declarations import LanguageOptions, ReadOptions
+from gaintree.options.declarations import SETTLED_BY_MODEL, LanguageOptions, ReadOptions
 from gaintree.project.outputs import KINDS, RULE_FORMS
 
-SETTLED_BY_MODEL = (
-    "target",
-    "ignore",
-    "keep",
-    "categorical",
-    "numeric",
-    "verbatim",
-    "weight",
-    "weight_type",
-    "class_order",
-)
 
-
-def load(model: str, table: str, options: dict[str, Any]) -> "gaintree.Tree":
-    """Takes the language out of `options`, which leaves those that say how to read the table."""
+def load_model(model: str, table: str, options: dict[str, Any]) -> "gaintree.Tree":
+    """Removes `lang` from `options`, so that only the options for reading the table remain."""
     if model == "-":
         raise GaintreeError("Only a table can come from standard input. Name the model's file.")
-    from gaintree.api.fitting import is_model_file
+    from gaintree.api.fitting import is_grown
 
-    if is_model_file(table) and not is_model_file(model):
+    if is_grown(table) and not is_grown(model):
         raise GaintreeError(f"The model comes before the table. Give {table} first.")
     return gaintree.load(model, options.pop("lang", None))
+
+
+@command(
+    "fit",
+    groups=KINDS["model"].groups,
+    examples=["fit data/vote.csv -o model.json", "fit data/credit-g.csv --algorithm cart"],
+)
+@click.argument("table")
+@output_option("A .json file. Default: <name>.model.json.")
+def fit(table: str, output: str | None, options: dict[str, Any]) -> None:
+    """Grow a tree and save it with its record."""
+    path = required_file(output or default_output(table, ".model.json"), "model", table)
+    gaintree.fit(table, **options).save(path)
+    STATUS.wrote(path)
 
 
 @command(
@@ -46,15 +51,13 @@ def load(model: str, table: str, options: dict[str, Any]) -> "gaintree.Tree":
 @output_option("A .csv file. Default: standard output.")
 @click.option("--explain", is_flag=True, help="Add each row's path through the tree.")
 def predict(model: str, table: str, output: str | None, explain: bool, options: dict[str, Any]) -> None:
-    """Class the rows of a table, as CSV.
+    """Classify the rows of a table, as CSV.
 
-    Each row comes back with its prediction and a probability for each class. Columns are matched by name.
+    Each row is printed with its prediction and a probability for each class. Columns are matched by name.
     """
     path = destination(output, (".csv",), model, table)
-    from gaintree.export.csv import csv_bytes
-
-    tree = load(model, table, options)
-    deliver(csv_bytes(tree.predictions(table, explain=explain, **options)), path)
+    tree = load_model(model, table, options)
+    deliver(csv_file(tree.predictions(table, explain=explain, **options)), path)
 
 
 @command(

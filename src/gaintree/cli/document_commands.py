@@ -1,18 +1,21 @@
-"""The commands that make documents and models."""
+"""The commands `report`, `diagram` and `build`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 
 import gaintree
+from gaintree.api.exports import message
+from gaintree.cli.destinations import agreed_suffix, default_output, destination, required_file
 from gaintree.cli.output import deliver
-from gaintree.cli.parameters import agreed_suffix, command, destination, output_option
+from gaintree.cli.parameters import command, output_option
 from gaintree.cli.status import STATUS
 from gaintree.errors import GaintreeError
-from gaintree.project.outputs import KINDS, prepare, stem_of
+from gaintree.project.outputs import KINDS, prepare
 from gaintree.runtime.control_characters import safe
-from gaintree.runtime.files import located, spare_others
+from gaintree.runtime.files import located
 
 jobs_option = click.option(
     "-j", "--jobs", type=click.IntRange(1), metavar="N", help="Tables at a time. Default: one per core."
@@ -31,18 +34,21 @@ jobs_option = click.option(
 )
 @click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
 @click.option("-o", "--output", metavar="FILE|DIR", help="A .pdf, .html or .md file. Default: <name>.pdf.")
-@click.option("--format", "form", type=click.Choice(["pdf", "html", "md"]), help="Of reports in a folder.")
+@click.option(
+    "--format", "form", type=click.Choice(["pdf", "html", "md"]), help="The format of reports in a folder."
+)
 @jobs_option
 def report(
     sources: tuple[str, ...], output: str | None, form: str | None, jobs: int | None, options: dict[str, Any]
 ) -> int:
-    """Write up a tree as PDF, HTML or Markdown.
+    """Write a report as PDF, HTML or Markdown.
 
     Several tables, or a folder of them, give one report each and an index, in the folder that -o names
     (default: reports).
     """
     suffix = f".{form or 'pdf'}"
-    source, *others = sources = tuple(each if each == "-" else str(located(each)) for each in sources)
+    sources = tuple(each if each == "-" else str(located(each)) for each in sources)
+    source, *others = sources
     if output is None and len(others) == 1 and Path(others[0]).suffix.lower() in KINDS["report"].suffixes:
         raise GaintreeError(f"{others[0]} is not a table. To write the report there, put -o before it.")
     if others or Path(source).is_dir():
@@ -54,8 +60,8 @@ def report(
             )
         return 0 if report_all(sources, located(output or "reports"), suffix, options, jobs, STATUS) else 2
     if output is None or _is_folder(output):
-        output = _named_after(source, suffix, output or ".")
-    path = _file(output, "report", source)
+        output = default_output(source, suffix, output or ".")
+    path = required_file(output, "report", source)
     agreed_suffix(path, form and suffix, suffix)
     prepare("report", path)
     gaintree.report(source, **options).save(path)
@@ -76,28 +82,14 @@ def report(
 @output_option("A .svg, .dot, .png or .pdf file, or - to print the SVG. Default: <name>.svg.")
 def diagram(source: str, output: str | None, options: dict[str, Any]) -> None:
     """Draw a tree as SVG, DOT, PNG or PDF."""
-    path = destination(output or _named_after(source, ".svg"), KINDS["diagram"].suffixes, source)
+    path = destination(output or default_output(source, ".svg"), KINDS["diagram"].suffixes, source)
     deliver(gaintree.diagram(source, **options).render(agreed_suffix(path, None, ".svg")[1:]), path)
-
-
-@command(
-    "fit",
-    groups=KINDS["model"].groups,
-    examples=["fit data/vote.csv -o model.json", "fit data/credit-g.csv --algorithm cart"],
-)
-@click.argument("table")
-@output_option("A .json file. Default: <name>.model.json.")
-def fit(table: str, output: str | None, options: dict[str, Any]) -> None:
-    """Grow a tree and save it with its record."""
-    path = _file(output or _named_after(table, ".model.json"), "model", table)
-    gaintree.fit(table, **options).save(path)
-    STATUS.wrote(path)
 
 
 @command("build", examples=["build", "build --check", "build docs/gaintree.toml --all"])
 @click.argument("project", default=".", metavar="[FILE]")
 @click.option("--check", is_flag=True, help="Write nothing; list what is out of date, and exit 1 if any is.")
-@click.option("--all", "everything", is_flag=True, help="Make even what is up to date.")
+@click.option("--all", "everything", is_flag=True, help="Make every output, even those that are up to date.")
 @jobs_option
 def build(project: str, check: bool, everything: bool, jobs: int | None) -> int:
     """Make every output that a project file lists.
@@ -105,38 +97,26 @@ def build(project: str, check: bool, everything: bool, jobs: int | None) -> int:
     Reads gaintree.toml, or [tool.gaintree] in pyproject.toml, and makes only what is out of date.
     """
     from gaintree.project.build import Project
-    from gaintree.wording.words import Words
 
     if check and everything:
         raise GaintreeError("--check writes nothing and --all writes everything. Give one of them.")
     plan = Project(located(project))
-    words = Words(plan.outputs[0].options.get("lang", "en"))
+    say = partial(message, lang=plan.outputs[0].options.get("lang", "en"))
     stale = [] if everything else plan.stale()
     if not stale and not everything:
-        STATUS.say(words.text("build.current", count=len(plan.outputs)))
+        STATUS.say(say("build.current", count=len(plan.outputs)))
         return 0
     if not check:
-        return 0 if plan.make([output for output, _ in stale] or plan.outputs, jobs, STATUS) else 2
+        outputs = plan.outputs if everything else [output for output, _ in stale]
+        return 0 if plan.make(outputs, jobs, STATUS) else 2
     STATUS.finish()
     for output, (reason, subject) in stale:
-        why = words.text(f"build.{reason}", subject=subject)
-        click.echo(safe(words.text("build.stale", dataset=output.dataset, path=output.path, why=why)))
-    STATUS.say(words.text("build.remedy"))
+        why = say(f"build.{reason}", subject=subject)
+        print(safe(say("build.stale", dataset=output.dataset, path=output.path, why=why)))
+    STATUS.say(say("build.remedy"))
     return 1
 
 
 def _is_folder(output: str) -> bool:
     path = located(output)
     return output != "-" and (output.endswith(("/", "\\")) or path.is_dir() or not path.suffix)
-
-
-def _named_after(source: str, suffix: str, folder: str = ".") -> str:
-    path = located(folder) / (stem_of(source) + suffix)
-    spare_others(path, "Name the output with -o.")
-    return str(path)
-
-
-def _file(output: str, kind: str, source: str) -> Path:
-    if path := destination(output, KINDS[kind].suffixes, source):
-        return path
-    raise GaintreeError(f"A {kind} cannot go to standard output. Give -o a file name.")

@@ -1,0 +1,90 @@
+"""The outputs that commands, project files and documentation pages need, besides those of the public API.
+
+Each function imports what it needs, so that importing this module stays quick.
+"""
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+
+from gaintree.options.conversion import pick
+from gaintree.options.declarations import AuditOptions, Language
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from gaintree.api.tree import Tree
+
+
+def audit_view(tree: "Tree", options: Mapping[str, Any]) -> Any:
+    """The audit for a terminal, as a renderable of the library rich."""
+    from gaintree.export import terminal
+    from gaintree.wording.words import Words
+
+    chosen = pick(AuditOptions, options)
+    study = tree.study() if chosen.node is None else tree.study_of(chosen.node)
+    return terminal.audit_view(tree.record, Words(tree.lang), chosen.node, chosen.attribute, study)
+
+
+def audit_file(tree: "Tree", suffix: str, options: Mapping[str, Any]) -> bytes | Iterable[bytes]:
+    """The content of a .txt, .json or .csv file."""
+    if suffix == ".txt":
+        return text_file(audit_view(tree, options))
+    from gaintree.export.audit_data import audit_frame, audit_json
+
+    chosen = pick(AuditOptions, options)
+    if suffix == ".json":
+        return audit_json(tree.record, chosen.node, chosen.attribute)
+    return csv_file(audit_frame(tree.record, chosen.node, chosen.attribute))
+
+
+def text_file(view: Any) -> bytes:
+    from gaintree.export.terminal import plain_text
+
+    return plain_text(view).encode()
+
+
+def csv_file(frame: "pl.DataFrame") -> bytes:
+    from gaintree.export.csv import csv_bytes
+
+    return csv_bytes(frame)
+
+
+def json_file(result: msgspec.Struct) -> bytes:
+    """The result of `verify` or `diff`, without the fields that only serve to print it."""
+    fields = {
+        name: value
+        for name, value in msgspec.structs.asdict(result).items()
+        if name not in ("lang", "records")
+    }
+    return msgspec.json.format(msgspec.json.encode(fields)) + b"\n"
+
+
+def index_page(entries: Iterable[Mapping[str, Any]], lang: Language) -> str:
+    """The index of a folder of reports. An entry has a `name`, and a `link` and `summary` or a `reason`."""
+    from gaintree.reporting.index import Entry, index_html
+
+    return index_html([Entry(**entry) for entry in entries], lang)
+
+
+def fragment_html(tree: "Tree", show: str, options: Mapping[str, Any]) -> str:
+    """The "gains" of a node or the "rules", for a documentation page."""
+    from gaintree.reporting.fragments import gain_table_html, rules_html
+
+    write = gain_table_html if show == "gains" else rules_html
+    return write(tree.record, **options).strip()
+
+
+def fragment_style() -> str:
+    """The style element that a page with such fragments needs once."""
+    from gaintree.reporting.fragments import fragment_css
+
+    return f"<style>{fragment_css()}</style>"
+
+
+def message(key: str, lang: Language, **fields: object) -> str:
+    """A sentence from the catalogues."""
+    from gaintree.wording.words import Words
+
+    return Words(lang).text(key, **fields)
