@@ -64,6 +64,8 @@ def test_a_table_of_one_column(read):
         None,
         "Total",
     ]
+    ends_blank = read("v / #1 /  / ", against=model)
+    assert (ends_blank["v"], ends_blank.notices["blank_rows"]) == (["#1"], {"count": 2})
     assert read("very low / very low", against=model, header=False)["v"] == ["very low"] * 2
 
 

@@ -9,6 +9,7 @@ from contextlib import suppress
 from itertools import islice
 
 from gaintree.errors import GaintreeError
+from gaintree.model.provenance import Notice
 from gaintree.model.schema import Schema
 from gaintree.table.formats.csv_grid import CsvGrid, NotStandard, read_rows
 from gaintree.table.layout.arrange import SAMPLE, arrange
@@ -38,10 +39,12 @@ def read_separated(text: str, request: Request) -> RawTable:
     separator = _given(request.options.separator) or (
         declared[1] if declared else _detect(text, request.schema)
     )
-    # In a table of one column, a blank line is a row with an empty cell.
+    # In a table of one column, a blank line is a row with an empty cell, unless it is below the last value.
     keep_blank_lines = request.keep_every_row and separator not in text and not separator.isspace()
-    grid = _grid(text, separator, keep_blank_lines)
+    grid = _grid(text.rstrip() if keep_blank_lines else text, separator, keep_blank_lines)
     table = arrange(grid, request, row_names=separator != "," or text.startswith('"'))
+    if keep_blank_lines and (count := text.count("\n", len(text.rstrip())) - 1) > 0:
+        table = table.noting(Notice("blank_rows", {"count": count}))
     return table.noting(format="csv", separator=separator[0])
 
 

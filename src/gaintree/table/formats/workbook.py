@@ -84,6 +84,8 @@ class _SheetGrid(ValueGrid):
         merged = [each for each in self.merged if each[0][0] in data and 0 <= each[0][1] < width]
         for (top, left), (bottom, right) in merged:
             for row in filter(data.__contains__, range(top, min(bottom + 1, len(self.rows)))):
+                if row > top and self.rows[row][left] not in (None, data[top][left]):
+                    break  # pandas writes spans that are too long into ODS files.
                 data[row][left : right + 1] = [data[top][left]] * (min(right + 1, width) - left)
         self.merged_count = len(merged)
         return list_columns(data.values(), width, None)

@@ -104,4 +104,4 @@ def ods_merged_cells(data: bytes, sheet: str) -> list[CellRange]:
 
 def _count(element: ElementTree.Element, what: str) -> int:
     text = element.get(f"{_TABLE}number-{what}", "")
-    return int(text) if text.isdecimal() else 1
+    return max(int(text), 1) if text.isdecimal() else 1

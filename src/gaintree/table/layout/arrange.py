@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import compress
+from itertools import chain, compress, repeat
 
 import numpy as np
 
@@ -142,8 +142,11 @@ class _Layout:
         names = list(self.header or [""] * self.width)
         names, columns = declared_columns(names, self.grid.columns(self.rows, self.width), self.subheadings)
         if named or not known_names(self.width, options, schema):
+            # A column with no name and no cells is dropped. The first row saves loading most columns.
+            first = self.grid.cells(self.rows[0]) if len(self.rows) else ()
             used = [
-                bool(name.strip()) or not cells.is_blank() for name, cells in zip(names, columns, strict=True)
+                bool((name + cell).strip()) or not column.is_blank()
+                for name, cell, column in zip(names, chain(first, repeat("")), columns, strict=False)
             ]
             names, columns = list(compress(names, used)), list(compress(columns, used))
         if not named or are_replaced(names, options, schema):
