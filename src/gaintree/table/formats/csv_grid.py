@@ -63,7 +63,7 @@ class CsvGrid(Grid):
                 size *= 2
                 continue
             starts, length = np.concatenate([[0], ends[:-1] + 1]), int(ends[-1]) + 1
-            widths = np.add.reduceat(separators[:length].view(np.uint8), starts, dtype=np.int32) + 1
+            widths = np.diff(_count_before(separators, ends), prepend=0) + 1
             content = np.maximum(sorts[codes[starts]], sorts[codes[np.minimum(starts + 1, ends)]])
             if (content != _WORD).any():  # The first two bytes of each row did not settle it.
                 every_byte = np.frombuffer(block.translate(sorts.tobytes()), np.uint8, length)
@@ -112,6 +112,17 @@ class CsvGrid(Grid):
         gaps = starts[1:] != ends[:-1]
         starts, ends = starts[np.append(True, gaps)], ends[np.append(gaps, True)]
         return [data[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
+
+
+def _count_before(flags: Flags, places: Ints) -> Ints:
+    """How many flags are set before each place. Counting 64 at a time is what makes this quick."""
+    words = np.frombuffer(
+        np.packbits(flags, bitorder="little").tobytes() + bytes(8), "<u8", len(flags) // 64 + 1
+    )
+    up_to_word = np.cumsum(np.bitwise_count(words), dtype=np.int32)
+    word, bit = np.divmod(places, 64)
+    counts: Ints = up_to_word[word] - np.bitwise_count(words[word] >> bit.astype(np.uint64))
+    return counts
 
 
 def _outside_quotes(codes: NDArray[np.uint8], cell_ends: Flags) -> Flags:

@@ -1,5 +1,6 @@
 """Turns a pandas column into cells, and decides whether a frame's index is a column."""
 
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -7,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from gaintree.model.provenance import Notice
-from gaintree.table.cells import Cells, Numbers
+from gaintree.table.cells import Cells, Numbers, code_type
 from gaintree.table.formats.python_values import from_array, from_codes, from_objects, series_of
-from gaintree.table.raw_table import Request, SourceColumn
+from gaintree.table.raw_table import LONG, Request, SourceColumn
 
 if TYPE_CHECKING:
     import polars as pl
@@ -42,8 +43,8 @@ class PandasColumn(SourceColumn):
         if not any(isinstance(cell, str) for cell in self.column.array[:100]):
             return None
         try:
-            codes, distinct = self.column.array.factorize()
-        except TypeError:
+            codes, distinct = _factorize(self.column)
+        except TypeError:  # A cell such as a list has no hash.
             return None
         values = distinct.tolist()
         return (
@@ -58,6 +59,23 @@ class PandasColumn(SourceColumn):
         if isinstance(self.column.dtype, np.dtype) and self.column.dtype.kind in "iufb":
             return pl.Series(self.column.to_numpy(), nan_to_null=True)
         return series_of(self.column.tolist())
+
+
+def _factorize(column: Any) -> tuple[Any, Any]:
+    """Each row's code, which is -1 for a missing cell, and the distinct values.
+
+    A long column of objects mostly refers to a few strings. Comparing their addresses first reads a million
+    rows of 20 such columns five times as fast.
+    """
+    if column.dtype != object or len(column) < LONG or len(set(map(id, column.array[:1000]))) > 200:
+        codes, distinct = column.array.factorize()
+        return codes, distinct
+    objects, factorize = column.to_numpy(), sys.modules["pandas"].factorize
+    by_address, addresses = factorize(np.frombuffer(objects.tobytes(), np.intp), size_hint=256)
+    example_row = np.empty(len(addresses), np.intp)
+    example_row[by_address] = np.arange(len(objects))
+    codes, distinct = factorize(objects[example_row])
+    return codes.astype(code_type(len(distinct))).take(by_address), distinct
 
 
 def _names_in_use(request: Request) -> set[str]:
