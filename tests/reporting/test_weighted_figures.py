@@ -32,7 +32,7 @@ def fitted(**options):
 
 
 def page(tree, **options):
-    return plain(re.sub(r"<svg.*?</svg>", "", gaintree.report(tree, **options).html, flags=re.S))
+    return plain(gaintree.report(tree, **options).html)
 
 
 def everything(tree):

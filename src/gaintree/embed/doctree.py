@@ -1,4 +1,7 @@
-"""A gain table or the rules as Docutils nodes, for the builders that cannot take HTML."""
+"""A gain table or the rules as Docutils nodes, for the builders that cannot take HTML.
+
+The cells are those of `gaintree.views`. They are read from the HTML fragment, which the build has cached.
+"""
 
 import re
 from html.parser import HTMLParser
@@ -8,6 +11,7 @@ from docutils import nodes
 SIGNS = {"≤": r"\leq", "≥": r"\geq", "≠": r"\neq", "∈": r"\in", "∉": r"\notin", "≈": r"\approx", "−": "-"}
 """pdfLaTeX stops at these unless they are set as mathematics."""
 WIDEST = 48
+"""In characters. A column with longer cells gets no more of the page."""
 
 
 class Fragment(HTMLParser):

@@ -142,7 +142,7 @@ def confusion_chart(scope: Scope, counts: Floats) -> Picture:
             f"{shorten(name, max(58 - 2.5 * size, 13))} [{head}]"
             for name, head in zip(names, heads, strict=True)
         ]
-    left, top, tall = max(map(ems, names)) * TYPE_SIZE + 4, 12.0, 10.5
+    left, top, tall = max(map(ems, names)) * TYPE_SIZE + 4, 12.0, 10.0
     wide = min((494 - left) / size, 60)
     canvas = Canvas(left + wide * size, top + tall * size + 1, scope.options.font)
     canvas.boxes([(left, top + tall * at, wide * size, tall) for at in range(0, size, 2)], "rule", 0.16)
@@ -154,12 +154,12 @@ def confusion_chart(scope: Scope, counts: Floats) -> Picture:
     for (right, level), boxes in shades.items():
         canvas.boxes(boxes, "accent" if right else "wrong", OPACITIES[level])
     for at, name in enumerate(names):
-        canvas.label(left - 4, top + tall * at + 7.7, name, "end", "ink")
+        canvas.label(left - 4, top + tall * at + 7.4, name, "end", "ink")
         canvas.label(left + wide * (at + 0.5), 8, heads[at], "middle")
     for true, guess in cells:
         text = weight(counts[true, guess], 0).replace(",", "")
         if len(text) * 0.57 * TYPE_SIZE <= wide:
-            canvas.label(left + wide * (guess + 0.5), top + tall * true + 7.7, text, "middle", "ink")
+            canvas.label(left + wide * (guess + 0.5), top + tall * true + 7.4, text, "middle", "ink")
     return canvas.picture("confusion", scope.text("evaluation.matrix_alt", count=size))
 
 

@@ -29,7 +29,7 @@ Impurity = Literal["entropy", "gini"]
 
 MOST_BRANCHES = 12
 MOST_TERMS = 30
-"""Different terms in one sum."""
+"""The most distinct terms that one sum prints."""
 TERMS_IN_ALL_BRANCHES = 120
 LONGEST_BRANCH_NAME = 60
 MOST_PURE_TERMS = 3
@@ -39,7 +39,7 @@ MOST_PURE_TERMS = 3
 def working(
     candidate: Candidate, words: Words, every_measure: bool = False, *, every_branch: bool = False
 ) -> list[Line]:
-    """What the criterion in use needs or, with `every_measure`, gain, gain ratio and Gini alike."""
+    """The lines that lead to the candidate's score. `every_measure` adds those of the other criteria."""
     steps = candidate.record.criterion.steps
     derivation = _Derivation(candidate, words, every_branch)
     derivation.known_share()

@@ -35,7 +35,7 @@ class Quantity:
     label: str
     value: float
     formula: Callable[[int], Term] | None = None
-    """Takes the decimals to give its operands."""
+    """Given a number of decimals, prints the formula with its operands rounded to that many."""
     operands: Sequence["Quantity"] = ()
 
     def term(self, places: int) -> Term:

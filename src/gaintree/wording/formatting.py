@@ -39,7 +39,7 @@ def share_cell(share: float | None) -> str:
 
 
 def exact(value: float, kind: Kind = "number") -> str:
-    """A threshold or a cell, whole: reading the text back gives the same value."""
+    """A threshold or a cell, not rounded: reading the text back gives the same value."""
     if kind == "date":
         return (EPOCH + timedelta(days=value)).isoformat(" ").removesuffix(" 00:00:00")
     if kind == "datetime":

@@ -9,7 +9,7 @@ Role = Literal["plain", "name", "node", "code"]
 class Span(NamedTuple):
     text: str
     role: Role = "plain"
-    """A name is the user's own text, often set in bold; a node is "#3", often a link; code is an option."""
+    """A "name" is set in bold, a "node" such as "#3" may become a link, and "code" is what a user types."""
 
 
 class Phrase(tuple[Span, ...]):

@@ -27,7 +27,7 @@ def score_places(node: Node) -> int:
 
 
 def _places_apart(first: float, second: float) -> int:
-    """The fewest decimals that show the gap between two scores or, if they tie, between them and zero."""
+    """The fewest decimals that tell two scores apart. If they tie, the fewest that tell them from zero."""
     other = second if abs(first - second) > TIE else 0.0
     showing = (n for n in PLACES if round(first - other, n) and fixed(first, n) != fixed(other, n))
     return next(showing, PLACES[0])

@@ -1,6 +1,6 @@
 """How good the tree is: its accuracy beside that of simpler trees, and its errors by class."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -69,13 +69,19 @@ def quality(scope: Scope) -> Quality | None:
         intro.append(scope.phrase("evaluation.by_weight"))
     intro.append(unweighted_accuracy(evaluation, scope.record.schema, words))
     matrix = _matrix(scope, evaluation, counts)
-    reading = scope.phrase("evaluation.matrix", weighted=weighted) if size <= MATRIX_AS_CHART else None
+    chart = confusion_chart(scope, counts) if not matrix and size <= MATRIX_AS_CHART else None
+    classes = matrix or _by_class(scope, evaluation, counts)
+    reading, scores = scope.phrase("evaluation.matrix", weighted=weighted), scope.phrase("evaluation.scores")
+    if chart:  # It comes between the introduction and the table, so the table gets its own note.
+        matrix_intro, classes = reading, replace(classes, notes=[scores, *classes.notes])
+    else:
+        matrix_intro = words.sentences([reading if matrix else None, scores])
     return Quality(
         intro=scope.words.sentences(intro),
         accuracy=_accuracy(scope, evaluation),
-        matrix_intro=scope.words.sentences([reading, scope.phrase("evaluation.scores")]),
-        matrix=confusion_chart(scope, counts) if not matrix and size <= MATRIX_AS_CHART else None,
-        classes=matrix or _by_class(scope, evaluation, counts),
+        matrix_intro=matrix_intro,
+        matrix=chart,
+        classes=classes,
         findings=findings(scope)[FINDINGS_ON_PAGE_ONE:],
     )
 

@@ -34,7 +34,7 @@ class Data:
 def data(scope: Scope) -> Data:
     record = scope.record
     # The introduction names the target, and set-aside columns have a table.
-    said_elsewhere = {"target", *(each.reason for each in record.set_aside)}
+    said_elsewhere = {"target", "target_named", *(each.reason for each in record.set_aside)}
     notices = [each for each in record.provenance.notices if each.code not in said_elsewhere]
     shown = notices[: shown_count(len(notices), scope.limits.columns)]
     texts: list[Text] = [notice_phrase(each, scope.words) for each in shown]

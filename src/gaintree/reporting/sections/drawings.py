@@ -53,12 +53,10 @@ def legend(scope: Scope) -> Legend:
         rows = [] if real is None else [rows_text(real[0, label], words)]
         return scope.text("comma").join([*rows, words.text("common.weight", weight=weight(counts[label]))])
 
-    key = key_text(scope.record, words) if scope.record.split_count else None
-    note = scope.text("tree.weights") if scope.record.schema.weighted else None
     return Legend(
         [(scope.classes[at], size(at)) for at in shown],
         scope.text("more", count=weight(left)) if left else "",
-        str(words.sentences([key, note])),
+        key_text(scope.record, words) if scope.record.split_count else "",
     )
 
 

@@ -57,7 +57,8 @@ def summary(scope: Scope) -> Summary:
     assert study
     evaluation = study.evaluation
     callouts = [_dictated(scope, study.what_if)] if study.what_if else []
-    callouts += findings(scope)[:FINDINGS_ON_PAGE_ONE]
+    # The other findings follow the evaluation, if there is one.
+    callouts += findings(scope)[: FINDINGS_ON_PAGE_ONE if evaluation else None]
     if evaluation and evaluation.alternative and evaluation.alternative.verdict:
         callouts.append(_advice(scope, evaluation))
     figures = [
