@@ -95,3 +95,7 @@ def test_training_reports_a_row_that_summarises_the_others(read, last):
 def test_a_short_last_row_with_such_a_word_is_not_lost(read):
     with pytest.raises(gaintree.GaintreeError, match="Line 4 has 2 cells"):
         read("rating,a,y / Average,1,p / Good,2,q / Average,3")
+
+
+def test_json_with_names_and_no_rows(read):
+    assert read(b'{"columns": ["kind", "size", "shop"], "data": []}', against=read(TRAINING))["size"] == []

@@ -69,7 +69,7 @@ def _unwrapped(document: Any) -> Any:
         return document
     columns, data = document.get("columns"), document.get("data")
     if isinstance(columns, list) and isinstance(data, list) and all(isinstance(row, list) for row in data):
-        if all(len(row) == len(columns) for row in data):
+        if data and all(len(row) == len(columns) for row in data):
             return dict(zip(column_names(columns), map(list, zip(*data, strict=True)), strict=False))
         return [columns, *data]
     parts = list(document.values())
