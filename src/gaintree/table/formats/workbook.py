@@ -27,6 +27,10 @@ def read_workbook(data: bytes, name: str, request: Request) -> RawTable:
     except calamine.PasswordError:
         raise GaintreeError(f"{name} is locked with a password. Save a copy without one.") from None
     except (calamine.CalamineError, *workbook_parts.DAMAGE) as error:
+        if is_ods:  # calamine gives the same error for both.
+            raise GaintreeError(
+                f"{name} is damaged, or has a cell far from its table (Ctrl+End finds it). Save it again."
+            ) from None
         if "limit exceeded" in str(error):
             raise GaintreeError(
                 f"{name} has a cell far from its table. Find it with Ctrl+End, and delete it."
