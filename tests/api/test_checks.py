@@ -152,7 +152,7 @@ def test_verify_reads_the_same_file_the_same_way(tmp_path):
 def test_options_that_would_do_nothing_are_refused():
     lenses = table("lenses")
     tree = gaintree.fit(lenses, prune="pre")
-    with pytest.raises(gaintree.GaintreeError, match="Leave out --validation"):
+    with pytest.raises(gaintree.GaintreeError, match="Leave out validation="):
         gaintree.verify(tree, lenses, lenses)
     with pytest.raises(gaintree.GaintreeError, match="already grown"):
         gaintree.diff(tree, tree, max_depth=1)

@@ -1,22 +1,50 @@
-"""What every public function has in common: a signature that lists its options, and notices logged once."""
+"""What every public function has in common.
+
+Its signature lists its options. Each notice is logged once. Its errors and notices spell options as Python
+does, although the rest of the code writes them as flags.
+"""
 
 import inspect
 import logging
-from collections.abc import Callable, Collection, Iterator
+import os
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import dataclass
 from functools import wraps
+from pathlib import PurePath
 from typing import Any, TypeVar, cast
 
 from msgspec import Struct
 
+from gaintree.errors import GaintreeError
 from gaintree.options.conversion import reject_unknown
 from gaintree.options.fields import Field, fields_of
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 LOGGER = logging.getLogger("gaintree")
-_logged: ContextVar[set[str] | None] = ContextVar("logged", default=None)
+
+
+@dataclass
+class _Call:
+    """Public functions call one another. The inner calls share this state of the outermost."""
+
+    keeps_flags: bool
+    arguments: Iterable[Any]
+    logged: set[str]
+
+    def spelled(self, message: str, users_values: Iterable[Any] = ()) -> str:
+        if self.keeps_flags or "--" not in message:
+            return message
+        from gaintree.options.python_spelling import in_python_spelling
+
+        values = (*self.arguments, *users_values)
+        texts = [str(value) for value in values if isinstance(value, str | os.PathLike)]
+        return in_python_spelling(message, [*texts, *(PurePath(text).name for text in texts)])
+
+
+_CALL: ContextVar[_Call | None] = ContextVar("call", default=None)
 
 
 def public(*groups: type[Struct], unlisted: Collection[str] = ()) -> Callable[[Function], Function]:
@@ -33,7 +61,7 @@ def public(*groups: type[Struct], unlisted: Collection[str] = ()) -> Callable[[F
 
         @wraps(function)
         def call(*arguments: Any, **options: Any) -> Any:
-            with _outermost_call():
+            with _calling(_Call(False, (*arguments, *options.values()), set())):
                 reject_unknown(options, known)
                 return function(*arguments, **options)
 
@@ -53,26 +81,37 @@ def _parameter(name: str, field: Field) -> inspect.Parameter:
 
 
 @contextmanager
-def _outermost_call() -> Iterator[None]:
-    """Public functions call one another. The inner calls share the state of the outermost."""
-    if _logged.get() is not None:
+def keeping_flags() -> Iterator[None]:
+    """For commands, project files and documentation blocks, whose users do not write Python."""
+    with _calling(_Call(True, (), set())):
+        yield
+
+
+@contextmanager
+def _calling(call: _Call) -> Iterator[None]:
+    if _CALL.get():
         yield
         return
-    token = _logged.set(set())
+    token = _CALL.set(call)
     try:
         yield
+    except GaintreeError as error:
+        error.args = (call.spelled(str(error)),)
+        raise
     finally:
-        _logged.reset(token)
+        _CALL.reset(token)
 
 
-def _is_new(record: logging.LogRecord) -> bool:
-    """One call may read a table twice, as `diff` does, but it gives each notice once."""
-    if (logged := _logged.get()) is None:
+def _prepare_notice(record: logging.LogRecord) -> bool:
+    """Respell a notice, and drop it if it is a repeat: one call may read a table twice, as `diff` does."""
+    if (call := _CALL.get()) is None:
         return True
-    if record.getMessage() in logged:
+    message = call.spelled(record.getMessage(), getattr(record, "users_values", ()))
+    if message in call.logged:
         return False
-    logged.add(record.getMessage())
+    call.logged.add(message)
+    record.msg, record.args = message, ()
     return True
 
 
-LOGGER.addFilter(_is_new)
+LOGGER.addFilter(_prepare_notice)

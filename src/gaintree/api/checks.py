@@ -115,8 +115,8 @@ def _validation(tree: Tree, source: Any, reading: ReadOptions) -> Dataset | None
         return read_second_table(source, "validation", tree.record.schema, reading, tree.lang)
     if isinstance(tree.context, FitContext):
         return tree.context.learner.validation
-    name = tree.options.get("validation", "FILE")
-    raise GaintreeError(f"This tree was pruned against a second table. Add --validation {name}.")
+    name = f", {tree.options['validation']!r}" if "validation" in tree.options else ""
+    raise GaintreeError(f"This tree was pruned against a second table{name}. Give it with --validation.")
 
 
 def _unknown_value(dataset: Dataset) -> Mismatch | None:

@@ -71,5 +71,6 @@ def with_notices_logged(dataset: Dataset, lang: Language, prefix: str = "") -> D
         if notice.surprising:
             from gaintree.wording.notice_text import notice_text
 
-            LOGGER.warning(safe(prefix + notice_text(notice, Words(lang))))
+            text = safe(prefix + notice_text(notice, Words(lang)))
+            LOGGER.warning(text, extra={"users_values": list(notice.fields.values())})
     return dataset

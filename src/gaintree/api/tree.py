@@ -167,6 +167,7 @@ class Tree:
 
         return rules(self.record, form, Words(self.lang))
 
+    @public()
     def in_language(self, lang: Language) -> "Tree":
         """The same tree, with its rules and explanations in another language."""
         tree = Tree(

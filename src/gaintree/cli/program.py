@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from gaintree.api.boundary import keeping_flags
 from gaintree.cli import audit_commands, document_commands, model_commands
 from gaintree.cli.output import prepare_streams
 from gaintree.cli.parameters import write_examples
@@ -38,7 +39,7 @@ class Program(click.Group):
         write_examples(EXAMPLES, formatter)
 
     def invoke(self, ctx: click.Context) -> Any:
-        with STATUS.watching():
+        with STATUS.watching(), keeping_flags():
             return super().invoke(ctx)
 
 

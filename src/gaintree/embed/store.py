@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import gaintree
+from gaintree.api.boundary import keeping_flags
 from gaintree.api.exports import fragment_html
 from gaintree.embed.block import Block
 from gaintree.errors import GaintreeError
@@ -31,6 +32,7 @@ class BlockRenderer:
     def html(self) -> str:
         return self.content("html").decode()
 
+    @keeping_flags()
     def content(self, format: str) -> bytes:
         """The block as "html". A diagram can also be "pdf", or "txt" for its description."""
         entry = self._entry(

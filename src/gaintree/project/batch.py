@@ -10,6 +10,7 @@ from typing import Any
 from urllib.parse import quote
 
 import gaintree
+from gaintree.api.boundary import keeping_flags
 from gaintree.api.exports import index_page
 from gaintree.errors import GaintreeError
 from gaintree.options.fields import named_files
@@ -107,6 +108,7 @@ def report_names(tables: Sequence[Path]) -> dict[Path, str]:
     return names
 
 
+@keeping_flags()
 def _report(table: Path, path: Path, options: Mapping[str, Any]) -> Any:
     prepare("report", path)
     report = gaintree.report(table, **options)

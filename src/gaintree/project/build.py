@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from gaintree.api.boundary import keeping_flags
 from gaintree.options.declarations import FIT_GROUPS, LanguageOptions
 from gaintree.options.fields import fields_of, only
 from gaintree.project import lock
@@ -58,6 +59,7 @@ class Project:
         return not failed
 
 
+@keeping_flags()
 def _make_all(outputs: Sequence[Output]) -> list[list[Path]]:
     """Make one dataset's outputs. Those with the same fitting options share one tree."""
     for output in outputs:
