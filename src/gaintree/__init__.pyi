@@ -392,6 +392,7 @@ def verify(
     table: Any,
     validation: Any = None,
     *,
+    test: Any = None,
     y: Any = None,
     missing: str | float | Iterable[str | float] = (),
     weight: Any = None,
@@ -408,7 +409,8 @@ def verify(
     """Grow the tree again from `table` and compare every number. The result is true if all agree.
 
     `model` is a tree or the path of a saved model. If its classes or weights were given apart from the table,
-    pass them again as `y` and `weight`. `validation` is the table that the tree was pruned against, if any.
+    pass them again as `y` and `weight`. `validation` is the table that the tree was pruned against, if any,
+    and `test` the one that it was evaluated on.
 
     Args:
         missing: Cell text that means missing.

@@ -5,8 +5,8 @@ from itertools import combinations
 import pytest
 
 import gaintree
-from gaintree.drawing.lettering import Face
 from gaintree.drawing.palette import DARK, LIGHT, class_colours, luminance, text_colour_on
+from gaintree.drawing.text_metrics import Face
 
 # Each text that sticks out of the shapes of its card, or runs into another.
 STRAYS = """() => [...document.querySelectorAll('svg')].flatMap(svg => [svg, ...svg.querySelectorAll('g')])

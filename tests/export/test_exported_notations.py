@@ -20,7 +20,8 @@ import gaintree
 from gaintree.errors import GaintreeError
 from gaintree.export.rules.sql_limits import check_sql_can_read
 from gaintree.export.rules.sql_text import identifier
-from gaintree.options.declarations import ReadOptions, pick
+from gaintree.options.conversion import pick
+from gaintree.options.declarations import ReadOptions
 from gaintree.table.reading import read_against, read_training
 
 

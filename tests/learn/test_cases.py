@@ -11,7 +11,7 @@ from support import table, write
 
 import gaintree
 from gaintree.learn.learner import Learner
-from gaintree.learn.training import Training
+from gaintree.learn.training import TrainingData
 from gaintree.model.nodes import Node
 from gaintree.model.record import Standing, Stop
 from gaintree.model.settings import PRESETS
@@ -156,4 +156,4 @@ def test_two_groups_of_an_ordinal_column_keep_its_order(either_engine):
 
 
 def cart_stump(dataset):
-    return Learner(Training(dataset), structs.replace(PRESETS["cart"], prune="none", max_depth=1)).fit()
+    return Learner(TrainingData(dataset), structs.replace(PRESETS["cart"], prune="none", max_depth=1)).fit()

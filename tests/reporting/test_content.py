@@ -190,8 +190,8 @@ def test_style_and_partials_can_be_replaced(tmp_path):
     ("options", "name", "message"),
     [
         ({}, "r.docx", r"\.pdf, \.html or \.md"),
-        ({"notes": "absent.md"}, "r.html", "--notes: cannot read"),
-        ({"css": "absent.css"}, "r.pdf", "--css: cannot read"),
+        ({"notes": "absent.md"}, "r.html", "notes: cannot read"),
+        ({"css": "absent.css"}, "r.pdf", "css: cannot read"),
         ({"templates": "absent"}, "r.md", "not a folder"),
         ({"font": "No Such Face"}, "r.pdf", "not installed"),
         ({"titel": "x"}, "r.html", "Did you mean 'title'"),

@@ -3,7 +3,8 @@ import math
 import pytest
 from support import write
 
-from gaintree.options.declarations import ReadOptions, pick
+from gaintree.options.conversion import pick
+from gaintree.options.declarations import ReadOptions
 from gaintree.table.reading import read_against, read_training
 
 

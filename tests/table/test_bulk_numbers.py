@@ -6,7 +6,8 @@ import polars as pl
 import pytest
 
 from gaintree.errors import GaintreeError
-from gaintree.options.declarations import ReadOptions, pick
+from gaintree.options.conversion import pick
+from gaintree.options.declarations import ReadOptions
 from gaintree.table.cells import Numbers, from_strings
 from gaintree.table.match import match_table
 from gaintree.table.raw_table import RawTable

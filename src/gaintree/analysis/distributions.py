@@ -6,7 +6,7 @@ import numpy as np
 from msgspec import structs
 
 from gaintree.learn.grow.thresholds import threshold_between
-from gaintree.learn.training import Training
+from gaintree.learn.training import TrainingData
 from gaintree.model.arrays import Floats, Ints
 from gaintree.model.nodes import Node
 from gaintree.model.study import Curve, Histogram, Profile
@@ -17,7 +17,7 @@ CURVE_BINS = 24
 CURVE_POINTS = 60
 
 
-def profile(training: Training, at: int) -> Profile:
+def profile(training: TrainingData, at: int) -> Profile:
     column, values = training.dataset.schema.attributes[at], training.values[at]
     counts = np.bincount(training.ranks[at], minlength=len(values) + 1)
     counts, missing = counts[:-1], counts[-1]
@@ -38,7 +38,7 @@ def profile(training: Training, at: int) -> Profile:
     )
 
 
-def curve(training: Training, node: Node, rows: Ints, weights: Floats) -> Curve | None:
+def curve(training: TrainingData, node: Node, rows: Ints, weights: Floats) -> Curve | None:
     """For a split on an ordered attribute."""
     assert node.threshold is not None
     cells = training.dataset.columns[node.attribute][rows]

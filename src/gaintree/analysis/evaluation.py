@@ -31,7 +31,7 @@ Refit = Callable[[Floats, Ints], Ints]
 
 
 @dataclass(frozen=True)
-class Trial:
+class EvaluationPlan:
     """How a tree is put to the test: on a test table, or else on folds of its own table."""
 
     learner: Learner
@@ -129,25 +129,23 @@ class Outcome:
         return Accuracy(value=value, low=max(centre - reach, 0.0), high=min(centre + reach, 1.0))
 
 
-def tries_c45(trial: Trial) -> bool:
+def tries_c45(plan: EvaluationPlan) -> bool:
     """Only where the comparison is fair.
 
     A weighted tree aims at something that an unweighted test does not measure, and a tree that was pruned
     against the test rows has an advantage on them.
     """
-    settings = trial.learner.settings
+    settings = plan.learner.settings
     if settings.algorithm == "c45" and settings.prune == "error-based":
         return False
-    return (
-        trial.method != "validation" and trial.is_weighted == trial.learner.training.dataset.schema.weighted
-    )
+    return plan.method != "validation" and plan.is_weighted == plan.learner.training.dataset.schema.weighted
 
 
-def evaluate(trial: Trial, record: Record) -> Evaluation | None:
-    if not (trial.test or trial.fold_fits):
+def evaluate(plan: EvaluationPlan, record: Record) -> Evaluation | None:
+    if not (plan.test or plan.fold_fits):
         return None
-    training = trial.learner.training
-    outcome = trial.run(trial.learner, record)
+    training = plan.learner.training
+    outcome = plan.run(plan.learner, record)
     on_training = Outcome(training.labels, Router(record, training.dataset).classes(), training.weights)
     known = outcome.labels >= 0
     table = np.zeros((training.classes, training.classes))
@@ -156,9 +154,9 @@ def evaluate(trial: Trial, record: Record) -> Evaluation | None:
     real_rows = np.bincount(outcome.labels[known], minlength=training.classes).tolist()
     sums = np.column_stack([table.diagonal(), table.sum(axis=1), guessed]).tolist()
     return Evaluation(
-        method=trial.method,
-        folds=trial.fold_count or None,
-        test_name=trial.test.provenance.name if trial.test else None,
+        method=plan.method,
+        folds=plan.fold_count or None,
+        test_name=plan.test.provenance.name if plan.test else None,
         rows=float(outcome.weights.sum()),
         accuracy=outcome.accuracy,
         training_accuracy=on_training.accuracy.value,
@@ -171,22 +169,22 @@ def evaluate(trial: Trial, record: Record) -> Evaluation | None:
                 rows=rows,
                 precision=hits / named if named else None,
                 recall=hits / rows if rows else None,
-                unweighted_rows=real if trial.is_weighted else None,
+                unweighted_rows=real if plan.is_weighted else None,
             )
             for (hits, rows, named), real in zip(sums, real_rows, strict=True)
         ),
         unknown_class_rows=float(outcome.weights[~known].sum()),
-        alternative=_alternative(trial, record, outcome) if tries_c45(trial) else None,
-        unweighted_rows=len(outcome.labels) if trial.is_weighted else None,
-        unweighted_accuracy=float(outcome.right.mean()) if trial.is_weighted else None,
+        alternative=_alternative(plan, record, outcome) if tries_c45(plan) else None,
+        unweighted_rows=len(outcome.labels) if plan.is_weighted else None,
+        unweighted_accuracy=float(outcome.right.mean()) if plan.is_weighted else None,
     )
 
 
-def _alternative(trial: Trial, record: Record, own: Outcome) -> Alternative:
+def _alternative(plan: EvaluationPlan, record: Record, own: Outcome) -> Alternative:
     settings = structs.replace(PRESETS["c45"], seed=record.settings.seed, tie_order=record.settings.tie_order)
-    learner = Learner(trial.learner.training, settings)
+    learner = Learner(plan.learner.training, settings)
     pruned = learner.fit_rows(learner.training.weights)
-    theirs = trial.run(learner, pruned)
+    theirs = plan.run(learner, pruned)
     # Both trees classify the same rows, so the rows on which they differ decide.
     ahead = theirs.right - own.right
     lead = own.mean(ahead)

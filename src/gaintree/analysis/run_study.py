@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from gaintree.analysis.distributions import curve, profile
-from gaintree.analysis.evaluation import Trial, evaluate, tries_c45
+from gaintree.analysis.evaluation import EvaluationPlan, evaluate, tries_c45
 from gaintree.analysis.findings import findings
 from gaintree.analysis.findings.evidence import Evidence
 from gaintree.analysis.importance import importance
@@ -25,16 +25,16 @@ STUDIED_SPLITS = 24
 METHOD_VERSION = 2
 
 
-def study(record: Record, trial: Trial, resamples: int, *, every_split: bool) -> Study:
-    learner = trial.learner
+def study(record: Record, plan: EvaluationPlan, resamples: int, *, every_split: bool) -> Study:
+    learner = plan.learner
     training = learner.training
     ids = heaviest_splits(record, None if every_split else STUDIED_SPLITS)
     ids += [id for id in record.forced_splits if id not in ids]
     nodes = [Node(record, id) for id in ids]
     resampler = Resampler(training, record.settings, resamples)
-    engine.expect_repeats(trial.fold_fits * (1 + tries_c45(trial)))
+    engine.expect_repeats(plan.fold_fits * (1 + tries_c45(plan)))
 
-    evaluation = evaluate(trial, record)
+    evaluation = evaluate(plan, record)
     examiner = SplitExaminer(record, learner, resampler)
     splits = {}
     for number, node in enumerate(nodes, 1):
@@ -49,7 +49,7 @@ def study(record: Record, trial: Trial, resamples: int, *, every_split: bool) ->
         profiles=profiles,
         splits=splits,
         findings=findings(evidence),
-        what_if=_what_if(record, trial) if record.settings.force else None,
+        what_if=_what_if(record, plan) if record.settings.force else None,
         method_version=METHOD_VERSION,
     )
 
@@ -77,14 +77,14 @@ class SplitExaminer:
         )
 
 
-def _what_if(record: Record, trial: Trial) -> WhatIf:
-    learner = replace(trial.learner, script=None)
+def _what_if(record: Record, plan: EvaluationPlan) -> WhatIf:
+    learner = replace(plan.learner, dictated_split=None)
     training = learner.training
     free = learner.fit_rows(training.weights)
     differs = Router(free, training.dataset).classes() != Router(record, training.dataset).classes()
     return WhatIf(
         leaves=free.leaf_count,
         depth=free.depth,
-        accuracy=trial.run(learner, free).accuracy if trial.test or trial.fold_fits else None,
+        accuracy=plan.run(learner, free).accuracy if plan.test or plan.fold_fits else None,
         changed=float(np.average(differs, weights=training.weights)),
     )

@@ -10,7 +10,7 @@ import numpy as np
 from gaintree.learn.grow.choosing import Chooser
 from gaintree.learn.grow.scorer import Scorer
 from gaintree.learn.loops.structs import Frontier, ScoreArrays
-from gaintree.learn.training import Training
+from gaintree.learn.training import TrainingData
 from gaintree.model.arrays import Flags, Floats, Ints
 from gaintree.model.nodes import Node
 from gaintree.model.ragged import starts
@@ -25,7 +25,7 @@ ENTRIES_AT_ONCE = 500_000
 
 
 class Resampler:
-    def __init__(self, training: Training, settings: Settings, resamples: int) -> None:
+    def __init__(self, training: TrainingData, settings: Settings, resamples: int) -> None:
         self.training, self.settings, self.resamples = training, settings, resamples
         self.scorer = Scorer(training, settings)
         self.chooser = Chooser(training, settings, float(training.weights.sum()))

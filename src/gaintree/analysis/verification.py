@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from gaintree.learn.training import Training
+from gaintree.learn.training import TrainingData
 from gaintree.model.comparison import Mismatch
 from gaintree.model.ragged import ranges
 from gaintree.model.record import Record, Standing, Stop
@@ -29,7 +29,7 @@ LEDGER_FIELDS = (
 SCORE_FIELDS = ("gain", "threshold", "standing", "score", "split_info", "gini", "known", "cuts", "tied_cuts")
 
 
-def rows_digest(training: Training) -> str:
+def rows_digest(training: TrainingData) -> str:
     """Of the cells that were learnt from, in any order of rows. A changed cell need not change any score."""
     digest = hashlib.sha256()
     order = training.canonical_order

@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from gaintree.analysis.evaluation import Trial
+from gaintree.analysis.evaluation import EvaluationPlan
 from gaintree.analysis.run_study import METHOD_VERSION, STUDIED_SPLITS, study
 from gaintree.analysis.verification import TOLERANCE
 from gaintree.learn.learner import Learner
@@ -22,11 +22,13 @@ def check_study(
     """The first figure that differs, and the parts of the study that cannot be computed again."""
     unchecked = _unchecked(saved, record, test)
     evaluation = None if "evaluation" in unchecked else saved.evaluation
-    trial = Trial(learner, test if evaluation else None, (evaluation and evaluation.folds) or 0)
+    plan = EvaluationPlan(
+        learner, test if evaluation and not evaluation.folds else None, (evaluation and evaluation.folds) or 0
+    )
     stabilities = [each.stability for each in saved.splits.values() if each.stability]
     resamples = stabilities[0].resamples if stabilities and "stability" not in unchecked else 0
     every_split = len(saved.splits.keys() - record.forced_splits) > STUDIED_SPLITS
-    fresh = study(record, trial, resamples, every_split=every_split)
+    fresh = study(record, plan, resamples, every_split=every_split)
 
     old, new = (_checked_parts(each, unchecked) for each in (saved, fresh))
     for path, recorded, recomputed in _differences(old, new, ()):

@@ -10,8 +10,9 @@ from msgspec import structs
 
 from gaintree.analysis.difference import partings
 from gaintree.analysis.verification import first_mismatch, rows_digest
+from gaintree.analysis.verify_study import check_study
 from gaintree.api.boundary import public
-from gaintree.api.context import FitContext
+from gaintree.api.context import FitContext, SavedContext
 from gaintree.api.fitting import is_grown, language_of, load, tree_from
 from gaintree.api.predicting import route_table
 from gaintree.api.results import ShownDifference, ShownVerification
@@ -19,17 +20,18 @@ from gaintree.api.tables import is_in_memory, path_of, read_second_table, with_n
 from gaintree.api.tree import Tree
 from gaintree.errors import GaintreeError
 from gaintree.learn.forcing import with_forced_splits
-from gaintree.learn.grow.dictated import script_of
+from gaintree.learn.grow.dictated import dictated_splits_of
 from gaintree.learn.learner import Learner
-from gaintree.learn.training import Training
-from gaintree.model.comparison import Mismatch
+from gaintree.learn.training import TrainingData
+from gaintree.model.comparison import Mismatch, StudyPart
 from gaintree.model.dataset import UNSEEN, Dataset
-from gaintree.model.record import Standing
+from gaintree.model.record import Record, Standing
 from gaintree.options.conversion import checked, pick
 from gaintree.options.declarations import FIT_GROUPS, SETTLED_BY_MODEL, LanguageOptions, ReadOptions
 from gaintree.options.fields import only
 from gaintree.runtime.progress import announce
 from gaintree.table.joining import read_against_apart
+from gaintree.table.weights import weight_type
 
 LAYOUT_OPTIONS = ("sheet", "encoding", "header", "names", "separator", "decimal", "date_order")
 """The options that describe the file, rather than the tree."""
@@ -37,12 +39,13 @@ LAYOUT_OPTIONS = ("sheet", "encoding", "header", "names", "separator", "decimal"
 
 @public(ReadOptions, LanguageOptions, unlisted=SETTLED_BY_MODEL - {"weight"})
 def verify(
-    model: Any, table: Any, validation: Any = None, *, y: Any = None, **options: Any
+    model: Any, table: Any, validation: Any = None, *, test: Any = None, y: Any = None, **options: Any
 ) -> ShownVerification:
     """Grow the tree again from `table` and compare every number. The result is true if all agree.
 
     `model` is a tree or the path of a saved model. If its classes or weights were given apart from the table,
-    pass them again as `y` and `weight`. `validation` is the table that the tree was pruned against, if any.
+    pass them again as `y` and `weight`. `validation` is the table that the tree was pruned against, if any,
+    and `test` the one that it was evaluated on.
     """
     tree = (
         tree_from(model, only(options, {"lang"}))
@@ -55,13 +58,21 @@ def verify(
     announce("Reading the table")
     dataset = with_notices_logged(read_against_apart(table, y, weights, record.schema, reading), tree.lang)
     dataset = _weighted_as_in_training(dataset, tree, reading.weight)
-    mismatch = _unknown_value(dataset) or _recompute(tree, dataset, _validation(tree, validation, reading))
+    mismatch = _unknown_value(dataset)
+    unchecked: tuple[StudyPart, ...] = ()
+    if mismatch is None:
+        learner, fresh = _grow_again(record, dataset, _validation(tree, validation, reading))
+        mismatch = first_mismatch(record, fresh) or _other_rows(tree, learner)
+    if mismatch is None and isinstance(tree.context, SavedContext):
+        test_rows = read_second_table(test, "test", record.schema, reading, tree.lang)
+        mismatch, unchecked = check_study(tree.context.study, record, learner, test_rows)
     hashes = record.provenance.sha256, dataset.provenance.sha256
     return ShownVerification(
         nodes=len(record),
         candidates=int((record.scores.standing < Standing.SINGLE_VALUE).sum()),
         same_bytes=hashes[0] == hashes[1] if all(hashes) else None,
         mismatch=mismatch,
+        unchecked=unchecked,
         lang=tree.lang,
     )
 
@@ -131,27 +142,30 @@ def _unknown_value(dataset: Dataset) -> Mismatch | None:
     return None
 
 
-def _recompute(tree: Tree, dataset: Dataset, validation: Dataset | None) -> Mismatch | None:
-    record = tree.record
+def _grow_again(record: Record, dataset: Dataset, validation: Dataset | None) -> tuple[Learner, Record]:
     announce("Growing the tree again")
+    if record.schema.weight_type == "unknown" and dataset.weights is not None:
+        kind = weight_type(dataset.weights, dataset.labels, dataset.columns)
+        dataset = replace(dataset, schema=structs.replace(dataset.schema, weight_type=kind))
     learner = Learner(
-        Training(dataset),
+        TrainingData(dataset),
         record.settings,
-        script_of(record) if record.settings.imported else None,
+        dictated_splits_of(record) if record.settings.imported else None,
         validation,
     )
     try:
         learner = with_forced_splits(learner)
     except GaintreeError:
         # A forced split may be impossible on other rows. The comparison will then name its node.
-        learner = replace(learner, script=None)
-    mismatch = first_mismatch(record, learner.fit())
+        learner = replace(learner, dictated_split=None)
+    return learner, learner.fit()
+
+
+def _other_rows(tree: Tree, learner: Learner) -> Mismatch | None:
     recorded, recomputed = tree.rows_digest, rows_digest(learner.training)
-    if mismatch is None and recorded != recomputed:
-        return Mismatch(
-            node=0, field="digest of the rows", recorded=recorded[:16], recomputed=recomputed[:16]
-        )
-    return mismatch
+    if recorded == recomputed:
+        return None
+    return Mismatch(node=0, field="digest of the rows", recorded=recorded[:16], recomputed=recomputed[:16])
 
 
 @public(*FIT_GROUPS, LanguageOptions)

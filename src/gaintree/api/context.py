@@ -21,11 +21,11 @@ class FitContext:
     refit: "Refit | None" = None
 
     def study(self, record: Record, full: bool) -> Study:
-        from gaintree.analysis.evaluation import Trial
+        from gaintree.analysis.evaluation import EvaluationPlan
         from gaintree.analysis.run_study import study
 
-        trial = Trial(self.learner, self.test, self.options.folds, self.refit)
-        return study(record, trial, self.options.resamples, every_split=full)
+        plan = EvaluationPlan(self.learner, self.test, self.options.folds, self.refit)
+        return study(record, plan, self.options.resamples, every_split=full)
 
     @property
     def rows_digest(self) -> str:

@@ -11,7 +11,7 @@ from gaintree.api.tree import Tree, tree_of_model_file
 from gaintree.errors import GaintreeError
 from gaintree.learn.forcing import with_forced_splits
 from gaintree.learn.learner import Learner
-from gaintree.learn.training import Training
+from gaintree.learn.training import TrainingData
 from gaintree.model.dataset import Dataset
 from gaintree.model.settings import settings_from
 from gaintree.options.conversion import checked, pick
@@ -65,7 +65,7 @@ def fit_dataset(dataset: Dataset, options: Mapping[str, Any]) -> Tree:
 
 def _learner(dataset: Dataset, options: Mapping[str, Any], validation: Dataset | None = None) -> Learner:
     settings = settings_from(pick(GrowOptions, options))
-    return with_forced_splits(Learner(Training(dataset), settings, validation=validation))
+    return with_forced_splits(Learner(TrainingData(dataset), settings, validation=validation))
 
 
 @public()

@@ -16,7 +16,7 @@ from gaintree.runtime.progress import announce
 if TYPE_CHECKING:
     from gaintree.api.tree import Tree
     from gaintree.reporting.index import Summary
-    from gaintree.reporting.scope import Medium, Scope
+    from gaintree.reporting.report_context import Medium, ReportContext
 
 MEDIA: "dict[str, Medium]" = {".pdf": "pdf", ".html": "html", ".htm": "html", ".md": "markdown"}
 
@@ -93,8 +93,8 @@ class Report:
         written = [write_output(folder / name, svg.encode(), inputs) for name, svg in pictures.items()]
         return [write_output(path, text.encode(), inputs), *written]
 
-    def _scope(self, medium: "Medium") -> "Scope":
-        from gaintree.reporting.scope import Scope, check_full
+    def _scope(self, medium: "Medium") -> "ReportContext":
+        from gaintree.reporting.report_context import ReportContext, check_full
 
         tree = self.tree
         if self.options.full:
@@ -104,7 +104,7 @@ class Report:
         rows_at = cache(tree.rows) if tree.has_table else None
         digest = None if tree.record.provenance.sha256 else tree.rows_digest
         fit_options = only(tree.options, fields_of(*FIT_GROUPS))
-        return Scope(tree.record, self.options, medium, study, fit_options, rows_at, digest)
+        return ReportContext(tree.record, self.options, medium, study, fit_options, rows_at, digest)
 
     def __repr__(self) -> str:
         return f"<gaintree.Report on {self.tree!r}>"

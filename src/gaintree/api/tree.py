@@ -117,7 +117,10 @@ class Tree:
         """What a reviewer should know, most serious first. `study().findings` has the same as data."""
         from gaintree.wording.finding_text import finding_words
 
-        return [safe(str(finding_words(each, Words(self.lang))[1])) for each in self.study().findings]
+        return [
+            safe(str(finding_words(each, Words(self.lang), self.record.schema)[1]))
+            for each in self.study().findings
+        ]
 
     @public(ReadOptions, unlisted=SETTLED_BY_MODEL)
     def predict(self, rows: Any, **options: Any) -> list[Any]:

@@ -12,7 +12,7 @@ from gaintree.cli.model_commands import load_model
 from gaintree.cli.output import deliver, show
 from gaintree.cli.parameters import command, output_option
 from gaintree.errors import GaintreeError
-from gaintree.options.declarations import SETTLED_BY_MODEL, GrowOptions, LanguageOptions
+from gaintree.options.declarations import FIT_GROUPS, SETTLED_BY_MODEL, GrowOptions, LanguageOptions
 from gaintree.project.outputs import GROWING, KINDS
 
 RESULT_FILE = "A .txt or .json file. Default: standard output."
@@ -54,8 +54,9 @@ def audit(source: str, output: str | None, form: str | None, rows: bool, options
 
 @command(
     "verify",
-    groups=(*GROWING, LanguageOptions),
-    without={*SETTLED_BY_MODEL, *GrowOptions.__struct_fields__} - {"validation", "weight"},
+    groups=(*FIT_GROUPS, LanguageOptions),
+    without={*SETTLED_BY_MODEL, *GrowOptions.__struct_fields__, "folds", "resamples"}
+    - {"validation", "weight"},
     examples=["verify model.json data/vote.csv"],
 )
 @click.argument("model")
@@ -64,7 +65,7 @@ def audit(source: str, output: str | None, form: str | None, rows: bool, options
 def verify(model: str, table: str, output: str | None, options: dict[str, Any]) -> int:
     """Check a saved record against its table.
 
-    Every count and score is computed again. Exits 1, naming the first node that differs, if any does.
+    Every saved figure is computed again. Exits 1, naming the first that differs, if any does.
     """
     path = destination(output, (".txt", ".json"), model, table)
     verification = gaintree.verify(load_model(model, table, options), table, **options)

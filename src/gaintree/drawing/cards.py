@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from gaintree.drawing.card_text import CardText
 from gaintree.drawing.folding import STACKED, Kind
-from gaintree.drawing.lettering import Face
+from gaintree.drawing.text_metrics import Face
 
 SMALL = 8.0
 """The smallest text, in points."""

@@ -11,10 +11,10 @@ from gaintree.drawing import svg
 from gaintree.drawing.cards import PAD_X, Card, Line
 from gaintree.drawing.folding import STACKED, Box
 from gaintree.drawing.fonts import families
-from gaintree.drawing.lettering import Face
 from gaintree.drawing.palette import blend
 from gaintree.drawing.picture import Picture
 from gaintree.drawing.scene_builder import TINT, border_of, edge_width, text_colour
+from gaintree.drawing.text_metrics import Face
 from gaintree.model.arrays import Floats
 
 NO_SPACING = 'BORDER="0" CELLSPACING="0" CELLPADDING="0"'

@@ -71,7 +71,7 @@ def _choices(item: str, classes: Sequence[str]) -> list[tuple[str, str]]:
 
     whole = item.rpartition("=")[0] in classes
     choices = []
-    for part in [item] if whole else re.split(r",(?![^(]*\))", item):
+    for part in [item] if whole else re.split(r"[,，、](?![^(]*\))", item):
         name, sign, text = (each.strip() for each in part.rpartition("="))
         if not sign:
             raise GaintreeError(f"--colors: {part!r} names no class. Write CLASS=COLOUR, as in yes=#0072b2.")

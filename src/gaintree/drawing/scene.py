@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from gaintree.drawing.folding import Box
 from gaintree.drawing.layout import Area
-from gaintree.drawing.lettering import Face
+from gaintree.drawing.text_metrics import Face
 
 Point = tuple[float, float]
 

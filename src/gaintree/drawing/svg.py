@@ -4,9 +4,9 @@ from collections.abc import Callable
 from html import escape as escape_html
 
 from gaintree.drawing.folding import Box
-from gaintree.drawing.lettering import printable
 from gaintree.drawing.palette import DARK, LIGHT, Theme
 from gaintree.drawing.scene import Edge, Group, Rect, Scene, Shape, Text
+from gaintree.drawing.text_metrics import printable
 
 BASELINE = 0.355
 """How far under the middle of a line its baseline lies, in ems: half the height of a capital."""

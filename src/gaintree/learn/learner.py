@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import structs
 
 from gaintree.errors import GaintreeError
-from gaintree.learn.grow.dictated import Script
+from gaintree.learn.grow.dictated import DictatedSplit
 from gaintree.learn.grow.grower import grow
 from gaintree.learn.grow.scorer import Scorer
 from gaintree.learn.predict import Router
@@ -15,7 +15,7 @@ from gaintree.learn.prune.cost_complexity import FoldTree, prune_cost_complexity
 from gaintree.learn.prune.error_based import prune_error_based
 from gaintree.learn.prune.folds import count_folds, independent_rows
 from gaintree.learn.prune.on_validation import prune_on_validation
-from gaintree.learn.training import Training
+from gaintree.learn.training import TrainingData
 from gaintree.model.arrays import Floats
 from gaintree.model.dataset import Dataset
 from gaintree.model.provenance import SetAside
@@ -31,9 +31,9 @@ ON_VALIDATION = ("pre", "reduced-error")
 
 @dataclass(frozen=True)
 class Learner:
-    training: Training
+    training: TrainingData
     settings: Settings
-    script: Script | None = None
+    dictated_split: DictatedSplit | None = None
     validation: Dataset | None = None
 
     @property
@@ -65,7 +65,7 @@ class Learner:
             raise GaintreeError(
                 "--validation is used only for pruning. Add --prune reduced-error or --prune pre."
             )
-        record = grow(self.training, self.settings, weights, self.script, audit=audit)
+        record = grow(self.training, self.settings, weights, self.dictated_split, audit=audit)
         if method == "error-based":
             return prune_error_based(record)
         if method == "cost-complexity":
@@ -89,14 +89,14 @@ class Learner:
         else:
             dataset = self.validation
             held = dataset.row_weights()
-        record = grow(self.training, self.settings, weights, self.script, audit=audit)
+        record = grow(self.training, self.settings, weights, self.dictated_split, audit=audit)
         as_leaf, own = _errors(record, dataset, held)
         return prune_on_validation(record, as_leaf, own, float(held.sum()), self.validation is None)
 
     def _tuning_folds(self, weights: Floats) -> Iterator[FoldTree]:
         for kept, held in count_folds(self.training, weights, TUNING_FOLDS, self.settings.seed):
             if kept.any() and held.any():
-                record = grow(self.training, self.settings, kept, self.script, audit=False)
+                record = grow(self.training, self.settings, kept, self.dictated_split, audit=False)
                 yield record, *_errors(record, self.training.dataset, held)
 
 
@@ -111,7 +111,7 @@ def _with_gains(dataset: Dataset) -> tuple[SetAside, ...]:
         return dataset.set_aside
     columns = tuple(Column(name=name, kind="category") for name in dataset.identifiers)
     schema = structs.replace(dataset.schema, attributes=columns)
-    training = Training(replace(dataset, schema=schema, columns=tuple(dataset.identifiers.values())))
+    training = TrainingData(replace(dataset, schema=schema, columns=tuple(dataset.identifiers.values())))
     scored = Scorer(training, Settings()).score(training.root(training.weights))
     gains = dict(zip(dataset.identifiers, scored.scores.gain[0].tolist(), strict=True))
     return tuple(structs.replace(each, gain=gains.get(each.column)) for each in dataset.set_aside)

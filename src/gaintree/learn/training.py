@@ -24,7 +24,7 @@ LARGE = 100_000
 """Cells of the table from which threads gain more than they cost."""
 
 
-class Training:
+class TrainingData:
     def __init__(self, dataset: Dataset) -> None:
         self.dataset = dataset
         self.statistics = statistics_of(dataset.schema)

@@ -8,7 +8,7 @@ import numpy as np
 from gaintree.model.arrays import Flags, Floats, Ints
 from gaintree.model.record import Record, Standing
 from gaintree.model.settings import TIE
-from gaintree.options.declarations import resolve_names
+from gaintree.options.name_lists import resolve_names
 
 
 class Reason(IntEnum):

@@ -8,9 +8,6 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
-from gaintree.options.conversion import pick as pick
-from gaintree.options.name_lists import resolve_names as resolve_names
-
 Algorithm = Literal["id3", "c45", "cart"]
 CriterionName = Literal["gain", "gain-ratio", "gini"]
 Pruning = Literal["none", "pre", "reduced-error", "error-based", "cost-complexity"]

@@ -7,13 +7,13 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 import numpy as np
 
 from gaintree.drawing.fonts import font_stack
-from gaintree.drawing.lettering import printable
+from gaintree.drawing.text_metrics import printable
 from gaintree.model.arrays import Floats
 from gaintree.model.nodes import Node
 from gaintree.model.schema import Kind
 from gaintree.model.study import Curve
 from gaintree.reporting.parts import Picture, ems, shorten
-from gaintree.reporting.scope import Scope
+from gaintree.reporting.report_context import ReportContext
 from gaintree.wording.formatting import exact, fixed, weight
 from gaintree.wording.verdicts import score_places
 
@@ -70,10 +70,10 @@ def rounded(value: float, kind: Kind) -> str:
     return exact(value if is_long_integer else float(f"{value:.6g}"))
 
 
-def threshold_chart(scope: Scope, node: Node, curve: Curve, width: float = 210) -> Picture:
+def threshold_chart(context: ReportContext, node: Node, curve: Curve, width: float = 210) -> Picture:
     """The score of each threshold, over the node's rows stacked by class, with the cut marked."""
     assert node.threshold is not None
-    canvas = Canvas(width, 92, scope.options.font)
+    canvas = Canvas(width, 92, context.options.font)
     edges, kind = np.array(curve.histogram.edges), node.column.kind
     top, middle, floor = 12.0, 42.0, 81.0
 
@@ -91,7 +91,7 @@ def threshold_chart(scope: Scope, node: Node, curve: Curve, width: float = 210) 
     lefts, tops = across(edges), floor - heights.cumsum(axis=1)
     for label in np.flatnonzero(counts.any(axis=0)):
         boxes = np.column_stack([lefts[:-1] + 0.4, tops[:, label], np.diff(lefts) - 0.8, heights[:, label]])
-        canvas.boxes(boxes.tolist(), scope.classes[label].colour)
+        canvas.boxes(boxes.tolist(), context.classes[label].colour)
     for level in (middle, floor):
         canvas.line([(0, level), (width, level)], "rule", 0.5)
 
@@ -103,7 +103,7 @@ def threshold_chart(scope: Scope, node: Node, curve: Curve, width: float = 210) 
     canvas.line([(cut, top - 2), (cut, floor + 2)], "ink", 0.6, "2 1.5")
     canvas.dot(cut, levels[chosen], "accent")
 
-    measure = scope.title(scope.record.criterion.impurity.decrease_measure)
+    measure = context.title(context.record.criterion.impurity.decrease_measure)
     threshold = exact(node.threshold, kind)
     _centred(canvas, cut, 7, f"{measure} {fixed(gains[chosen], score_places(node))}", "accent")
     start, end = _centred(canvas, cut, 90, threshold, "ink")
@@ -112,7 +112,7 @@ def threshold_chart(scope: Scope, node: Node, curve: Curve, width: float = 210) 
         canvas.label(0, 90, low)
     if width - ems(high) * TYPE_SIZE - 4 > end:
         canvas.label(width, 90, high, "end")
-    alt = scope.text("splits.chart", measure=measure, attribute=node.column.name, threshold=threshold)
+    alt = context.text("splits.chart", measure=measure, attribute=node.column.name, threshold=threshold)
     return canvas.picture(f"threshold-{node.id}", alt)
 
 
@@ -132,10 +132,10 @@ def sparkline(counts: Sequence[float], alt: str, apart: bool) -> Picture:
     return replace(canvas.picture("", alt), heights=tuple(height / 9 for height in heights))
 
 
-def confusion_chart(scope: Scope, counts: Floats) -> Picture:
+def confusion_chart(context: ReportContext, counts: Floats) -> Picture:
     """A confusion matrix with too many classes for a table. Columns with long names are numbered."""
     size = len(counts)
-    names = heads = [each.name for each in scope.classes]
+    names = heads = [each.name for each in context.classes]
     if max(map(ems, names)) * TYPE_SIZE > 460 / size - 2:
         heads = [str(at + 1) for at in range(size)]
         names = [
@@ -144,7 +144,7 @@ def confusion_chart(scope: Scope, counts: Floats) -> Picture:
         ]
     left, top, tall = max(map(ems, names)) * TYPE_SIZE + 4, 12.0, 10.0
     wide = min((494 - left) / size, 60)
-    canvas = Canvas(left + wide * size, top + tall * size + 1, scope.options.font)
+    canvas = Canvas(left + wide * size, top + tall * size + 1, context.options.font)
     canvas.boxes([(left, top + tall * at, wide * size, tall) for at in range(0, size, 2)], "rule", 0.16)
     cells = [(int(true), int(guess)) for true, guess in np.argwhere(counts)]
     shades: dict[tuple[bool, int], list[tuple[float, ...]]] = {}
@@ -160,7 +160,7 @@ def confusion_chart(scope: Scope, counts: Floats) -> Picture:
         text = weight(counts[true, guess], 0).replace(",", "")
         if len(text) * 0.57 * TYPE_SIZE <= wide:
             canvas.label(left + wide * (guess + 0.5), top + tall * true + 7.4, text, "middle", "ink")
-    return canvas.picture("confusion", scope.text("evaluation.matrix_alt", count=size))
+    return canvas.picture("confusion", context.text("evaluation.matrix_alt", count=size))
 
 
 def shade(row: Floats, at: int) -> int:

@@ -16,8 +16,8 @@ from gaintree.reporting.paging import paged
 from gaintree.reporting.pdf import client
 from gaintree.reporting.pdf.jobs import Attachment, Job
 from gaintree.reporting.rendering import Renderer
+from gaintree.reporting.report_context import ReportContext
 from gaintree.reporting.row_form import row_form
-from gaintree.reporting.scope import Scope
 from gaintree.reporting.sections.drawings import drawings, explorable
 
 LONGEST_NAME, CUT_NAME_END = 300, 40
@@ -26,37 +26,37 @@ MOST_ATTACHED = 60_000
 """Candidates. Beyond this the report gives the command that exports them."""
 
 
-def html_report(scope: Scope) -> str:
-    renderer = _renderer(scope)
-    body = view.body(scope, [explorable(scope)])
+def html_report(context: ReportContext) -> str:
+    renderer = _renderer(context)
+    body = view.body(context, [explorable(context)])
     renderer.anchors = body.anchors
-    parts = {"opening": view.opening(scope), "body": body, "form": row_form(scope)}
-    return renderer.render("report.html.j2", **parts, **_look(scope))
+    parts = {"opening": view.opening(context), "body": body, "form": row_form(context)}
+    return renderer.render("report.html.j2", **parts, **_look(context))
 
 
-def markdown_report(scope: Scope, folder: str) -> tuple[str, dict[str, str]]:
+def markdown_report(context: ReportContext, folder: str) -> tuple[str, dict[str, str]]:
     """The text, and the SVG files that it expects in `folder`, by name."""
-    renderer = _renderer(scope)
-    body = view.body(scope, drawings(scope, 640, 760, 760, scope.limits.figures))
+    renderer = _renderer(context)
+    body = view.body(context, drawings(context, 640, 760, 760, context.limits.figures))
     renderer.anchors = body.anchors
-    text = renderer.render("report.md.j2", opening=view.opening(scope), body=body, folder=folder)
+    text = renderer.render("report.md.j2", opening=view.opening(context), body=body, folder=folder)
     pictures = [drawing.picture for drawing in body.drawings]
     pictures += [split.chart for split in (body.splits.detailed if body.splits else []) if split.chart]
     pictures += [body.quality.matrix] if body.quality and body.quality.matrix else []
     return re.sub(r"\n{3,}", "\n\n", text), {f"{picture.name}.svg": picture.svg for picture in pictures}
 
 
-def pdf_report(scope: Scope) -> bytes:
-    require_fonts("", scope.options.font)
-    renderer, look = _renderer(scope), _look(scope)
+def pdf_report(context: ReportContext) -> bytes:
+    require_fonts("", context.options.font)
+    renderer, look = _renderer(context), _look(context)
     css = str(renderer.source("css/base.css", "css/print.css"))
-    attachment = _attachment(scope)
+    attachment = _attachment(context)
 
-    opening, figures = paged(scope, view.opening(scope))
-    body = view.body(scope, figures, attachment and attachment.name)
+    opening, figures = paged(context, view.opening(context))
+    body = view.body(context, figures, attachment and attachment.name)
     renderer.anchors = body.anchors
     html = renderer.render("report.html.j2", opening=opening, body=body, **look)
-    html = _with_short_names(html, scope.record)
+    html = _with_short_names(html, context.record)
     result = client.run(Job(html, css, attachment))
 
     for warning in result.warnings:
@@ -74,20 +74,20 @@ def _with_short_names(html: str, record: Record) -> str:
     return html
 
 
-def _renderer(scope: Scope) -> Renderer:
-    return Renderer(scope.medium, scope.options.lang, scope.options.templates)
+def _renderer(context: ReportContext) -> Renderer:
+    return Renderer(context.medium, context.options.lang, context.options.templates)
 
 
-def _look(scope: Scope) -> dict[str, object]:
-    options = scope.options
+def _look(context: ReportContext) -> dict[str, object]:
+    options = context.options
     own_css = style_sheet(options.css) if options.css else None
     return {"fonts": font_stack(options.font), "paper": options.paper, "own_css": own_css}
 
 
-def _attachment(scope: Scope) -> Attachment | None:
-    if not 0 < scope.record.scores.standing.size <= MOST_ATTACHED:
+def _attachment(context: ReportContext) -> Attachment | None:
+    if not 0 < context.record.scores.standing.size <= MOST_ATTACHED:
         return None
-    return Attachment("audit.csv", scope.text("closing.attachment"), csv_bytes(audit_frame(scope.record)))
+    return Attachment("audit.csv", context.text("closing.attachment"), csv_bytes(audit_frame(context.record)))
 
 
 def framed(html: str) -> str:

@@ -4,7 +4,7 @@ from gaintree.model.nodes import Node
 from gaintree.model.record import Record
 from gaintree.options.declarations import Language, ReportOptions
 from gaintree.reporting.rendering import Renderer
-from gaintree.reporting.scope import Scope
+from gaintree.reporting.report_context import ReportContext
 from gaintree.reporting.sections.gains import candidates_table
 from gaintree.reporting.sections.rules import rules
 from gaintree.wording.verdicts import verdict
@@ -17,11 +17,11 @@ def fragment_css() -> str:
 
 def gain_table_html(record: Record, node: int = 0, lang: Language = "en") -> str:
     """A node's verdict, and the scores of its candidates."""
-    scope, place = Scope(record, ReportOptions(lang=lang), "html"), Node(record, node)
-    table = candidates_table(scope, place) if place.candidates else None
-    return Renderer("html", lang).render("fragment.html.j2", intro=verdict(place, scope.words), table=table)
+    context, place = ReportContext(record, ReportOptions(lang=lang), "html"), Node(record, node)
+    table = candidates_table(context, place) if place.candidates else None
+    return Renderer("html", lang).render("fragment.html.j2", intro=verdict(place, context.words), table=table)
 
 
 def rules_html(record: Record, lang: Language = "en", colors: tuple[str, ...] = ()) -> str:
-    found = rules(Scope(record, ReportOptions(lang=lang, colors=colors), "html"))
+    found = rules(ReportContext(record, ReportOptions(lang=lang, colors=colors), "html"))
     return Renderer("html", lang).render("fragment.html.j2", intro=found.intro, table=found.table)

@@ -12,7 +12,7 @@ from math import ceil
 
 from gaintree.drawing.figures import whole_heights
 from gaintree.reporting.parts import ems
-from gaintree.reporting.scope import Scope
+from gaintree.reporting.report_context import ReportContext
 from gaintree.reporting.sections.drawings import Drawing, drawings
 from gaintree.reporting.view import Opening, with_rules
 
@@ -26,26 +26,26 @@ FIXED_HEIGHT = 129.0
 """On page one: the margins between paragraphs, the key figures, the tree's heading, and some slack."""
 
 
-def paged(scope: Scope, opening: Opening) -> tuple[Opening, list[Drawing]]:
+def paged(context: ReportContext, opening: Opening) -> tuple[Opening, list[Drawing]]:
     """The opening, with the rules if they are to come before the tree, and the tree's figures."""
-    page = TEXT_HEIGHTS[scope.options.paper]
+    page = TEXT_HEIGHTS[context.options.paper]
     left, next_page = page - opening_height(opening) % page, page - HEADING_AND_LEGEND
-    if heights := whole_heights(scope.record, scope.options, TEXT_WIDTH, next_page):
+    if heights := whole_heights(context.record, context.options, TEXT_WIDTH, next_page):
         overview = left if min(heights) <= left else next_page
         if min(heights) > left >= SMALLEST_OVERVIEW:
-            opening = with_rules(opening, scope)
+            opening = with_rules(opening, context)
     else:
         overview = left - CAPTION if left - CAPTION >= SMALLEST_OVERVIEW else next_page - CAPTION
-    return opening, _figures(scope, overview, page)
+    return opening, _figures(context, overview, page)
 
 
-def _figures(scope: Scope, overview: float, page: float) -> list[Drawing]:
-    most, half_page = scope.limits.figures, page / 2 - SUBTREE_HEADING
-    first, *subtrees = drawings(scope, TEXT_WIDTH, page - SUBTREE_HEADING, overview, most)
+def _figures(context: ReportContext, overview: float, page: float) -> list[Drawing]:
+    most, half_page = context.limits.figures, page / 2 - SUBTREE_HEADING
+    first, *subtrees = drawings(context, TEXT_WIDTH, page - SUBTREE_HEADING, overview, most)
     tall = [each for each in subtrees if each.picture.height + SUBTREE_HEADING >= FULL_PAGE * page]
     short = [each for each in subtrees if each not in tall]
     if len(short) > 1 and any(each.picture.height > half_page for each in short):
-        return drawings(scope, TEXT_WIDTH, half_page, overview, 2 * most - 1)
+        return drawings(context, TEXT_WIDTH, half_page, overview, 2 * most - 1)
     return [first, *tall, *short]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from gaintree.drawing.lettering import Face
+from gaintree.drawing.text_metrics import Face
 from gaintree.views.table_view import ColumnKind, Premise, RowStyle
 from gaintree.wording.phrases import Phrase
 

@@ -15,7 +15,7 @@ from gaintree.errors import GaintreeError
 from gaintree.options.declarations import Language
 from gaintree.reporting.markup import as_html, as_markdown
 from gaintree.reporting.parts import Picture, ems, shorten
-from gaintree.reporting.scope import Medium
+from gaintree.reporting.report_context import Medium
 from gaintree.wording.formatting import percent, weight
 from gaintree.wording.phrases import Phrase
 from gaintree.wording.words import Words

@@ -9,7 +9,7 @@ from gaintree.model.measures import shares
 from gaintree.model.record import Record
 from gaintree.model.schema import Column
 from gaintree.model.settings import TIE
-from gaintree.reporting.scope import Scope
+from gaintree.reporting.report_context import ReportContext
 
 MOST_NODES = 60_000
 MOST_FIELDS = 100
@@ -22,13 +22,13 @@ class RowForm:
     tree: dict[str, Any]
 
 
-def row_form(scope: Scope) -> RowForm | None:
+def row_form(context: ReportContext) -> RowForm | None:
     """None where the tree tests nothing, or would make the page slow."""
-    record = scope.record
+    record = context.record
     tested = dict.fromkeys(record.nodes.attribute[record.nodes.attribute >= 0].tolist())
     if not 0 < len(tested) <= MOST_FIELDS or len(record) > MOST_NODES:
         return None
-    tree = _lists(record) | {"colours": [each.colour for each in scope.classes]}
+    tree = _lists(record) | {"colours": [each.colour for each in context.classes]}
     return RowForm([(at, record.schema.attributes[at]) for at in tested], tree)
 
 

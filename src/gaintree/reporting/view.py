@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from gaintree.reporting.notes import notes_html
 from gaintree.reporting.parts import Table
-from gaintree.reporting.scope import Scope
+from gaintree.reporting.report_context import ReportContext
 from gaintree.reporting.sections.accuracy import Quality, quality
 from gaintree.reporting.sections.closing import closing
 from gaintree.reporting.sections.data import Data, data
@@ -53,46 +53,46 @@ class Body:
         return in_rows | {split.id for split in (self.splits.detailed if self.splits else [])}
 
 
-def opening(scope: Scope) -> Opening:
-    record, options = scope.record, scope.options
+def opening(context: ReportContext) -> Opening:
+    record, options = context.record, context.options
     present = {
         "tree": True,
         "splits": record.split_count,
         "rules": True,
         "pruning": record.ledger and len(record.ledger.node),
-        "evaluation": scope.study and scope.study.evaluation,
+        "evaluation": context.study and context.study.evaluation,
         "data": True,
         "method": True,
         "closing": True,
     }
-    long = scope.medium == "html" or record.split_count >= CONTENTS_FROM_SPLITS
+    long = context.medium == "html" or record.split_count >= CONTENTS_FROM_SPLITS
     return Opening(
-        summary=summary(scope),
+        summary=summary(context),
         notes=notes_html(options.notes) if options.notes else None,
         contents=[section for section in present if present[section] and long],
-        legend=legend(scope),
+        legend=legend(context),
     )
 
 
-def with_rules(opening: Opening, scope: Scope) -> Opening:
+def with_rules(opening: Opening, context: ReportContext) -> Opening:
     """Moves the rules in front of the tree."""
     contents = sorted(opening.contents, key=lambda section: section != "rules")
-    return replace(opening, rules=rules(scope), contents=contents)
+    return replace(opening, rules=rules(context), contents=contents)
 
 
-def body(scope: Scope, drawings: list[Drawing], attachment: str | None = None) -> Body:
-    assert scope.study
-    wanted = {node for finding in scope.study.findings for node in finding.nodes[:NODES_OF_A_FINDING]}
+def body(context: ReportContext, drawings: list[Drawing], attachment: str | None = None) -> Body:
+    assert context.study
+    wanted = {node for finding in context.study.findings for node in finding.nodes[:NODES_OF_A_FINDING]}
     wanted |= {drawing.root for drawing in drawings}
-    if scope.medium == "html":
+    if context.medium == "html":
         wanted |= drawings[0].areas.keys()
     return Body(
         drawings=drawings,
-        splits=splits(scope, wanted),
-        rules=rules(scope, wanted),
-        pruning=pruning(scope),
-        quality=quality(scope),
-        data=data(scope),
-        method=method_facts(scope),
-        closing=closing(scope, attachment),
+        splits=splits(context, wanted),
+        rules=rules(context, wanted),
+        pruning=pruning(context),
+        quality=quality(context),
+        data=data(context),
+        method=method_facts(context),
+        closing=closing(context, attachment),
     )

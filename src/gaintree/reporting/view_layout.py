@@ -4,14 +4,16 @@ import numpy as np
 
 from gaintree.model.arrays import Floats
 from gaintree.reporting.parts import LONGEST_LABEL, Bar, Cell, Heading, Row, Table, shorten
-from gaintree.reporting.scope import Scope
+from gaintree.reporting.report_context import ReportContext
 from gaintree.views.table_view import ClassLabel, ClassMix, Premise, ScoreBar, TableView, ViewCell, ViewColumn
 from gaintree.wording.formatting import weight
 
 THINNEST_CLASS = 0.02
 
 
-def lay_out(scope: Scope, view: TableView, widths: dict[str, float], named_classes: int = 3) -> Table:
+def lay_out(
+    context: ReportContext, view: TableView, widths: dict[str, float], named_classes: int = 3
+) -> Table:
     """`widths` gives `Heading.ems` for some of the columns, by their keys."""
 
     def cell(column: ViewColumn, value: ViewCell) -> Cell:
@@ -19,11 +21,11 @@ def lay_out(scope: Scope, view: TableView, widths: dict[str, float], named_class
             case ScoreBar(share):
                 return Bar(((share, None),) if share else ())
             case ClassMix(counts) if column.kind == "graphic":
-                return _class_bar(scope, counts)
+                return _class_bar(context, counts)
             case ClassMix(counts):
-                return commonest_classes(scope, counts, named_classes)
+                return commonest_classes(context, counts, named_classes)
             case ClassLabel(label):
-                return scope.classes[label]
+                return context.classes[label]
             case Premise(conditions, joiner):
                 return Premise([shorten(each, LONGEST_LABEL) for each in conditions], joiner)
             case str() if column.key == "branch":
@@ -35,17 +37,17 @@ def lay_out(scope: Scope, view: TableView, widths: dict[str, float], named_class
     return Table(view.name, headings, rows, view.notes)
 
 
-def _class_bar(scope: Scope, counts: Floats) -> Bar:
+def _class_bar(context: ReportContext, counts: Floats) -> Bar:
     """Classes too thin to see are drawn as one, in grey."""
     shares = counts / (counts.sum() or 1)
     visible = shares >= THINNEST_CLASS
-    segments = [(float(shares[at]), scope.classes[at].colour) for at in np.flatnonzero(visible)]
+    segments = [(float(shares[at]), context.classes[at].colour) for at in np.flatnonzero(visible)]
     rest = float(shares[~visible].sum())
     return Bar((*segments, (rest, None)) if rest else tuple(segments))
 
 
-def commonest_classes(scope: Scope, counts: Floats, most: int) -> str:
+def commonest_classes(context: ReportContext, counts: Floats, most: int) -> str:
     order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
-    items = [f"{scope.classes[at].name}\xa0({weight(counts[at])})" for at in order[:most]]
-    text = str(scope.words.listing(items, "comma"))
+    items = [f"{context.classes[at].name}\xa0({weight(counts[at])})" for at in order[:most]]
+    text = str(context.words.listing(items, "comma"))
     return f"{text}\xa0…" if len(order) > most else text

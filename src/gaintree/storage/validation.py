@@ -9,7 +9,7 @@ from gaintree.errors import GaintreeError
 from gaintree.model.ragged import ranges, starts
 from gaintree.model.record import Record, Standing, Stop
 from gaintree.model.study import Histogram, Study
-from gaintree.options.declarations import resolve_names
+from gaintree.options.name_lists import resolve_names
 from gaintree.storage.json_codec import Damage, members
 from gaintree.wording.finding_text import finding_words
 from gaintree.wording.notice_text import notice_text
@@ -51,6 +51,11 @@ def _check_schema(record: Record) -> None:
     schema = record.schema
     _require(len(schema.classes) > 0, "the schema has no classes")
     _require(schema.row_weight > 0, "schema.row_weight is not positive")
+    if schema.target.value_type in ("integer", "float"):
+        try:
+            list(map(int if schema.target.value_type == "integer" else float, schema.classes))
+        except ValueError:
+            raise Damage("the classes are not of the target's type") from None
     for names in (schema.names, schema.classes, *(column.categories for column in schema.attributes)):
         _require(len(set(names)) == len(names), "the schema has a name twice")
     try:

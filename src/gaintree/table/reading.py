@@ -1,4 +1,4 @@
-"""A file or a table in memory goes in, and a Dataset comes out.
+"""Reads a file, or a table in memory, as a Dataset.
 
 A source is a path, "-" for standard input, a pandas, polars or Arrow table, a list of dicts, a dict of
 columns, one dict as a row, or a 2-D array.
@@ -33,7 +33,7 @@ def read_against(
 
     With `need_target`, rows without a class or a weight are left out; otherwise every row is kept.
     """
-    table = open_table(source, options, schema)
+    table = open_table(source, options, schema, keep_every_row=not need_target)
     return match_table(table, schema, options, need_target=need_target, optional=optional)
 
 

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from gaintree.errors import GaintreeError, suggestion
-from gaintree.options.declarations import ReadOptions, resolve_names
+from gaintree.options.declarations import ReadOptions
+from gaintree.options.name_lists import resolve_names
 from gaintree.table.formats.decoding import decode, read_bytes
 from gaintree.table.values import markers
 from gaintree.table.values.spelling import list_items, tidy

@@ -12,6 +12,8 @@ from gaintree.model.schema import Schema
 from gaintree.options.declarations import WeightType
 
 SMALL_COUNT = 10
+ROWS_TO_TELL = 10
+"""In a shorter table, the counts may be the same within each class by accident."""
 
 
 def weight_type(weights: Floats, labels: Ints, attributes: Iterable[NDArray[Any]]) -> WeightType:
@@ -22,7 +24,8 @@ def weight_type(weights: Floats, labels: Ints, attributes: Iterable[NDArray[Any]
     """
     by_class = np.zeros(labels.max() + 1)
     by_class[labels] = weights
-    if (weights % 1).any() or ((by_class[labels] == weights).all() and weights.min() < weights.max()):
+    one_for_each_class = (by_class[labels] == weights).all() and weights.min() < weights.max()
+    if (weights % 1).any() or (one_for_each_class and len(weights) >= ROWS_TO_TELL):
         return "relative"
     return "counts" if weights.min() < SMALL_COUNT or _looks_grouped(labels, attributes) else "relative"
 

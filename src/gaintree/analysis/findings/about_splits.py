@@ -11,7 +11,7 @@ from gaintree.analysis.findings.evidence import (
     branch_of_each_row,
     cross_table,
 )
-from gaintree.learn.training import Training
+from gaintree.learn.training import TrainingData
 from gaintree.model.candidates import Candidate
 from gaintree.model.nodes import Node
 from gaintree.model.record import Standing
@@ -78,7 +78,7 @@ def near_copy(evidence: Evidence, splits: list[Node]) -> Iterator[Finding]:
                 )
 
 
-def _agreement(training: Training, first: Candidate, second: Candidate) -> float:
+def _agreement(training: TrainingData, first: Candidate, second: Candidate) -> float:
     """The share of rows whose branch under each candidate follows from their branch under the other.
 
     It is 0 if always guessing the largest branch would do nearly as well.

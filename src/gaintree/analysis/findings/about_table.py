@@ -6,7 +6,7 @@ from math import sqrt
 import numpy as np
 
 from gaintree.analysis.findings.evidence import ENOUGH_ROWS, Evidence
-from gaintree.learn.training import Training
+from gaintree.learn.training import TrainingData
 from gaintree.model.nodes import Node
 from gaintree.model.record import Stop
 from gaintree.model.study import Finding
@@ -72,7 +72,7 @@ def contradiction(evidence: Evidence) -> Iterator[Finding]:
     yield Finding(kind="contradiction", nodes=tuple(worst.tolist()), fields={"rows": rows, "share": share})
 
 
-def _contradicted_and_repeated_rows(training: Training) -> tuple[float, float]:
+def _contradicted_and_repeated_rows(training: TrainingData) -> tuple[float, float]:
     """Among rows with the same attributes: those not of the commonest class, and all but the first."""
     _, first, group_and_class = np.unique(training.identity, return_index=True, return_inverse=True)
     counts = np.bincount(group_and_class, training.row_counts)

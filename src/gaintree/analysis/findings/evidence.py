@@ -7,7 +7,7 @@ import numpy as np
 
 from gaintree.analysis.members import Membership
 from gaintree.learn.prune.folds import independent_rows
-from gaintree.learn.training import Training
+from gaintree.learn.training import TrainingData
 from gaintree.model.arrays import Floats, Ints
 from gaintree.model.candidates import Candidate
 from gaintree.model.nodes import Node
@@ -26,7 +26,7 @@ MOST_PAIRS = 1_000_000
 @dataclass(frozen=True)
 class Evidence:
     record: Record
-    training: Training
+    training: TrainingData
     membership: Membership
     evaluation: Evaluation | None
     stability: dict[int, Stability]
@@ -93,7 +93,7 @@ def cross_table(first: Ints, second: Ints, weights: Floats, sizes: tuple[int, in
     return np.bincount(pairs, weights, sizes[0] * sizes[1]).reshape(sizes).astype(float)
 
 
-def branch_of_each_row(training: Training, candidate: Candidate) -> tuple[Ints, int]:
+def branch_of_each_row(training: TrainingData, candidate: Candidate) -> tuple[Ints, int]:
     """Each row's category, or its side of the threshold, with missing last; and the number of branches."""
     ranks, values = training.ranks[candidate.attribute], training.values[candidate.attribute]
     if candidate.threshold is None:

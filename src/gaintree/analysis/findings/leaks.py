@@ -14,7 +14,7 @@ from gaintree.analysis.findings.evidence import (
     cross_table,
     splits_on_same_attribute,
 )
-from gaintree.learn.training import Training
+from gaintree.learn.training import TrainingData
 from gaintree.model import measures
 from gaintree.model.arrays import Floats, Ints
 from gaintree.model.candidates import Candidate
@@ -64,7 +64,7 @@ def find_leak(evidence: Evidence) -> Iterator[Finding]:
                 return
 
 
-def _predictiveness(training: Training, candidate: Candidate) -> Iterator[Predictiveness]:
+def _predictiveness(training: TrainingData, candidate: Candidate) -> Iterator[Predictiveness]:
     """For each way of grouping the column's values, over all rows and over those that have a value."""
     for codes, count in _groupings(training, candidate):
         if count * training.classes > MOST_PAIRS:
@@ -93,7 +93,7 @@ def _entropy_removed(table: Floats) -> float:
     return 1 - after / before if before else 0.0
 
 
-def _groupings(training: Training, candidate: Candidate) -> Iterator[tuple[Ints, int]]:
+def _groupings(training: TrainingData, candidate: Candidate) -> Iterator[tuple[Ints, int]]:
     """Each row's group, and the number of groups."""
     ranks, values = training.ranks[candidate.attribute], training.values[candidate.attribute]
     if candidate.column.ordered:

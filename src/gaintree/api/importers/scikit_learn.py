@@ -12,9 +12,9 @@ from gaintree.api.context import FitContext
 from gaintree.api.tables import absolute_paths, read_second_table, with_notices_logged
 from gaintree.api.tree import Tree
 from gaintree.errors import GaintreeError
-from gaintree.learn.grow.dictated import Script
+from gaintree.learn.grow.dictated import DictatedSplit
 from gaintree.learn.learner import Learner
-from gaintree.learn.training import Training
+from gaintree.learn.training import TrainingData
 from gaintree.model.arrays import Floats, Ints
 from gaintree.model.dataset import Dataset
 from gaintree.model.schema import ValueType
@@ -53,7 +53,7 @@ def from_sklearn(
             "With monotonic_cst a leaf need not predict what its rows say. Fit the model without it."
         )
     dataset, weighting = _encode(model, X, y, sample_weight, weight_type)
-    training = Training(dataset)
+    training = TrainingData(dataset)
     settings = Settings(
         algorithm="cart",
         criterion="gini" if model.criterion == "gini" else "gain",
@@ -62,8 +62,8 @@ def from_sklearn(
         share_missing=False,
         imported=True,
     )
-    script, order = _script(model.tree_)
-    learner = Learner(training, settings, script)
+    dictated_split, order = _script(model.tree_)
+    learner = Learner(training, settings, dictated_split)
     record = replace(learner.fit(), origin="scikit-learn")
     expected = model.tree_.value[order, 0] * model.tree_.weighted_n_node_samples[order, None]
     if len(record) != len(order) or not np.allclose(record.class_counts, expected):
@@ -82,7 +82,7 @@ def from_sklearn(
     return Tree(record, context, weighting, absolute_paths(options.get("test")), lang)
 
 
-def _min_rows(model: Any, training: Training) -> float:
+def _min_rows(model: Any, training: TrainingData) -> float:
     """The model's `min_samples_leaf`, so that a cut which it could not make is not shown as a better one.
 
     scikit-learn counts whole rows, so we cannot apply its limit with weights or missing values.
@@ -137,21 +137,21 @@ def encode(X: Any, labels: Ints, classes: Any, weights: Floats | None, options: 
     return with_notices_logged(replace(dataset, schema=structs.replace(dataset.schema, target=target)), "en")
 
 
-def _script(tree: Any) -> tuple[Script, list[int]]:
+def _script(tree: Any) -> tuple[DictatedSplit, list[int]]:
     """The splits to dictate to the grower, and scikit-learn's id for each of our nodes."""
     left, right, features = tree.children_left.tolist(), tree.children_right.tolist(), tree.feature.tolist()
     thresholds = _float64_thresholds(tree.threshold).tolist()
-    scripts, order = [Script(-1)], [0]
-    for script, node in zip(scripts, order, strict=True):  # The loop appends to both lists.
+    dictated_splits, order = [DictatedSplit(-1)], [0]
+    for dictated_split, node in zip(dictated_splits, order, strict=True):  # The loop appends to both lists.
         if left[node] < 0:
             continue
-        at = script.attribute = features[node]
-        script.threshold = thresholds[node]
-        script.missing_to = 0 if tree.missing_go_to_left[node] else 1
-        script.children = {(at, 0): Script(-1), (at, 1): Script(-1)}
-        scripts += script.children.values()
+        at = dictated_split.attribute = features[node]
+        dictated_split.threshold = thresholds[node]
+        dictated_split.missing_to = 0 if tree.missing_go_to_left[node] else 1
+        dictated_split.children = {(at, 0): DictatedSplit(-1), (at, 1): DictatedSplit(-1)}
+        dictated_splits += dictated_split.children.values()
         order += left[node], right[node]
-    return scripts[0], order
+    return dictated_splits[0], order
 
 
 def _float64_thresholds(thresholds: Floats) -> Floats:

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gaintree.learn.grow.dictated import Script
+from gaintree.learn.grow.dictated import DictatedSplit
 from gaintree.learn.grow.score_log import ScoreLog, new_log
 from gaintree.learn.loops import engine
 from gaintree.learn.loops.structs import ScoreArrays, Splits
-from gaintree.learn.training import LARGE, Training
+from gaintree.learn.training import LARGE, TrainingData
 from gaintree.model import measures
 from gaintree.model.arrays import Floats, Ints
 from gaintree.model.ragged import starts
@@ -35,12 +35,12 @@ class LevelSplits(NamedTuple):
     next_id: int
     neighbours: Ints
     """[node, 2]: the ranks on either side of a winning cut."""
-    followed: dict[int, Script]
+    followed: dict[int, DictatedSplit]
     """By node id, the dictated splits that could be made."""
 
 
 def assemble(
-    training: Training,
+    training: TrainingData,
     settings: Settings,
     created: list[NewNodes],
     counts: Floats,
@@ -82,12 +82,12 @@ def assemble(
         dictated=np.zeros(len(parent), bool),
     )
     for level in levels:
-        for node, script in level.followed.items():
+        for node, dictated_split in level.followed.items():
             nodes.dictated[node] = True
-            if script.threshold is not None:
-                nodes.threshold[node] = script.threshold
+            if dictated_split.threshold is not None:
+                nodes.threshold[node] = dictated_split.threshold
                 if log:
-                    scores.threshold[nodes.scored[node], script.attribute] = script.threshold
+                    scores.threshold[nodes.scored[node], dictated_split.attribute] = dictated_split.threshold
     routes = Routes(
         start=starts(per_node([np.diff(level.splits.route_start) for level in levels], 0)),
         code=_joined([level.splits.route_code for level in levels]),
@@ -109,7 +109,7 @@ def _joined(parts: Sequence[Ints]) -> Ints:
     return np.concatenate(parts) if parts else np.empty(0, np.int64)
 
 
-def _winning_thresholds(training: Training, attribute: Ints, neighbours: Ints) -> Floats:
+def _winning_thresholds(training: TrainingData, attribute: Ints, neighbours: Ints) -> Floats:
     threshold = np.full(len(attribute), np.nan)
     cut = np.flatnonzero(np.append(training.codes.ordered, False)[attribute])
     if len(cut):
@@ -117,7 +117,7 @@ def _winning_thresholds(training: Training, attribute: Ints, neighbours: Ints) -
     return threshold
 
 
-def _scores(training: Training, log: ScoreLog) -> tuple[Scores, Cells]:
+def _scores(training: TrainingData, log: ScoreLog) -> tuple[Scores, Cells]:
     scores = ScoreArrays(*log.scores.filled())
     threshold = np.zeros(scores.gain.shape)
     step = max(1, LARGE // 4 // max(1, threshold.shape[1]))

@@ -4,14 +4,14 @@ import numpy as np
 
 from gaintree.learn.loops.impurity import SLACK
 from gaintree.learn.loops.structs import ScoreArrays
-from gaintree.learn.training import Training
+from gaintree.learn.training import TrainingData
 from gaintree.model.arrays import Flags, Floats, Ints
 from gaintree.model.criteria import CRITERIA
 from gaintree.model.measures import threshold_penalty
 from gaintree.model.ranking import leaders
 from gaintree.model.record import Standing, Stop
 from gaintree.model.settings import TIE, Settings
-from gaintree.options.declarations import resolve_names
+from gaintree.options.name_lists import resolve_names
 
 AVERAGE_MARGIN = 1e-3
 """C4.5 lets a gain this far under the average count as average."""
@@ -22,7 +22,7 @@ NEARLY_PURE = 0.1
 
 
 class Chooser:
-    def __init__(self, training: Training, settings: Settings, total_weight: float) -> None:
+    def __init__(self, training: TrainingData, settings: Settings, total_weight: float) -> None:
         self.training, self.settings, self.criterion = training, settings, CRITERIA[settings.criterion]
         schema = training.dataset.schema
         first = resolve_names(settings.tie_order, schema.names, "tie-order", "attribute")

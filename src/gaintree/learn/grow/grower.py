@@ -7,13 +7,13 @@ import numpy as np
 from gaintree.errors import GaintreeError
 from gaintree.learn.grow.assembly import LevelSplits, NewNodes, assemble
 from gaintree.learn.grow.choosing import Chooser
-from gaintree.learn.grow.dictated import Script
+from gaintree.learn.grow.dictated import DictatedSplit
 from gaintree.learn.grow.score_log import MOST_RESERVED, GrowingArrays, ScoreLog, new_log
 from gaintree.learn.grow.scorer import Scored, Scorer, batches
 from gaintree.learn.loops import engine
 from gaintree.learn.loops.routing import count_children, fill_children
 from gaintree.learn.loops.structs import Frontier, Splits
-from gaintree.learn.training import LARGE, Training
+from gaintree.learn.training import LARGE, TrainingData
 from gaintree.model.arrays import Flags, Floats, Ints
 from gaintree.model.ragged import ranges, starts
 from gaintree.model.record import Record, Standing, Stop
@@ -25,17 +25,17 @@ ROWS_A_SPLIT = 4
 
 
 def grow(
-    training: Training,
+    training: TrainingData,
     settings: Settings,
     weights: Floats,
-    script: Script | None = None,
+    dictated_split: DictatedSplit | None = None,
     *,
     audit: bool = True,
 ) -> Record:
     """Grow on the rows whose weight is not 0. Without `audit`, as for a fold, the scores are not kept."""
     expected = len(weights) // (1 if training.has_missing else ROWS_A_SPLIT) + 64
     log = new_log(len(training.ranks), expected) if audit else None
-    grower = Grower(training, settings, weights, script)
+    grower = Grower(training, settings, weights, dictated_split)
     levels = list(grower.levels(log))
     return assemble(training, settings, grower.created, grower.counts.filled()[0], levels, log)
 
@@ -44,7 +44,11 @@ class Grower:
     """Holds the deepest level so far: its open nodes, their rows, and what is dictated for them."""
 
     def __init__(
-        self, training: Training, settings: Settings, weights: Floats, script: Script | None
+        self,
+        training: TrainingData,
+        settings: Settings,
+        weights: Floats,
+        dictated_split: DictatedSplit | None,
     ) -> None:
         self.training, self.settings = training, settings
         self.scorer = Scorer(training, settings)
@@ -55,7 +59,9 @@ class Grower:
         (counts,) = self.counts.extend(1)
         counts[0] = training.statistics.of_rows(self.frontier.label, self.frontier.weight)
         self.chooser = Chooser(training, settings, float(training.statistics.rows(counts[0])))
-        self._add_nodes(np.array([-1]), np.array([0]), np.ones(1), counts, {0: script} if script else {})
+        self._add_nodes(
+            np.array([-1]), np.array([0]), np.ones(1), counts, {0: dictated_split} if dictated_split else {}
+        )
 
     def levels(self, log: ScoreLog | None) -> Iterator[LevelSplits]:
         while len(self.open):
@@ -66,38 +72,47 @@ class Grower:
             self._divide(decided.splits)
 
     def _add_nodes(
-        self, parent: Ints, branch: Ints, share: Floats, counts: Floats, scripts: dict[int, Script]
+        self,
+        parent: Ints,
+        branch: Ints,
+        share: Floats,
+        counts: Floats,
+        dictated_splits: dict[int, DictatedSplit],
     ) -> Flags:
         """Record a new level. Returns which of its nodes stay open."""
         stop = self.chooser.stop_before_scoring(counts, len(self.created))
-        for node, script in scripts.items():
-            if script.attribute is not None and script.attribute >= 0:
+        for node, dictated_split in dictated_splits.items():
+            if dictated_split.attribute is not None and dictated_split.attribute >= 0:
                 stop[node] = Stop.NONE
         self.created.append(NewNodes(parent, branch, share, stop))
         is_open: Flags = stop == 0
         places = np.flatnonzero(is_open)
         self.open = self.counts.count - len(stop) + places
         self.node_weights = self.training.statistics.rows(counts[places])
-        self.scripts = {
-            int(places.searchsorted(node)): each for node, each in scripts.items() if is_open[node]
+        self.dictated_splits = {
+            int(places.searchsorted(node)): each for node, each in dictated_splits.items() if is_open[node]
         }
         return is_open
 
     def _decide(self, log: ScoreLog | None) -> LevelSplits:
         """Score every attribute at the open nodes, and choose each node's split unless it is dictated."""
-        dictated = {node: script for node, script in self.scripts.items() if script.attribute is not None}
+        dictated = {
+            node: dictated_split
+            for node, dictated_split in self.dictated_splits.items()
+            if dictated_split.attribute is not None
+        }
         scored = self.scorer.score(self.frontier, self._dictated_cuts(dictated), log)
         winner, stop = self.chooser.choose(scored.scores, self.node_weights)
         followed = {}
-        for node, script in dictated.items():
-            if script.attribute == -1:
+        for node, dictated_split in dictated.items():
+            if dictated_split.attribute == -1:
                 winner[node], stop[node] = -1, stop[node] or Stop.DICTATED
             elif (
-                script.attribute is not None
-                and scored.scores.standing[node, script.attribute] < Standing.SINGLE_VALUE
+                dictated_split.attribute is not None
+                and scored.scores.standing[node, dictated_split.attribute] < Standing.SINGLE_VALUE
             ):
-                winner[node], stop[node] = script.attribute, Stop.NONE
-                followed[int(self.open[node])] = script
+                winner[node], stop[node] = dictated_split.attribute, Stop.NONE
+                followed[int(self.open[node])] = dictated_split
         neighbours = np.zeros((len(winner), 2), np.int64)
         if len(at := np.flatnonzero(winner >= 0)):
             neighbours[at, 0], neighbours[at, 1] = (
@@ -108,13 +123,16 @@ class Grower:
             self.open, stop, self._splits(winner, scored), self.counts.count, neighbours, followed
         )
 
-    def _dictated_cuts(self, dictated: dict[int, Script]) -> tuple[Ints, Ints]:
+    def _dictated_cuts(self, dictated: dict[int, DictatedSplit]) -> tuple[Ints, Ints]:
         attribute, rank = np.full((2, len(self.open)), -1)
-        for node, script in dictated.items():
-            if script.attribute is not None and script.threshold is not None:
-                attribute[node] = script.attribute
+        for node, dictated_split in dictated.items():
+            if dictated_split.attribute is not None and dictated_split.threshold is not None:
+                attribute[node] = dictated_split.attribute
                 rank[node] = (
-                    self.training.values[script.attribute].searchsorted(script.threshold, "right") - 1
+                    self.training.values[dictated_split.attribute].searchsorted(
+                        dictated_split.threshold, "right"
+                    )
+                    - 1
                 )
         return attribute, rank
 
@@ -151,8 +169,8 @@ class Grower:
         large = len(frontier.row) > LARGE
         parts = batches(frontier) if large else [(0, len(self.open))]
         missing_to = np.full(len(self.open), -1)
-        for node, script in self.scripts.items():
-            missing_to[node] = script.missing_to
+        for node, dictated_split in self.dictated_splits.items():
+            missing_to[node] = dictated_split.missing_to
         way = np.empty(len(frontier.row), np.int32)
         (counts,), share = self.counts.extend(children), np.zeros(children)
         size = np.zeros(children, np.int64)
@@ -166,13 +184,15 @@ class Grower:
         branch = np.arange(children) - splits.first_child.repeat(splits.child_count)
         if not self.settings.subsets:
             branch[np.isnan(splits.threshold).repeat(splits.child_count)] = splits.route_code
-        scripts = {
-            child: script.children[key]
-            for node, script in self.scripts.items()
+        dictated_splits = {
+            child: dictated_split.children[key]
+            for node, dictated_split in self.dictated_splits.items()
             for child in range(splits.first_child[node], splits.first_child[node] + splits.child_count[node])
-            if (key := (splits.attribute[node], branch[child])) in script.children
+            if (key := (splits.attribute[node], branch[child])) in dictated_split.children
         }
-        is_open = self._add_nodes(self.open.repeat(splits.child_count), branch, share, counts, scripts)
+        is_open = self._add_nodes(
+            self.open.repeat(splits.child_count), branch, share, counts, dictated_splits
+        )
 
         below = self.frontier = self._empty_frontier(size[is_open])
         cursor = np.full(children, -1)

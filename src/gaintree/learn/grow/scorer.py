@@ -12,7 +12,7 @@ from gaintree.learn.loops.counting import pack_keys
 from gaintree.learn.loops.impurity import IMPURITIES
 from gaintree.learn.loops.level import count_and_score
 from gaintree.learn.loops.structs import Block, CellList, Frontier, ScoreArrays, Scratch, SplitRules
-from gaintree.learn.training import LARGE, Training
+from gaintree.learn.training import LARGE, TrainingData
 from gaintree.model.arrays import Ints
 from gaintree.model.criteria import CRITERIA
 from gaintree.model.ragged import starts
@@ -48,7 +48,7 @@ def empty_cells(count: int) -> CellList:
 
 
 class Scorer:
-    def __init__(self, training: Training, settings: Settings) -> None:
+    def __init__(self, training: TrainingData, settings: Settings) -> None:
         self.training, self.settings = training, settings
         self._space = threading.local()
         size = training.codes.size

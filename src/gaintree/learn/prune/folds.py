@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from gaintree.learn.training import Training
+from gaintree.learn.training import TrainingData
 from gaintree.model.arrays import Floats, Ints
 
 MOST_DEALT = 10**9
@@ -22,7 +22,7 @@ def independent_rows(weights: Floats, are_counts: bool) -> float:
     return 1 / float(shares @ shares)
 
 
-def row_folds(training: Training, weights: Floats, folds: int, seed: int) -> Iterator[Fold]:
+def row_folds(training: TrainingData, weights: Floats, folds: int, seed: int) -> Iterator[Fold]:
     """Each row lies in one fold with all its weight, so that it is never tested on itself."""
     rows = training.canonical_order[weights[training.canonical_order] > 0]
     rows = rows[np.random.default_rng(seed).permutation(len(rows))]
@@ -33,7 +33,7 @@ def row_folds(training: Training, weights: Floats, folds: int, seed: int) -> Ite
         yield weights - held, held
 
 
-def count_folds(training: Training, weights: Floats, folds: int, seed: int) -> Iterator[Fold]:
+def count_folds(training: TrainingData, weights: Floats, folds: int, seed: int) -> Iterator[Fold]:
     """Where weights are counts, equal rows are pooled and their copies are dealt out one by one.
 
     So a table that is grouped into distinct rows has exactly the folds of the full table.

@@ -20,7 +20,7 @@ from gaintree.reporting.parts import (
     Text,
     ems,
 )
-from gaintree.reporting.scope import Scope
+from gaintree.reporting.report_context import ReportContext
 from gaintree.reporting.sections.summary import FINDINGS_ON_PAGE_ONE, Callout, findings
 from gaintree.reporting.view_layout import commonest_classes
 from gaintree.views.size_columns import size_keys
@@ -47,67 +47,70 @@ class Quality:
     """Those that page one had no room for."""
 
 
-def quality(scope: Scope) -> Quality | None:
-    if not (scope.study and (evaluation := scope.study.evaluation)):
+def quality(context: ReportContext) -> Quality | None:
+    if not (context.study and (evaluation := context.study.evaluation)):
         return None
-    size = len(scope.classes)
+    size = len(context.classes)
     counts = np.zeros((size, size))
     for true, guess, rows in evaluation.confusion:
         counts[true, guess] = rows
-    weighted, words = evaluation_is_weighted(evaluation, scope.record.schema), scope.words
+    weighted, words = evaluation_is_weighted(evaluation, context.record.schema), context.words
     intro: list[Phrase | None] = [
-        scope.phrase(
+        context.phrase(
             f"evaluation.{evaluation.method}",
             folds=evaluation.folds,
             rows=amount_text(evaluation.rows, weighted, words, evaluation.unweighted_rows),
-            name=evaluation.test_name or scope.text("evaluation.test_table"),
+            name=evaluation.test_name or context.text("evaluation.test_table"),
         )
     ]
     if unknown := evaluation.unknown_class_rows:
-        intro.append(scope.phrase("evaluation.unknown", rows=amount_text(unknown, weighted, words)))
+        intro.append(context.phrase("evaluation.unknown", rows=amount_text(unknown, weighted, words)))
     if weighted:
-        intro.append(scope.phrase("evaluation.by_weight"))
-    intro.append(unweighted_accuracy(evaluation, scope.record.schema, words))
-    matrix = _matrix(scope, evaluation, counts)
-    chart = confusion_chart(scope, counts) if not matrix and size <= MATRIX_AS_CHART else None
-    classes = matrix or _by_class(scope, evaluation, counts)
-    reading, scores = scope.phrase("evaluation.matrix", weighted=weighted), scope.phrase("evaluation.scores")
+        intro.append(context.phrase("evaluation.by_weight"))
+    intro.append(unweighted_accuracy(evaluation, context.record.schema, words))
+    matrix = _matrix(context, evaluation, counts)
+    chart = confusion_chart(context, counts) if not matrix and size <= MATRIX_AS_CHART else None
+    classes = matrix or _by_class(context, evaluation, counts)
+    reading, scores = (
+        context.phrase("evaluation.matrix", weighted=weighted),
+        context.phrase("evaluation.scores"),
+    )
     if chart:  # It comes between the introduction and the table, so the table gets its own note.
         matrix_intro, classes = reading, replace(classes, notes=[scores, *classes.notes])
     else:
         matrix_intro = words.sentences([reading if matrix else None, scores])
     return Quality(
-        intro=scope.words.sentences(intro),
-        accuracy=_accuracy(scope, evaluation),
+        intro=context.words.sentences(intro),
+        accuracy=_accuracy(context, evaluation),
         matrix_intro=matrix_intro,
         matrix=chart,
         classes=classes,
-        findings=findings(scope)[FINDINGS_ON_PAGE_ONE:],
+        findings=findings(context)[FINDINGS_ON_PAGE_ONE:],
     )
 
 
-def _accuracy(scope: Scope, evaluation: Evaluation) -> Table:
+def _accuracy(context: ReportContext, evaluation: Evaluation) -> Table:
     def row(key: str, leaves: int, score: Accuracy | float, style: RowStyle = "") -> Row:
         value = score.value if isinstance(score, Accuracy) else score
         span = f"{share_cell(score.low)} – {share_cell(score.high)}" if isinstance(score, Accuracy) else ""
-        label = scope.text(f"evaluation.who.{key}", label=Node(scope.record, 0).prediction)
+        label = context.text(f"evaluation.who.{key}", label=Node(context.record, 0).prediction)
         cells: list[Cell] = [label, weight(leaves), share_cell(value), Bar(((value, None),)), span]
         return Row(cells, style)
 
     own = "validation" if evaluation.method == "validation" else "own"
-    rows = [row(own, scope.record.leaf_count, evaluation.accuracy, "chosen")]
-    if scope.study and (free := scope.study.what_if) and free.accuracy:
+    rows = [row(own, context.record.leaf_count, evaluation.accuracy, "chosen")]
+    if context.study and (free := context.study.what_if) and free.accuracy:
         rows.append(row("free", free.leaves, free.accuracy))
     if other := evaluation.alternative:
         rows.append(row("c45", other.leaves, other.accuracy))
     rows.append(row("baseline", 1, evaluation.baseline))
-    rows.append(row("training", scope.record.leaf_count, evaluation.training_accuracy, "quiet"))
+    rows.append(row("training", context.record.leaf_count, evaluation.training_accuracy, "quiet"))
     headings = [
         Heading("", "text"),
-        Heading(scope.title("leaves"), ems=5),
-        Heading(scope.title("accuracy", evaluation_is_weighted(evaluation, scope.record.schema)), ems=7),
+        Heading(context.title("leaves"), ems=5),
+        Heading(context.title("accuracy", evaluation_is_weighted(evaluation, context.record.schema)), ems=7),
         Heading("", "graphic", 20),
-        Heading(scope.title("interval")),
+        Heading(context.title("interval")),
     ]
     return Table("accuracy", headings, rows)
 
@@ -117,15 +120,15 @@ def _scores(score: ClassScore) -> list[str]:
     return [*sizes, share_cell(score.precision), share_cell(score.recall)]
 
 
-def _score_headings(scope: Scope, evaluation: Evaluation) -> list[Heading]:
-    weighted = evaluation_is_weighted(evaluation, scope.record.schema)
+def _score_headings(context: ReportContext, evaluation: Evaluation) -> list[Heading]:
+    weighted = evaluation_is_weighted(evaluation, context.record.schema)
     keys = size_keys(weighted, has_real_rows=evaluation.unweighted_rows is not None)
-    return [Heading(scope.title(key, weighted), ems=5.5) for key in (*keys, "precision", "recall")]
+    return [Heading(context.title(key, weighted), ems=5.5) for key in (*keys, "precision", "recall")]
 
 
-def _matrix(scope: Scope, evaluation: Evaluation, counts: Floats) -> Table | None:
+def _matrix(context: ReportContext, evaluation: Evaluation, counts: Floats) -> Table | None:
     """None if it would not fit the page."""
-    if len(counts) > MATRIX_AS_TABLE or max(ems(each.name) for each in scope.classes) > LONGEST_HEADING:
+    if len(counts) > MATRIX_AS_TABLE or max(ems(each.name) for each in context.classes) > LONGEST_HEADING:
         return None
 
     def cell(true: int, guess: int) -> Cell:
@@ -134,31 +137,31 @@ def _matrix(scope: Scope, evaluation: Evaluation, counts: Floats) -> Table | Non
 
     rows = [
         Row([label, *(cell(true, guess) for guess in range(len(counts))), *_scores(evaluation.classes[true])])
-        for true, label in enumerate(scope.classes)
+        for true, label in enumerate(context.classes)
     ]
-    guesses = [Heading(label.name, ems=min(6.5, 30 / len(counts))) for label in scope.classes]
+    guesses = [Heading(label.name, ems=min(6.5, 30 / len(counts))) for label in context.classes]
     table = Table(
         "matrix",
-        [Heading(scope.title("true"), "label", 16), *guesses, *_score_headings(scope, evaluation)],
+        [Heading(context.title("true"), "label", 16), *guesses, *_score_headings(context, evaluation)],
         rows,
     )
     return table if table.narrowest <= PAGE_EMS else None
 
 
-def _by_class(scope: Scope, evaluation: Evaluation, counts: Floats) -> Table:
+def _by_class(context: ReportContext, evaluation: Evaluation, counts: Floats) -> Table:
     scores = evaluation.classes
     order = np.argsort([-score.rows for score in scores], kind="stable")
-    shown = sorted(order[: shown_count(len(order), scope.limits.classes)].tolist())
+    shown = sorted(order[: shown_count(len(order), context.limits.classes)].tolist())
     errors = counts - np.diag(counts.diagonal())
     rows = [
-        Row([scope.classes[at], *_scores(scores[at]), commonest_classes(scope, errors[at], 2)])
+        Row([context.classes[at], *_scores(scores[at]), commonest_classes(context, errors[at], 2)])
         for at in shown
     ]
     headings = [
-        Heading(scope.title("true"), "label", 26),
-        *_score_headings(scope, evaluation),
-        Heading(scope.title("mistaken", evaluation_is_weighted(evaluation, scope.record.schema)), "text"),
+        Heading(context.title("true"), "label", 26),
+        *_score_headings(context, evaluation),
+        Heading(context.title("mistaken", evaluation_is_weighted(evaluation, context.record.schema)), "text"),
     ]
     left = len(scores) - len(shown)
-    notes: list[Text] = [scope.phrase("evaluation.more_classes", count=weight(left))] if left else []
+    notes: list[Text] = [context.phrase("evaluation.more_classes", count=weight(left))] if left else []
     return Table("classes", headings, rows, notes)

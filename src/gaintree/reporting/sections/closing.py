@@ -9,7 +9,7 @@ from msgspec import structs
 
 from gaintree.options.declarations import ReportOptions
 from gaintree.reporting.parts import Heading, Row, Table, Text
-from gaintree.reporting.scope import Scope
+from gaintree.reporting.report_context import ReportContext
 from gaintree.reporting.sections.summary import table_stem
 from gaintree.version import __version__
 from gaintree.wording.formatting import exact
@@ -19,29 +19,31 @@ FILE_OPTIONS = ("notes", "css", "templates")
 SUFFIXES = {"html": ".html", "markdown": ".md"}
 
 
-def closing(scope: Scope, attachment: str | None) -> Table:
-    source = scope.record.provenance
+def closing(context: ReportContext, attachment: str | None) -> Table:
+    source = context.record.provenance
     lines: dict[str, Text | None] = {
-        "table": source.name or scope.text("closing.in_memory"),
+        "table": source.name or context.text("closing.in_memory"),
         "hash": source.sha256 and code(source.sha256),
-        "rows_hash": scope.rows_digest and code(scope.rows_digest),
-        "settings": f"gaintree {__version__} · {_settings(scope)}",
-        "command": code(_command(scope)),
-        "audit": scope.phrase("closing.attached", name=attachment) if attachment else code(_export(scope)),
+        "rows_hash": context.rows_digest and code(context.rows_digest),
+        "settings": f"gaintree {__version__} · {_settings(context)}",
+        "command": code(_command(context)),
+        "audit": context.phrase("closing.attached", name=attachment)
+        if attachment
+        else code(_export(context)),
     }
-    rows = [Row([scope.text(f"closing.{key}"), text]) for key, text in lines.items() if text]
+    rows = [Row([context.text(f"closing.{key}"), text]) for key, text in lines.items() if text]
     return Table("closing", [Heading("", "label"), Heading("", "text")], rows)
 
 
-def _settings(scope: Scope) -> str:
+def _settings(context: ReportContext) -> str:
     """The settings that the tree was grown with, whether the user gave them or the algorithm did."""
-    settings = structs.asdict(scope.record.settings)
+    settings = structs.asdict(context.record.settings)
     limits = [name for name in ("min_rows", "min_gain", "tie_order", "force") if settings[name]]
     if settings["max_depth"] is not None:
         limits.append("max_depth")
     shown = (
         ["criterion", *limits, "seed"]
-        if scope.record.settings.imported
+        if context.record.settings.imported
         else ["algorithm", "criterion", "prune", *limits, "seed"]
     )
     return " · ".join(f"{name.replace('_', '-')} {', '.join(_values(settings[name]))}" for name in shown)
@@ -62,28 +64,28 @@ def _flags(options: Mapping[str, Any]) -> Iterator[str]:
                 yield from (f"--{flag}", each)
 
 
-def _source(scope: Scope) -> list[str]:
+def _source(context: ReportContext) -> list[str]:
     """Someone else's tree can only be made again from its saved model."""
-    if scope.record.settings.imported:
+    if context.record.settings.imported:
         return ["MODEL.json"]
-    name = scope.record.provenance.name or "TABLE"
-    return [f"./{name}" if name.startswith("-") else name, *_flags(scope.fit_options)]
+    name = context.record.provenance.name or "TABLE"
+    return [f"./{name}" if name.startswith("-") else name, *_flags(context.fit_options)]
 
 
-def _command(scope: Scope) -> str:
+def _command(context: ReportContext) -> str:
     defaults = structs.asdict(ReportOptions())
     given = {
         name: PurePath(value).name if name in FILE_OPTIONS else value
-        for name, value in structs.asdict(scope.options).items()
+        for name, value in structs.asdict(context.options).items()
         if value != defaults[name]
     }
-    suffix = SUFFIXES.get(scope.medium)
-    output = ["-o", (table_stem(scope) or "report") + suffix] if suffix else []
-    return _joined(["gaintree", "report", *_source(scope), *_flags(given), *output])
+    suffix = SUFFIXES.get(context.medium)
+    output = ["-o", (table_stem(context) or "report") + suffix] if suffix else []
+    return _joined(["gaintree", "report", *_source(context), *_flags(given), *output])
 
 
-def _export(scope: Scope) -> str:
-    return _joined(["gaintree", "audit", *_source(scope), "-o", "audit.csv"])
+def _export(context: ReportContext) -> str:
+    return _joined(["gaintree", "audit", *_source(context), "-o", "audit.csv"])
 
 
 def _joined(words: list[str]) -> str:

@@ -8,7 +8,7 @@ from gaintree.model.schema import Column
 from gaintree.model.study import Profile
 from gaintree.reporting.charts import rounded, sparkline
 from gaintree.reporting.parts import Bar, Cell, Heading, Row, Table, Text, ems, shorten
-from gaintree.reporting.scope import Scope
+from gaintree.reporting.report_context import ReportContext
 from gaintree.views.table_view import shown_count
 from gaintree.wording.amounts import amount_text
 from gaintree.wording.formatting import fixed, share_cell, weight
@@ -31,58 +31,58 @@ class Data:
     notices: list[Text]
 
 
-def data(scope: Scope) -> Data:
-    record = scope.record
+def data(context: ReportContext) -> Data:
+    record = context.record
     # The introduction names the target, and set-aside columns have a table.
     said_elsewhere = {"target", "target_named", *(each.reason for each in record.set_aside)}
     notices = [each for each in record.provenance.notices if each.code not in said_elsewhere]
-    shown = notices[: shown_count(len(notices), scope.limits.columns)]
-    texts: list[Text] = [notice_phrase(each, scope.words) for each in shown]
+    shown = notices[: shown_count(len(notices), context.limits.columns)]
+    texts: list[Text] = [notice_phrase(each, context.words) for each in shown]
     if left := len(notices) - len(shown):
-        texts.append(scope.phrase("data.more_notices", count=weight(left)))
+        texts.append(context.phrase("data.more_notices", count=weight(left)))
     return Data(
-        intro=_intro(scope),
-        columns=_columns(scope) if record.schema.attributes else None,
-        set_aside=_set_aside(scope) if record.set_aside else None,
+        intro=_intro(context),
+        columns=_columns(context) if record.schema.attributes else None,
+        set_aside=_set_aside(context) if record.set_aside else None,
         notices=texts,
     )
 
 
-def _intro(scope: Scope) -> Phrase:
-    source, schema, words = scope.record.provenance, scope.record.schema, scope.words
+def _intro(context: ReportContext) -> Phrase:
+    source, schema, words = context.record.provenance, context.record.schema, context.words
     how = [] if source.format in ("csv", "frame") else [FORMATS.get(source.format, source.format.upper())]
     if source.sheet:
-        how.append(scope.text("data.sheet", sheet=source.sheet))
+        how.append(context.text("data.sheet", sheet=source.sheet))
     if source.encoding:
         how.append(source.encoding.upper().replace("_", "-"))
     if source.separator:
         key = SEPARATORS.get(source.separator, "other")
-        how.append(scope.text(f"data.separator.{key}", sign=source.separator))
+        how.append(context.text(f"data.separator.{key}", sign=source.separator))
     if source.header is not None:
-        how.append(scope.text("data.header" if source.header else "data.no_header"))
-    rows = scope.count("rows", source.rows)
-    described = scope.text("data.how", how=scope.text("comma").join(how)) if how else ""
+        how.append(context.text("data.header" if source.header else "data.no_header"))
+    rows = context.count("rows", source.rows)
+    described = context.text("data.how", how=context.text("comma").join(how)) if how else ""
     sentences = [
-        scope.phrase(
+        context.phrase(
             "data.file" if source.name else "data.frame", name=source.name, rows=rows, how=described
         ),
-        scope.phrase("data.target", target=quoted(schema.target.name, words)),
+        context.phrase("data.target", target=quoted(schema.target.name, words)),
     ]
-    ledger = scope.record.ledger
+    ledger = context.record.ledger
     held_out = (ledger.validation_rows or 0) if ledger and ledger.held_out else 0
-    sentences += _weights(scope, float(scope.record.rows[0]) + held_out)
+    sentences += _weights(context, float(context.record.rows[0]) + held_out)
     if held_out:
-        sentences.append(scope.phrase("data.held_out", rows=amount_text(held_out, schema.weighted, words)))
+        sentences.append(context.phrase("data.held_out", rows=amount_text(held_out, schema.weighted, words)))
     if source.missing_markers:
-        sentences.append(scope.phrase("data.markers", markers=some_names(source.missing_markers, words, 8)))
-    if scope.record.split_count:
-        sentences.append(scope.phrase("data.importance"))
+        sentences.append(context.phrase("data.markers", markers=some_names(source.missing_markers, words, 8)))
+    if context.record.split_count:
+        sentences.append(context.phrase("data.importance"))
     return words.sentences(sentences)
 
 
-def _weights(scope: Scope, total: float) -> list[Phrase]:
+def _weights(context: ReportContext, total: float) -> list[Phrase]:
     """Whether the weights were taken as counts or as relative weights, and what decided that."""
-    schema, words = scope.record.schema, scope.words
+    schema, words = context.record.schema, context.words
     if not (schema.weight or schema.weighted):
         return []
     sentences = [
@@ -98,16 +98,16 @@ def _weights(scope: Scope, total: float) -> list[Phrase]:
         ),
     ]
     if schema.weight:
-        key = "chosen" if scope.fit_options.get("weight_type") else "rule"
+        key = "chosen" if context.fit_options.get("weight_type") else "rule"
         sentences.append(words.phrase(f"weights.{key}", option=code("--weight-type")))
     return sentences
 
 
-def _columns(scope: Scope) -> Table:
-    study, attributes = scope.study, scope.record.schema.attributes
+def _columns(context: ReportContext) -> Table:
+    study, attributes = context.study, context.record.schema.attributes
     assert study
     order = np.argsort(-np.array(study.importance).round(12), kind="stable")
-    shown = order[: shown_count(len(order), scope.limits.columns)].tolist()
+    shown = order[: shown_count(len(order), context.limits.columns)].tolist()
     has_missing, top = any(profile.missing for profile in study.profiles), max(study.importance) or 1
 
     longest = max(ems(attributes[at].name) for at in shown)
@@ -116,50 +116,50 @@ def _columns(scope: Scope) -> Table:
 
     def row(at: int) -> Row:
         column, profile, importance = attributes[at], study.profiles[at], study.importance[at]
-        cells: list[Cell] = [column.name, scope.text(f"data.kind.{column.kind}"), weight(profile.distinct)]
+        cells: list[Cell] = [column.name, context.text(f"data.kind.{column.kind}"), weight(profile.distinct)]
         if has_missing:
             cells.append(weight(profile.missing))
-        cells += _distribution(scope, column, profile, room)
+        cells += _distribution(context, column, profile, room)
         return Row([*cells, share_cell(importance or None), Bar(((importance / top, None),))])
 
     headings = [
-        Heading(scope.title("attribute"), "label", LONGEST_NAME),
-        Heading(scope.title("kind"), "label"),
-        *(Heading(scope.title(key)) for key in (["distinct", "missing"] if has_missing else ["distinct"])),
+        Heading(context.title("attribute"), "label", LONGEST_NAME),
+        Heading(context.title("kind"), "label"),
+        *(Heading(context.title(key)) for key in (["distinct", "missing"] if has_missing else ["distinct"])),
         Heading("", "graphic", chart),
-        Heading(scope.title("distribution"), "text"),
-        Heading(scope.title("importance")),
+        Heading(context.title("distribution"), "text"),
+        Heading(context.title("importance")),
         Heading("", "graphic", 4.5),
     ]
     left = len(order) - len(shown)
-    notes: list[Text] = [scope.phrase("data.more_columns", count=weight(left))] if left else []
+    notes: list[Text] = [context.phrase("data.more_columns", count=weight(left))] if left else []
     return Table("columns", headings, [row(at) for at in shown], notes)
 
 
-def _distribution(scope: Scope, column: Column, profile: Profile, room: float) -> list[Cell]:
-    alt = scope.text("data.chart", attribute=column.name)
+def _distribution(context: ReportContext, column: Column, profile: Profile, room: float) -> list[Cell]:
+    alt = context.text("data.chart", attribute=column.name)
     if profile.histogram and profile.low is not None and profile.high is not None:
         low, high = rounded(profile.low, column.kind), rounded(profile.high, column.kind)
-        text = scope.text("data.range", low=low, high=high, unit=column.unit).rstrip()
+        text = context.text("data.range", low=low, high=high, unit=column.unit).rstrip()
         return [sparkline([sum(each) for each in profile.histogram.counts], alt, apart=False), text]
     if not profile.commonest:
         return ["", ""]
     items = [f"{shorten(value, room - 5)}\xa0({weight(count)})" for value, count in profile.commonest]
     fitting = max(int(np.searchsorted(np.cumsum([ems(item) + 0.4 for item in items]), room)), 1)
-    text = scope.words.text("common.comma").join(items[:fitting])
+    text = context.words.text("common.comma").join(items[:fitting])
     if fitting < profile.distinct:
         text += " …"
     return [sparkline([count for _, count in profile.commonest], alt, apart=True), text]
 
 
-def _set_aside(scope: Scope) -> Table:
-    columns = sorted(scope.record.set_aside, key=lambda each: each.gain is None)
-    shown = columns[: shown_count(len(columns), scope.limits.columns)]
+def _set_aside(context: ReportContext) -> Table:
+    columns = sorted(context.record.set_aside, key=lambda each: each.gain is None)
+    shown = columns[: shown_count(len(columns), context.limits.columns)]
     rows = [
         Row(
             [
                 each.column,
-                scope.phrase(f"data.aside.{each.reason}", option=code("--ignore")),
+                context.phrase(f"data.aside.{each.reason}", option=code("--ignore")),
                 "–" if each.distinct is None else weight(each.distinct),
                 "–" if each.gain is None else fixed(each.gain),
             ]
@@ -167,14 +167,14 @@ def _set_aside(scope: Scope) -> Table:
         for each in shown
     ]
     headings = [
-        Heading(scope.title("set_aside"), "label", 22),
-        Heading(scope.title("reason"), "text"),
-        Heading(scope.title("distinct")),
-        Heading(scope.title("would_gain"), ems=9),
+        Heading(context.title("set_aside"), "label", 22),
+        Heading(context.title("reason"), "text"),
+        Heading(context.title("distinct")),
+        Heading(context.title("would_gain"), ems=9),
     ]
     notes: list[Text] = (
-        [scope.phrase("data.identifiers", option=code("--keep"))] if columns[0].gain is not None else []
+        [context.phrase("data.identifiers", option=code("--keep"))] if columns[0].gain is not None else []
     )
     if left := len(columns) - len(shown):
-        notes.append(scope.phrase("data.more_aside", count=weight(left)))
+        notes.append(context.phrase("data.more_aside", count=weight(left)))
     return Table("aside", headings, rows, notes)

@@ -8,7 +8,7 @@ from gaintree.drawing.picture import Figure, page_picture
 from gaintree.model.nodes import Node
 from gaintree.model.traversal import leaves_under
 from gaintree.reporting.parts import ClassName, Picture, shorten
-from gaintree.reporting.scope import Scope
+from gaintree.reporting.report_context import ReportContext
 from gaintree.reporting.sections.splits import path_text
 from gaintree.views.table_view import shown_count
 from gaintree.wording.amounts import node_size, rows_text
@@ -40,57 +40,61 @@ class Drawing:
     """Where each box is, by its first node."""
 
 
-def legend(scope: Scope) -> Legend:
-    counts = scope.record.class_counts[0]
+def legend(context: ReportContext) -> Legend:
+    counts = context.record.class_counts[0]
     order = (-counts).argsort(kind="stable")
-    shown = sorted(order[: shown_count(len(order), scope.limits.classes)].tolist())
+    shown = sorted(order[: shown_count(len(order), context.limits.classes)].tolist())
     left = len(order) - len(shown)
-    real, words = scope.record.unweighted_counts, scope.words
+    real, words = context.record.unweighted_counts, context.words
 
     def size(label: int) -> str:
-        if not scope.record.schema.weighted:
+        if not context.record.schema.weighted:
             return weight(counts[label])
         rows = [] if real is None else [rows_text(real[0, label], words)]
-        return scope.text("comma").join([*rows, words.text("common.weight", weight=weight(counts[label]))])
+        return context.text("comma").join([*rows, words.text("common.weight", weight=weight(counts[label]))])
 
     return Legend(
-        [(scope.classes[at], size(at)) for at in shown],
-        scope.text("more", count=weight(left)) if left else "",
-        key_text(scope.record, words) if scope.record.split_count else "",
+        [(context.classes[at], size(at)) for at in shown],
+        context.text("more", count=weight(left)) if left else "",
+        key_text(context.record, words) if context.record.split_count else "",
     )
 
 
-def explorable(scope: Scope) -> Drawing:
-    return _captioned(scope, [page_picture(scope.record, scope.options, MOST_BOXES)])[0]
+def explorable(context: ReportContext) -> Drawing:
+    return _captioned(context, [page_picture(context.record, context.options, MOST_BOXES)])[0]
 
 
-def drawings(scope: Scope, width: float, height: float, first_height: float, most: int) -> list[Drawing]:
-    figures = report_figures(scope.record, scope.options, width, height, first_height, most, scope.medium)
-    return _captioned(scope, figures)
+def drawings(
+    context: ReportContext, width: float, height: float, first_height: float, most: int
+) -> list[Drawing]:
+    figures = report_figures(
+        context.record, context.options, width, height, first_height, most, context.medium
+    )
+    return _captioned(context, figures)
 
 
-def _captioned(scope: Scope, figures: list[Figure]) -> list[Drawing]:
+def _captioned(context: ReportContext, figures: list[Figure]) -> list[Drawing]:
     roots = {figure.root for figure in figures}
     return [
         Drawing(
             figure.root,
-            _heading(scope, figure) if at else "",
+            _heading(context, figure) if at else "",
             Picture(f"tree-{at + 1}", figure.svg, figure.width, figure.height, figure.alt),
-            _caption(scope, figure, roots),
+            _caption(context, figure, roots),
             _boxes(figure),
         )
         for at, figure in enumerate(figures)
     ]
 
 
-def _heading(scope: Scope, figure: Figure) -> str:
-    root = Node(scope.record, figure.root)
+def _heading(context: ReportContext, figure: Figure) -> str:
+    root = Node(context.record, figure.root)
     if figure.continued or not root.condition:
-        return scope.text("tree.further", attribute=shorten(root.column.name, HEADING_EMS))
-    leaves = scope.count("leaves", leaves_under(scope.record.nodes)[root.id])
+        return context.text("tree.further", attribute=shorten(root.column.name, HEADING_EMS))
+    leaves = context.count("leaves", leaves_under(context.record.nodes)[root.id])
     name = shorten(root.condition.column.name, HEADING_EMS / 2)
     condition = condition_text(root.condition).replace(root.condition.column.name, name, 1)
-    return scope.text("tree.subtree", condition=shorten(condition, HEADING_EMS), leaves=leaves)
+    return context.text("tree.subtree", condition=shorten(condition, HEADING_EMS), leaves=leaves)
 
 
 def _boxes(figure: Figure) -> dict[int, Area]:
@@ -100,17 +104,17 @@ def _boxes(figure: Figure) -> dict[int, Area]:
     return {node: area for area, node in first.items()}
 
 
-def _caption(scope: Scope, figure: Figure, roots: set[int]) -> Phrase:
-    root, sentences = Node(scope.record, figure.root), []
+def _caption(context: ReportContext, figure: Figure, roots: set[int]) -> Phrase:
+    root, sentences = Node(context.record, figure.root), []
     if root.parent:
-        rows, path = node_size(root, scope.words), path_text(scope, root)
-        sentences.append(scope.phrase("tree.hangs", parent=node_ref(root.parent.id), path=path, rows=rows))
+        rows, path = node_size(root, context.words), path_text(context, root)
+        sentences.append(context.phrase("tree.hangs", parent=node_ref(root.parent.id), path=path, rows=rows))
     if continued := [f"#{node}" for node in sorted(figure.folded) if node in roots]:
         sentences.append(
-            scope.phrase(
-                "tree.continued", nodes=scope.words.listing(continued, "comma"), count=len(continued)
+            context.phrase(
+                "tree.continued", nodes=context.words.listing(continued, "comma"), count=len(continued)
             )
         )
     if not (root.parent or figure.continued) and len(figure.folded) > len(continued):
-        sentences.append(scope.phrase("tree.folded", command=code("gaintree diagram --node N")))
-    return scope.words.sentences(sentences)
+        sentences.append(context.phrase("tree.folded", command=code("gaintree diagram --node N")))
+    return context.words.sentences(sentences)

@@ -1,18 +1,18 @@
 """The parts of the method that this report used, from Markdown prose."""
 
 from gaintree.model.record import Stop
-from gaintree.reporting.scope import Scope
+from gaintree.reporting.report_context import ReportContext
 
 
-def method_facts(scope: Scope) -> dict[str, object]:
+def method_facts(context: ReportContext) -> dict[str, object]:
     """The variables of prose/<lang>/method.md. None of them holds the user's text."""
-    record, study = scope.record, scope.study
+    record, study = context.record, context.study
     assert study
     attributes, evaluation = record.schema.attributes, study.evaluation
     stabilities = [each.stability for each in study.splits.values() if each.stability]
     return {
         "criterion": record.settings.criterion,
-        "decrease": scope.words.text(f"verdicts.measure.{record.criterion.impurity.decrease_measure}"),
+        "decrease": context.words.text(f"verdicts.measure.{record.criterion.impurity.decrease_measure}"),
         "needs_average_gain": record.criterion.needs_average_gain,
         "c45": record.settings.c45_rules,
         "subsets": record.settings.subsets,

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from gaintree.reporting.parts import Table
-from gaintree.reporting.scope import Scope
+from gaintree.reporting.report_context import ReportContext
 from gaintree.reporting.view_layout import lay_out
 from gaintree.views.pruning_table import pruning_intro, pruning_table
 from gaintree.views.table_view import shown_count
@@ -16,10 +16,10 @@ class Pruning:
     table: Table
 
 
-def pruning(scope: Scope) -> Pruning | None:
-    record, words, ledger = scope.record, scope.words, scope.record.ledger
+def pruning(context: ReportContext) -> Pruning | None:
+    record, words, ledger = context.record, context.words, context.record.ledger
     if not (ledger and len(ledger.node)):
         return None
-    view = pruning_table(record, words, shown_count(int((~ledger.removed).sum()), scope.limits.pruning))
+    view = pruning_table(record, words, shown_count(int((~ledger.removed).sum()), context.limits.pruning))
     widths = {column.key: 6.5 for column in view.columns if column.kind == "number"}
-    return Pruning(pruning_intro(record, words), lay_out(scope, view, widths))
+    return Pruning(pruning_intro(record, words), lay_out(context, view, widths))

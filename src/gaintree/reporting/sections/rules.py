@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from gaintree.reporting.parts import Table
-from gaintree.reporting.scope import Scope
+from gaintree.reporting.report_context import ReportContext
 from gaintree.reporting.view_layout import lay_out
 from gaintree.views.leaf_table import leaf_table
 from gaintree.wording.phrases import Phrase
@@ -16,8 +16,8 @@ class Rules:
     table: Table
 
 
-def rules(scope: Scope, wanted: Iterable[int] = ()) -> Rules:
+def rules(context: ReportContext, wanted: Iterable[int] = ()) -> Rules:
     """The rules that cover the most rows, and any leaf among `wanted`, to which something links."""
-    limit = None if scope.options.full else scope.limits.rules
-    intro, view = leaf_table(scope.record, scope.words, limit, wanted)
-    return Rules(intro, lay_out(scope, view, {"prediction": 14}))
+    limit = None if context.options.full else context.limits.rules
+    intro, view = leaf_table(context.record, context.words, limit, wanted)
+    return Rules(intro, lay_out(context, view, {"prediction": 14}))

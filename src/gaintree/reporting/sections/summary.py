@@ -11,7 +11,7 @@ from gaintree.model.nodes import Node
 from gaintree.model.settings import TIE
 from gaintree.model.study import Accuracy, Evaluation, Finding, WhatIf
 from gaintree.reporting.parts import shorten
-from gaintree.reporting.scope import Scope
+from gaintree.reporting.report_context import ReportContext
 from gaintree.wording.amounts import amount_text
 from gaintree.wording.condition_text import condition_text
 from gaintree.wording.finding_text import finding_words
@@ -52,17 +52,17 @@ class Summary:
     callouts: list[Callout]
 
 
-def summary(scope: Scope) -> Summary:
-    record, study = scope.record, scope.study
+def summary(context: ReportContext) -> Summary:
+    record, study = context.record, context.study
     assert study
     evaluation = study.evaluation
-    callouts = [_dictated(scope, study.what_if)] if study.what_if else []
+    callouts = [_dictated(context, study.what_if)] if study.what_if else []
     # The other findings follow the evaluation, if there is one.
-    callouts += findings(scope)[: FINDINGS_ON_PAGE_ONE if evaluation else None]
+    callouts += findings(context)[: FINDINGS_ON_PAGE_ONE if evaluation else None]
     if evaluation and evaluation.alternative and evaluation.alternative.verdict:
-        callouts.append(_advice(scope, evaluation))
+        callouts.append(_advice(context, evaluation))
     figures = [
-        KeyFigure(weight(count), scope.text(f"summary.{key}", count=count))
+        KeyFigure(weight(count), context.text(f"summary.{key}", count=count))
         for key, count in (
             ("splits", record.split_count),
             ("leaves", record.leaf_count),
@@ -71,65 +71,65 @@ def summary(scope: Scope) -> Summary:
     ]
     if evaluation:
         weighted = evaluation_is_weighted(evaluation, record.schema)
-        how = scope.text(f"summary.{evaluation.method}", weighted=weighted)
+        how = context.text(f"summary.{evaluation.method}", weighted=weighted)
         figures += [
             KeyFigure(percent(evaluation.accuracy.value), how, main=True),
-            KeyFigure(percent(evaluation.baseline), scope.text("summary.baseline", weighted=weighted)),
-            KeyFigure(percent(evaluation.training_accuracy), scope.text("summary.training")),
+            KeyFigure(percent(evaluation.baseline), context.text("summary.baseline", weighted=weighted)),
+            KeyFigure(percent(evaluation.training_accuracy), context.text("summary.training")),
         ]
     sentences = [
-        *weight_sentences(record.schema, scope.words),
-        _first_split(scope),
-        _large_leaf(scope),
-        _accuracy(scope, evaluation),
-        unweighted_accuracy(evaluation, record.schema, scope.words) if evaluation else None,
+        *weight_sentences(record.schema, context.words),
+        _first_split(context),
+        _large_leaf(context),
+        _accuracy(context, evaluation),
+        unweighted_accuracy(evaluation, record.schema, context.words) if evaluation else None,
     ]
     return Summary(
-        title=title(scope),
-        author=scope.options.author,
-        facts=_facts(scope),
-        lede=scope.words.sentences(sentences),
+        title=title(context),
+        author=context.options.author,
+        facts=_facts(context),
+        lede=context.words.sentences(sentences),
         figures=figures,
         callouts=callouts,
     )
 
 
-def table_stem(scope: Scope) -> str:
-    return PurePath((scope.record.provenance.name or "").removesuffix(".gz")).stem
+def table_stem(context: ReportContext) -> str:
+    return PurePath((context.record.provenance.name or "").removesuffix(".gz")).stem
 
 
-def title(scope: Scope) -> str:
-    if stem := table_stem(scope).replace("_", " ").strip():
-        return scope.options.title or stem[0].upper() + stem[1:]
-    return scope.options.title or scope.text("summary.title", target=scope.record.schema.target.name)
+def title(context: ReportContext) -> str:
+    if stem := table_stem(context).replace("_", " ").strip():
+        return context.options.title or stem[0].upper() + stem[1:]
+    return context.options.title or context.text("summary.title", target=context.record.schema.target.name)
 
 
-def _facts(scope: Scope) -> list[str]:
-    record, settings = scope.record, scope.record.settings
-    algorithm = algorithm_name(record, scope.words)
-    criterion = scope.text(f"summary.criterion.{settings.criterion}")
+def _facts(context: ReportContext) -> list[str]:
+    record, settings = context.record, context.record.settings
+    algorithm = algorithm_name(record, context.words)
+    criterion = context.text(f"summary.criterion.{settings.criterion}")
     facts = [
         record.provenance.name,
-        scope.count("rows", record.provenance.rows),
-        scope.text("summary.attributes", count=weight(len(record.schema.attributes))),
-        scope.text("summary.classes", count=weight(len(record.schema.classes))),
-        scope.text("summary.algorithm", algorithm=algorithm, criterion=criterion),
-        scope.words.text(f"verdicts.pruning.{settings.prune}") if record.ledger else None,
+        context.count("rows", record.provenance.rows),
+        context.text("summary.attributes", count=weight(len(record.schema.attributes))),
+        context.text("summary.classes", count=weight(len(record.schema.classes))),
+        context.text("summary.algorithm", algorithm=algorithm, criterion=criterion),
+        context.words.text(f"verdicts.pruning.{settings.prune}") if record.ledger else None,
     ]
     return [fact for fact in facts if fact]
 
 
-def _first_split(scope: Scope) -> Phrase:
-    root, words = Node(scope.record, 0), scope.words
-    target = quoted(scope.record.schema.target.name, words)
+def _first_split(context: ReportContext) -> Phrase:
+    root, words = Node(context.record, 0), context.words
+    target = quoted(context.record.schema.target.name, words)
     if root.is_leaf:
-        answer = scope.phrase("answer.leaf", target=target, label=quoted(root.prediction, words))
-        return scope.words.sentences([answer, stop_reason(root, words)])
-    impurity, winner = scope.record.criterion.impurity, root.winner
+        answer = context.phrase("answer.leaf", target=target, label=quoted(root.prediction, words))
+        return context.words.sentences([answer, stop_reason(root, words)])
+    impurity, winner = context.record.criterion.impurity, root.winner
     decrease = getattr(winner, impurity.decrease_field)
     rivals = [getattr(each, impurity.decrease_field) for each in root.candidates if not each.chosen]
     case = "tells_most" if all(rival < decrease - TIE for rival in rivals) else "first"
-    return scope.phrase(
+    return context.phrase(
         "answer.no_gain" if decrease <= TIE else f"answer.{case}.{impurity.name}",
         attribute=quoted(winner.name, words),
         target=target,
@@ -138,12 +138,12 @@ def _first_split(scope: Scope) -> Phrase:
     )
 
 
-def _large_leaf(scope: Scope) -> Phrase | None:
+def _large_leaf(context: ReportContext) -> Phrase | None:
     """A sentence about the largest leaf under the root, which a reader can check against the table.
 
     So it counts only rows that have a value, and is left out if some rows were held out for pruning.
     """
-    root, ledger = Node(scope.record, 0), scope.record.ledger
+    root, ledger = Node(context.record, 0), context.record.ledger
     if root.is_leaf or (ledger and ledger.held_out):
         return None
     pairs = zip(root.winner.branches, root.children, strict=False)
@@ -151,7 +151,7 @@ def _large_leaf(scope: Scope) -> Phrase | None:
     if not leaves:
         return None
     branch, leaf = max(leaves, key=lambda pair: pair[0].rows)
-    if branch.rows < max(LARGE_LEAF_SHARE * root.rows, 2 * scope.record.schema.row_weight):
+    if branch.rows < max(LARGE_LEAF_SHARE * root.rows, 2 * context.record.schema.row_weight):
         return None
     # The leaf's real rows are those of the branch only if no row lacks a value.
     real = leaf.unweighted_counts if root.winner.known == 1 else None
@@ -162,13 +162,13 @@ def _large_leaf(scope: Scope) -> Phrase | None:
         key = "mostly"
     else:
         key = "mostly_by_weight"
-    return scope.phrase(
+    return context.phrase(
         f"answer.{key}",
         rows=amount_text(
-            branch.rows, scope.record.schema.weighted, scope.words, None if real is None else real.sum()
+            branch.rows, context.record.schema.weighted, context.words, None if real is None else real.sum()
         ),
         condition=shorten(condition_text(branch.condition), 45),
-        label=quoted(scope.classes[label].name, scope.words),
+        label=quoted(context.classes[label].name, context.words),
         share=percent(branch.counts[label] / branch.rows, 0),
         real_share="" if real is None else percent(real[label] / real.sum(), 0),
     )
@@ -185,71 +185,73 @@ def _comparison(accuracy: Accuracy, baseline: float) -> str:
     return "slightly_better" if accuracy.value > baseline else "slightly_worse"
 
 
-def _accuracy(scope: Scope, evaluation: Evaluation | None) -> Phrase:
+def _accuracy(context: ReportContext, evaluation: Evaluation | None) -> Phrase:
     if not evaluation:
-        return scope.phrase("answer.unmeasured")
+        return context.phrase("answer.unmeasured")
     accuracy, baseline = evaluation.accuracy, evaluation.baseline
-    weighted = evaluation_is_weighted(evaluation, scope.record.schema)
-    return scope.phrase(
-        f"answer.{_comparison(accuracy, baseline) if scope.record.split_count else 'single_leaf'}",
-        where=scope.text("answer.on_validation" if evaluation.method == "validation" else "answer.on_unseen"),
-        result=scope.text("answer.result", weighted=weighted, accuracy=percent(accuracy.value)),
-        interval=scope.text("interval", low=percent(accuracy.low), high=percent(accuracy.high)),
+    weighted = evaluation_is_weighted(evaluation, context.record.schema)
+    return context.phrase(
+        f"answer.{_comparison(accuracy, baseline) if context.record.split_count else 'single_leaf'}",
+        where=context.text(
+            "answer.on_validation" if evaluation.method == "validation" else "answer.on_unseen"
+        ),
+        result=context.text("answer.result", weighted=weighted, accuracy=percent(accuracy.value)),
+        interval=context.text("interval", low=percent(accuracy.low), high=percent(accuracy.high)),
         baseline=percent(baseline),
-        label=quoted(Node(scope.record, 0).prediction, scope.words),
+        label=quoted(Node(context.record, 0).prediction, context.words),
     )
 
 
-def findings(scope: Scope) -> list[Callout]:
+def findings(context: ReportContext) -> list[Callout]:
     """All but "no_skill", because the opening paragraph already compares the tree with the majority class."""
-    assert scope.study
-    return [_callout(scope, each) for each in scope.study.findings if each.kind != "no_skill"]
+    assert context.study
+    return [_callout(context, each) for each in context.study.findings if each.kind != "no_skill"]
 
 
-def _callout(scope: Scope, finding: Finding) -> Callout:
-    heading, body = finding_words(finding, scope.words, scope.record.schema)
+def _callout(context: ReportContext, finding: Finding) -> Callout:
+    heading, body = finding_words(finding, context.words, context.record.schema)
     named = {span.text for span in body if span.role == "node"}
     others = [node_ref(node) for node in finding.nodes[:NODES_OF_A_FINDING] if f"#{node}" not in named]
-    see = scope.phrase("see", nodes=scope.words.listing(others, "comma")) if others else None
-    return Callout("finding", heading, scope.words.sentences([body, see]))
+    see = context.phrase("see", nodes=context.words.listing(others, "comma")) if others else None
+    return Callout("finding", heading, context.words.sentences([body, see]))
 
 
-def _advice(scope: Scope, evaluation: Evaluation) -> Callout:
+def _advice(context: ReportContext, evaluation: Evaluation) -> Callout:
     """How pruned C4.5 compares."""
     other = evaluation.alternative
     assert other
-    body = scope.phrase(
+    body = context.phrase(
         "alternative.body",
-        weighted=evaluation_is_weighted(evaluation, scope.record.schema),
-        leaves=scope.count("leaves", other.leaves),
-        own_leaves=weight(scope.record.leaf_count),
+        weighted=evaluation_is_weighted(evaluation, context.record.schema),
+        leaves=context.count("leaves", other.leaves),
+        own_leaves=weight(context.record.leaf_count),
         accuracy=percent(other.accuracy.value),
         own_accuracy=percent(evaluation.accuracy.value),
         option=code("--algorithm c45"),
     )
-    return Callout("advice", scope.text(f"alternative.{other.verdict}"), body)
+    return Callout("advice", context.text(f"alternative.{other.verdict}"), body)
 
 
-def _dictated(scope: Scope, free: WhatIf) -> Callout:
-    ids = scope.record.forced_splits
-    evaluation = scope.study and scope.study.evaluation
-    nodes = concat(scope.words.listing(map(node_ref, ids[:8]), "comma"), "…" if len(ids) > 8 else "")
+def _dictated(context: ReportContext, free: WhatIf) -> Callout:
+    ids = context.record.forced_splits
+    evaluation = context.study and context.study.evaluation
+    nodes = concat(context.words.listing(map(node_ref, ids[:8]), "comma"), "…" if len(ids) > 8 else "")
     sentences = [
-        scope.phrase(
+        context.phrase(
             "dictated.body",
             nodes=nodes,
             option=code("--force"),
-            leaves=scope.count("leaves", free.leaves),
-            own_leaves=weight(scope.record.leaf_count),
-            changed=scope.words.text(
-                "common.share_of_rows", weighted=scope.record.schema.weighted, share=percent(free.changed)
+            leaves=context.count("leaves", free.leaves),
+            own_leaves=weight(context.record.leaf_count),
+            changed=context.words.text(
+                "common.share_of_rows", weighted=context.record.schema.weighted, share=percent(free.changed)
             ),
         )
     ]
     if evaluation and free.accuracy:
-        weighted = evaluation_is_weighted(evaluation, scope.record.schema)
+        weighted = evaluation_is_weighted(evaluation, context.record.schema)
         own, other = percent(evaluation.accuracy.value), percent(free.accuracy.value)
-        sentences.append(scope.phrase("dictated.accuracy", weighted=weighted, own=own, other=other))
+        sentences.append(context.phrase("dictated.accuracy", weighted=weighted, own=own, other=other))
     return Callout(
-        "finding", scope.text("dictated.heading", count=len(ids)), scope.words.sentences(sentences)
+        "finding", context.text("dictated.heading", count=len(ids)), context.words.sentences(sentences)
     )

@@ -81,7 +81,7 @@ def check_full(record: Record, medium: Medium) -> None:
 
 
 @dataclass(frozen=True)
-class Scope:
+class ReportContext:
     """Everything that a section of a report is made from."""
 
     record: Record
