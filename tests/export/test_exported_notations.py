@@ -11,6 +11,7 @@ from datetime import UTC, datetime, timedelta
 
 import duckdb
 import numpy as np
+import pandas as pd
 import polars as pl
 import pytest
 from msgspec import structs
@@ -214,12 +215,22 @@ def test_other_spellings_of_listed_markers_and_labelled_codes(tmp_path):
     assert in_python(tree, rows) == in_sqlite(tree, rows) == in_duckdb(tree, path) == list("aabbbc")
 
 
-def test_a_header_with_blanks(tmp_path):
-    path = write(tmp_path, "a, b, y / 1, p, u / 1, q, v / 1, p, u")
-    tree = gaintree.fit(path)
+@pytest.mark.parametrize("header", ["a, b, y", "a ,b ,y", "'-a,\tb,y"])
+def test_a_header_with_blanks(tmp_path, header):
+    path = write(tmp_path, f"{header} / 1.5, p, u / 1.5, q, v / 2.5, p, v / 1.5, p, u")
+    tree = gaintree.fit(path, separator=",")
     with path.open(newline="") as file:
         rows = list(csv.DictReader(file))
-    assert in_python(tree, rows) == in_duckdb(tree, path) == list("uvu")
+    stripped = [{name.strip(): cell for name, cell in row.items()} for row in rows]
+    for each in (rows, stripped):
+        assert in_python(tree, each) == in_sqlite(tree, each) == list("uvvu")
+    assert in_duckdb(tree, path) == in_duckdb(tree, path, all_text=False) == list("uvvu")
+    assert in_sqlite(tree, [{"a": 1.5, "-a": 1.5, "y": "u"}]) == []
+
+
+def test_odd_blanks_in_a_frames_categories():
+    rows = [{"x": "p\xa0", "y": "a"}, {"x": "q", "y": "b"}, {"x": "q", "y": "b"}]
+    assert in_sqlite(gaintree.fit(pd.DataFrame(rows, dtype="category")), rows) == list("abb")
 
 
 @pytest.mark.parametrize(

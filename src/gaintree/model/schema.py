@@ -52,6 +52,8 @@ class Schema(Struct, frozen=True, kw_only=True):
     """What counts as one row for --min-rows and for pruning: 1, or the average of relative weights."""
     positions: tuple[str, ...] = ()
     """Every column of the training table in order, for reading a table that has no names."""
+    headings: tuple[tuple[str, str], ...] = ()
+    """Each name that the training file's header wrote otherwise, as with a blank in front, and how it did."""
     header: bool = True
     """Whether the training table named its own columns."""
 

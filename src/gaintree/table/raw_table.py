@@ -64,6 +64,8 @@ class RawTable:
     lines: Sequence[int] | Ints | None = None
     """Where each row is in its file."""
     provenance: Provenance = field(default_factory=Provenance)
+    headings: tuple[tuple[str, str], ...] = ()
+    """Each name that a text file's header writes otherwise, as with a blank in front, and how it does."""
     named: bool = True
     """The source has names of its own."""
 

@@ -62,6 +62,7 @@ def training_set(table: RawTable, options: ReadOptions) -> Dataset:
         target=classes,
         weight=roles.weight,
         positions=tuple(table.names),
+        headings=table.headings,
         header=table.named,
     )
     return Dataset(

@@ -113,13 +113,13 @@ def sql_rules(record: Record, words: Words) -> str:
         row=row,
         prediction=prediction,
         copies="".join(f", {identifier(each.name)} AS {reference(each)}" for each in renamed),
-        reading="\n".join(_reading(columns, row, words)),
+        reading="\n".join(_reading(record, columns, row, words)),
         answers="\n".join(f"    WHEN {text(each.name)} THEN {_answer(each)}" for each in columns),
         tie=TIE,
     )
 
 
-def _reading(columns: list[Column], row: str, words: Words) -> Iterator[str]:
+def _reading(record: Record, columns: list[Column], row: str, words: Words) -> Iterator[str]:
     """The subqueries that lead from the table to `cells`, which has the values that the tree tests."""
     yield tree_tables.comment("--", words.text("rules.code.steps", unreadable=UNREADABLE))
     if not all(column.ordered for column in columns):
@@ -127,7 +127,7 @@ def _reading(columns: list[Column], row: str, words: Words) -> Iterator[str]:
     if any(column.ordered for column in columns):
         yield _marker_table("no_value", ORDERED_MARKERS)
     steps = [reading_steps(column) for column in columns]
-    count, source = max(map(len, steps)), "numbered AS t"
+    count, source = max(map(len, steps)), _source(columns, dict(record.schema.headings), row)
     for place in range(count):
         selected = [row]
         for column, own in zip(columns, steps, strict=True):
@@ -137,6 +137,29 @@ def _reading(columns: list[Column], row: str, words: Words) -> Iterator[str]:
         listing = ",\n    ".join(selected)
         yield f"{name} AS MATERIALIZED (\n  SELECT {listing}\n  FROM {source}\n),"
         source = name
+
+
+def _source(columns: list[Column], headings: dict[str, str], row: str) -> str:
+    """The table `t`. A column whose header had blanks around it may have been loaded with or without them.
+
+    A natural join supplies whichever of the two names is absent. If both are, `t` has no rows.
+    """
+    cells, blanks, checks = [row], [], []
+    for column in columns:
+        if column.name not in headings:
+            cells.append(reference(column))
+            continue
+        name, heading = reference(column), identifier(headings[column.name])
+        cells.append(f"COALESCE({name}, {heading}) AS {name}")
+        blanks.append(f"NULL AS {name}, NULL AS {heading}")
+        checks.append(f"NOT EXISTS (SELECT 1 FROM numbered NATURAL JOIN (SELECT {blanks[-1]}))")
+    if not blanks:
+        return "numbered AS t"
+    return (
+        f"(\n    SELECT {', '.join(cells)}\n"
+        f"    FROM numbered NATURAL LEFT JOIN (SELECT {', '.join(blanks)})\n"
+        f"    WHERE {' AND '.join(checks)}\n  ) AS t"
+    )
 
 
 def _marker_table(name: str, markers: Iterable[str]) -> str:

@@ -11,9 +11,18 @@ from numpy.typing import NDArray
 
 from gaintree.model.schema import ValueType
 from gaintree.runtime.fork_guard import polars_is_usable
-from gaintree.table.cells import DAY, Cells, Numbers, Texts, code_type, from_strings, has_times, text_of
+from gaintree.table.cells import (
+    DAY,
+    Cells,
+    Numbers,
+    Texts,
+    code_type,
+    from_strings,
+    has_times,
+    text_of,
+    tidied,
+)
 from gaintree.table.raw_table import LONG, SourceColumn
-from gaintree.table.values.spelling import tidy
 
 if TYPE_CHECKING:
     import polars as pl
@@ -88,11 +97,9 @@ def _numbers_beside_text(cells: Sequence[Any]) -> Texts:
     """The number 1.234 and the text "1.234" stay two values, since the text may mean 1234."""
     keys = [(text_of(cell), isinstance(cell, _NUMBERS) and not isinstance(cell, bool)) for cell in cells]
     places = {key: place for place, key in enumerate(dict.fromkeys(keys))}
-    return Texts(
-        [tidy(text) for text, _ in places],
-        np.fromiter(map(places.__getitem__, keys), code_type(len(places)), len(keys)),
-        typed=np.array([float(text) if is_number and text else np.nan for text, is_number in places]),
-    )
+    index = np.fromiter(map(places.__getitem__, keys), code_type(len(places)), len(keys))
+    typed = np.array([float(text) if is_number and text else np.nan for text, is_number in places])
+    return replace(tidied([text for text, _ in places], index), typed=typed)
 
 
 def _in_utc(moment: Any) -> Any:
@@ -133,7 +140,9 @@ def from_codes(
     if codes.min(initial=0) < 0:
         texts, codes = ["", *texts], codes.astype(np.int32) + 1
     index = codes.astype(code_type(len(texts)), copy=False)
-    return Texts(texts, index, categorical, order, ordinal=ordered, value_type=listed.value_type).occurring()
+    return replace(
+        listed, values=texts, index=index, categorical=categorical, order=order, ordinal=ordered, typed=None
+    ).occurring()
 
 
 def series_of(cells: Sequence[Any]) -> "pl.Series":

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 
 from gaintree.errors import GaintreeError
@@ -15,6 +16,7 @@ from gaintree.table.formats.csv_grid import CsvGrid, NotStandard, read_rows
 from gaintree.table.layout.arrange import SAMPLE, arrange
 from gaintree.table.raw_table import RawTable, Request
 from gaintree.table.values.numbers import is_number
+from gaintree.table.values.spelling import tidy
 
 BLANKS, WIDE_BLANKS = " ", "  "
 """Any run of blanks; and a run of two or more, for cells that hold single blanks."""
@@ -45,7 +47,17 @@ def read_separated(text: str, request: Request) -> RawTable:
     table = arrange(grid, request, row_names=separator != "," or text.startswith('"'))
     if keep_blank_lines and (count := text.count("\n", len(text.rstrip())) - 1) > 0:
         table = table.noting(Notice("blank_rows", {"count": count}))
+    table = replace(table, headings=_headings(text, separator[0], table.names))
     return table.noting(format="csv", separator=separator[0])
+
+
+def _headings(text: str, separator: str, names: list[str]) -> tuple[tuple[str, str], ...]:
+    """The names that a plain CSV reader gets otherwise. Exported SQL must find its columns under either."""
+    with suppress(csv.Error):
+        first = next(csv.reader((line[0] for line in _LINE.finditer(text)), delimiter=separator), [])
+        pairs = zip(names, first, strict=False)
+        return tuple((name, cell) for name, cell in pairs if name != cell and name == tidy(cell))
+    return ()
 
 
 def _grid(text: str, separator: str, keep_blank_lines: bool) -> CsvGrid:
