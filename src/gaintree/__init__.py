@@ -3,6 +3,7 @@
 from importlib import import_module
 
 from gaintree.errors import GaintreeError
+from gaintree.runtime import fork_guard  # noqa: F401 (it must be watching before any fork)
 from gaintree.version import __version__
 
 # Each name is imported on first use, so that `gaintree --help` loads neither NumPy nor polars.

@@ -114,7 +114,7 @@ def test_damage_gives_a_table_or_a_one_line_error(read, sample):
 
 def test_both_languages_have_every_notice_with_the_same_fields():
     def fields(lang):
-        messages = tomllib.loads((CATALOGUES / lang / "notices.columns.toml").read_text(encoding="utf-8"))
+        messages = tomllib.loads((CATALOGUES / lang / "notices.toml").read_text(encoding="utf-8"))
         return {code: set(re.findall(r"\{(\w+)\}", str(message))) for code, message in messages.items()}
 
     assert fields("en") == fields("zh")

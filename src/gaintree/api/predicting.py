@@ -19,6 +19,7 @@ from gaintree.model.schema import Schema, ValueType
 from gaintree.options.conversion import pick
 from gaintree.options.declarations import Language, ReadOptions
 from gaintree.options.name_lists import split_pairs
+from gaintree.runtime.fork_guard import require_polars
 from gaintree.runtime.progress import announce
 from gaintree.wording.words import Words
 
@@ -82,6 +83,7 @@ def prediction_frame(router: Router, words: Words | None) -> "pl.DataFrame":
     """With `words`, it has a column that explains each prediction."""
     import polars as pl
 
+    require_polars()
     assert router.dataset.cells is not None
     record, cells = router.record, router.dataset.cells()
     probabilities = router.probabilities()
@@ -100,6 +102,7 @@ def with_columns(frame: "pl.DataFrame", added: Mapping[str, Any]) -> "pl.DataFra
     """If the user has a column of the same name, the added one gets underscores after its name."""
     import polars as pl
 
+    require_polars()
     columns = []
     for name, values in added.items():
         while name in frame.columns:

@@ -10,6 +10,7 @@ from gaintree.model.arrays import Ints
 from gaintree.model.nodes import condition_of
 from gaintree.model.ranking import Reason
 from gaintree.model.record import Record, Standing
+from gaintree.runtime.fork_guard import require_polars
 from gaintree.wording.condition_text import condition_text
 from gaintree.wording.formatting import exact
 
@@ -28,6 +29,7 @@ def audit_frame(record: Record, node: int | None = None, attribute: str | None =
     """One row per node and candidate."""
     import polars as pl
 
+    require_polars()
     arrays = CandidateArrays(record, *selection(record, node, attribute))
     nodes, columns = record.nodes, record.schema.attributes
     place = arrays.scored.searchsorted(arrays.node)

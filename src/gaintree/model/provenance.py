@@ -20,7 +20,7 @@ class Provenance(Struct, frozen=True, kw_only=True):
     sha256: str | None = None
     """Of the file's bytes."""
     format: str = "frame"
-    """csv (any separated text), excel, ods, arff, parquet, json, jsonl or frame."""
+    """csv (any separated text), excel, ods, arff, parquet, feather, spss, stata, json, jsonl or frame."""
     encoding: str | None = None
     separator: str | None = None
     """One character; a blank stands for any run of blanks."""

@@ -15,8 +15,7 @@ CATALOGUES = Path(__file__).parent / "catalogues"
 
 @cache
 def _catalogue(lang: Language, area: str) -> dict[str, Any]:
-    files = sorted((CATALOGUES / lang).glob(f"{area}.*toml"))
-    return tomllib.loads("".join(file.read_text(encoding="utf-8") for file in files))
+    return tomllib.loads((CATALOGUES / lang / f"{area}.toml").read_text(encoding="utf-8"))
 
 
 class Words:

@@ -17,7 +17,13 @@ from gaintree.wording.notice_text import notice_phrase
 from gaintree.wording.phrases import Phrase, code
 
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", " ": "blanks"}
-FORMATS = {"excel": "Excel", "parquet": "Parquet", "jsonl": "JSON Lines"}
+FORMATS = {
+    "feather": "Feather",
+    "stata": "Stata",
+    "excel": "Excel",
+    "parquet": "Parquet",
+    "jsonl": "JSON Lines",
+}
 LONGEST_NAME = 14
 VALUES_EMS = 38.0
 """The width that four columns share: the names, the missing counts, the charts and the commonest values."""

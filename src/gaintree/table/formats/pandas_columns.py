@@ -11,6 +11,7 @@ from gaintree.model.provenance import Notice
 from gaintree.table.cells import Cells, Numbers, code_type
 from gaintree.table.formats.python_values import from_array, from_codes, from_objects, series_of
 from gaintree.table.raw_table import LONG, Request, SourceColumn
+from gaintree.table.values.spelling import list_items
 
 if TYPE_CHECKING:
     import polars as pl
@@ -82,7 +83,7 @@ def _names_in_use(request: Request) -> set[str]:
     """The columns that the model or an option names."""
     options, schema = request.options, request.schema
     lists = (*options.ignore, *options.keep, *options.categorical, *options.numeric, *options.verbatim)
-    names = {options.target, options.weight, *lists, *(name for each in lists for name in each.split(","))}
+    names = {options.target, options.weight, *lists, *(name for each in lists for name in list_items(each))}
     if schema:
         names |= {*schema.names, schema.target.name, schema.weight}
     return set(filter(None, names))

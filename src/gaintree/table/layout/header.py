@@ -1,5 +1,6 @@
 """Whether the first row holds names, and what the columns are called when it does not."""
 
+import re
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -116,7 +117,7 @@ def _column_vote(top: str, cells: Sequence[str], *, is_last: bool, row_recurs: b
 
 def given_names(options: ReadOptions) -> list[str]:
     names = options.names
-    return [name.strip() for name in (names[0].split(",") if len(names) == 1 else names)]
+    return [name.strip() for name in (re.split("[,，、]", names[0]) if len(names) == 1 else names)]
 
 
 def are_replaced(names: Sequence[str], options: ReadOptions, schema: Schema | None) -> bool:
