@@ -25,6 +25,7 @@ def diagram(
     font: str | None = None,
     colors: str | Iterable[str] | Mapping[Any, str] = (),
     direction: Literal['auto', 'top-down', 'left-right'] = 'auto',
+    style: Literal['cards', 'plain', 'rates', 'distributions'] | None = None,
     full: bool = False,
     depth: int | None = None,
     node: int = 0,
@@ -48,17 +49,21 @@ def diagram(
     decimal: Literal['point', 'comma'] | None = None,
     date_order: Literal['dmy', 'mdy', 'ymd'] | None = None,
     verbatim: str | Iterable[str] = (),
-    algorithm: Literal['id3', 'c45', 'cart'] = 'id3',
-    criterion: Literal['gain', 'gain-ratio', 'gini', 'entropy'] | None = None,
-    prune: Literal['none', 'pre', 'reduced-error', 'error-based', 'cost-complexity'] | None = None,
+    algorithm: Literal['id3', 'c45', 'cart'] | None = None,
+    criterion: Literal['gain', 'gain-ratio', 'gini', 'variance', 'entropy'] | None = None,
+    prune: Literal['none', 'bits', 'pre', 'reduced-error', 'error-based', 'cost-complexity'] | None = None,
     max_depth: int | None = None,
+    max_leaves: int | None = None,
     min_rows: float | None = None,
     min_gain: float | None = None,
     tie_order: str | Iterable[str] = (),
     force: str | Iterable[str] | Mapping[int, str] = (),
+    costs: str | Iterable[str] | Mapping[Any, float] = (),
+    positive: Any = None,
     validation: Any = None,
     seed: int = 0,
     test: Any = None,
+    by: str | None = None,
     folds: int = 10,
     resamples: int = 100,
 ) -> Diagram:
@@ -69,6 +74,7 @@ def diagram(
         font: An installed font family.
         colors: Class colours, such as yes=#0072b2.
         direction: Which way the tree grows on the page.
+        style: How the tree is drawn. Default: cards, or rates in the report on a real table.
         full: Show everything, however large the tree.
         depth: Levels to draw; the rest is folded.
         node: Draw the subtree under this node.
@@ -78,7 +84,7 @@ def diagram(
         ignore: Columns to leave out.
         keep: Columns to use even though they look like identifiers.
         categorical: Columns to read as categories, or 'all'.
-        numeric: Columns to read as numbers.
+        numeric: Columns to read as numbers. Name the target for a regression tree.
         missing: Cell text that means missing.
         weight: A column of row weights or counts.
         weight_type: Whether a weight counts rows, or says how much one row matters. Default: detected.
@@ -92,17 +98,21 @@ def diagram(
         decimal: The decimal mark. Default: detected.
         date_order: How to read a date such as 01/02/03. Default: detected.
         verbatim: Columns in which no spellings are merged, and NA is a category.
-        algorithm: A preset for the criterion, the kind of split and the pruning.
+        algorithm: A preset for the criterion, the splits and the pruning. Default: ID3, pruned if it fits noise.
         criterion: The score that chooses a split. 'entropy' is another name for 'gain'.
         prune: The pruning method.
         max_depth: The most splits between the root and a leaf.
+        max_leaves: Prune to the best tree that has at most N leaves.
         min_rows: A split needs two branches with at least this many rows.
         min_gain: A split needs at least this score.
         tie_order: Attributes that win ties, first to last.
-        force: Split these nodes on the attributes that you name.
+        force: Split these nodes as you say, as in 0=age or '0=age<=30'.
+        costs: What it costs to miss a row of a class (default 1), or 'balanced'.
+        positive: The class of interest. Default: the rarer one, if there are two.
         validation: A table to prune against. Default: a third of the rows, held out.
         seed: The random seed for folds, hold-outs and resamples.
         test: A table to measure accuracy on, instead of cross-validation.
+        by: Also measure the test table for each value of this column.
         folds: Folds of cross-validation; 0 for none.
         resamples: Resamples that test a split's stability; 0 for none.
     """
@@ -130,17 +140,21 @@ def diff(
     decimal: Literal['point', 'comma'] | None = None,
     date_order: Literal['dmy', 'mdy', 'ymd'] | None = None,
     verbatim: str | Iterable[str] = (),
-    algorithm: Literal['id3', 'c45', 'cart'] = 'id3',
-    criterion: Literal['gain', 'gain-ratio', 'gini', 'entropy'] | None = None,
-    prune: Literal['none', 'pre', 'reduced-error', 'error-based', 'cost-complexity'] | None = None,
+    algorithm: Literal['id3', 'c45', 'cart'] | None = None,
+    criterion: Literal['gain', 'gain-ratio', 'gini', 'variance', 'entropy'] | None = None,
+    prune: Literal['none', 'bits', 'pre', 'reduced-error', 'error-based', 'cost-complexity'] | None = None,
     max_depth: int | None = None,
+    max_leaves: int | None = None,
     min_rows: float | None = None,
     min_gain: float | None = None,
     tie_order: str | Iterable[str] = (),
     force: str | Iterable[str] | Mapping[int, str] = (),
+    costs: str | Iterable[str] | Mapping[Any, float] = (),
+    positive: Any = None,
     validation: Any = None,
     seed: int = 0,
     test: Any = None,
+    by: str | None = None,
     folds: int = 10,
     resamples: int = 100,
     lang: Literal['en', 'zh'] = 'en',
@@ -154,7 +168,7 @@ def diff(
         ignore: Columns to leave out.
         keep: Columns to use even though they look like identifiers.
         categorical: Columns to read as categories, or 'all'.
-        numeric: Columns to read as numbers.
+        numeric: Columns to read as numbers. Name the target for a regression tree.
         missing: Cell text that means missing.
         weight: A column of row weights or counts.
         weight_type: Whether a weight counts rows, or says how much one row matters. Default: detected.
@@ -168,17 +182,21 @@ def diff(
         decimal: The decimal mark. Default: detected.
         date_order: How to read a date such as 01/02/03. Default: detected.
         verbatim: Columns in which no spellings are merged, and NA is a category.
-        algorithm: A preset for the criterion, the kind of split and the pruning.
+        algorithm: A preset for the criterion, the splits and the pruning. Default: ID3, pruned if it fits noise.
         criterion: The score that chooses a split. 'entropy' is another name for 'gain'.
         prune: The pruning method.
         max_depth: The most splits between the root and a leaf.
+        max_leaves: Prune to the best tree that has at most N leaves.
         min_rows: A split needs two branches with at least this many rows.
         min_gain: A split needs at least this score.
         tie_order: Attributes that win ties, first to last.
-        force: Split these nodes on the attributes that you name.
+        force: Split these nodes as you say, as in 0=age or '0=age<=30'.
+        costs: What it costs to miss a row of a class (default 1), or 'balanced'.
+        positive: The class of interest. Default: the rarer one, if there are two.
         validation: A table to prune against. Default: a third of the rows, held out.
         seed: The random seed for folds, hold-outs and resamples.
         test: A table to measure accuracy on, instead of cross-validation.
+        by: Also measure the test table for each value of this column.
         folds: Folds of cross-validation; 0 for none.
         resamples: Resamples that test a split's stability; 0 for none.
         lang: The language of the output.
@@ -206,17 +224,21 @@ def fit(
     decimal: Literal['point', 'comma'] | None = None,
     date_order: Literal['dmy', 'mdy', 'ymd'] | None = None,
     verbatim: str | Iterable[str] = (),
-    algorithm: Literal['id3', 'c45', 'cart'] = 'id3',
-    criterion: Literal['gain', 'gain-ratio', 'gini', 'entropy'] | None = None,
-    prune: Literal['none', 'pre', 'reduced-error', 'error-based', 'cost-complexity'] | None = None,
+    algorithm: Literal['id3', 'c45', 'cart'] | None = None,
+    criterion: Literal['gain', 'gain-ratio', 'gini', 'variance', 'entropy'] | None = None,
+    prune: Literal['none', 'bits', 'pre', 'reduced-error', 'error-based', 'cost-complexity'] | None = None,
     max_depth: int | None = None,
+    max_leaves: int | None = None,
     min_rows: float | None = None,
     min_gain: float | None = None,
     tie_order: str | Iterable[str] = (),
     force: str | Iterable[str] | Mapping[int, str] = (),
+    costs: str | Iterable[str] | Mapping[Any, float] = (),
+    positive: Any = None,
     validation: Any = None,
     seed: int = 0,
     test: Any = None,
+    by: str | None = None,
     folds: int = 10,
     resamples: int = 100,
     lang: Literal['en', 'zh'] = 'en',
@@ -224,7 +246,7 @@ def fit(
     """Grow a decision tree.
 
     `source` is a file's path, a pandas, polars or Arrow table, a list of dicts or an array. If `y` gives each
-    row's class, `source` holds only the attributes. `weight` may also be a weight for each row, and
+    row's target, `source` holds only the attributes. `weight` may also be a weight for each row, and
     `validation` and `test` may be any table.
 
     Args:
@@ -232,7 +254,7 @@ def fit(
         ignore: Columns to leave out.
         keep: Columns to use even though they look like identifiers.
         categorical: Columns to read as categories, or 'all'.
-        numeric: Columns to read as numbers.
+        numeric: Columns to read as numbers. Name the target for a regression tree.
         missing: Cell text that means missing.
         weight: A column of row weights or counts.
         weight_type: Whether a weight counts rows, or says how much one row matters. Default: detected.
@@ -246,17 +268,21 @@ def fit(
         decimal: The decimal mark. Default: detected.
         date_order: How to read a date such as 01/02/03. Default: detected.
         verbatim: Columns in which no spellings are merged, and NA is a category.
-        algorithm: A preset for the criterion, the kind of split and the pruning.
+        algorithm: A preset for the criterion, the splits and the pruning. Default: ID3, pruned if it fits noise.
         criterion: The score that chooses a split. 'entropy' is another name for 'gain'.
         prune: The pruning method.
         max_depth: The most splits between the root and a leaf.
+        max_leaves: Prune to the best tree that has at most N leaves.
         min_rows: A split needs two branches with at least this many rows.
         min_gain: A split needs at least this score.
         tie_order: Attributes that win ties, first to last.
-        force: Split these nodes on the attributes that you name.
+        force: Split these nodes as you say, as in 0=age or '0=age<=30'.
+        costs: What it costs to miss a row of a class (default 1), or 'balanced'.
+        positive: The class of interest. Default: the rarer one, if there are two.
         validation: A table to prune against. Default: a third of the rows, held out.
         seed: The random seed for folds, hold-outs and resamples.
         test: A table to measure accuracy on, instead of cross-validation.
+        by: Also measure the test table for each value of this column.
         folds: Folds of cross-validation; 0 for none.
         resamples: Resamples that test a split's stability; 0 for none.
         lang: The language of the output.
@@ -270,6 +296,7 @@ def from_sklearn(
     *,
     weight_type: Literal['counts', 'relative'] = 'relative',
     test: Any = None,
+    by: str | None = None,
     folds: int = 10,
     resamples: int = 100,
     lang: Literal['en', 'zh'] = 'en',
@@ -280,6 +307,7 @@ def from_sklearn(
 
     Args:
         test: A table to measure accuracy on, instead of cross-validation.
+        by: Also measure the test table for each value of this column.
         folds: Folds of cross-validation; 0 for none.
         resamples: Resamples that test a split's stability; 0 for none.
         lang: The language of the output.
@@ -299,6 +327,7 @@ def report(
     font: str | None = None,
     colors: str | Iterable[str] | Mapping[Any, str] = (),
     direction: Literal['auto', 'top-down', 'left-right'] = 'auto',
+    style: Literal['cards', 'plain', 'rates', 'distributions'] | None = None,
     full: bool = False,
     title: str | None = None,
     author: str | None = None,
@@ -325,17 +354,21 @@ def report(
     decimal: Literal['point', 'comma'] | None = None,
     date_order: Literal['dmy', 'mdy', 'ymd'] | None = None,
     verbatim: str | Iterable[str] = (),
-    algorithm: Literal['id3', 'c45', 'cart'] = 'id3',
-    criterion: Literal['gain', 'gain-ratio', 'gini', 'entropy'] | None = None,
-    prune: Literal['none', 'pre', 'reduced-error', 'error-based', 'cost-complexity'] | None = None,
+    algorithm: Literal['id3', 'c45', 'cart'] | None = None,
+    criterion: Literal['gain', 'gain-ratio', 'gini', 'variance', 'entropy'] | None = None,
+    prune: Literal['none', 'bits', 'pre', 'reduced-error', 'error-based', 'cost-complexity'] | None = None,
     max_depth: int | None = None,
+    max_leaves: int | None = None,
     min_rows: float | None = None,
     min_gain: float | None = None,
     tie_order: str | Iterable[str] = (),
     force: str | Iterable[str] | Mapping[int, str] = (),
+    costs: str | Iterable[str] | Mapping[Any, float] = (),
+    positive: Any = None,
     validation: Any = None,
     seed: int = 0,
     test: Any = None,
+    by: str | None = None,
     folds: int = 10,
     resamples: int = 100,
 ) -> Report:
@@ -346,6 +379,7 @@ def report(
         font: An installed font family.
         colors: Class colours, such as yes=#0072b2.
         direction: Which way the tree grows on the page.
+        style: How the tree is drawn. Default: cards, or rates in the report on a real table.
         full: Show everything, however large the tree.
         title: The report's title. Default: from the table's name.
         author: A name to show under the title.
@@ -358,7 +392,7 @@ def report(
         ignore: Columns to leave out.
         keep: Columns to use even though they look like identifiers.
         categorical: Columns to read as categories, or 'all'.
-        numeric: Columns to read as numbers.
+        numeric: Columns to read as numbers. Name the target for a regression tree.
         missing: Cell text that means missing.
         weight: A column of row weights or counts.
         weight_type: Whether a weight counts rows, or says how much one row matters. Default: detected.
@@ -372,17 +406,21 @@ def report(
         decimal: The decimal mark. Default: detected.
         date_order: How to read a date such as 01/02/03. Default: detected.
         verbatim: Columns in which no spellings are merged, and NA is a category.
-        algorithm: A preset for the criterion, the kind of split and the pruning.
+        algorithm: A preset for the criterion, the splits and the pruning. Default: ID3, pruned if it fits noise.
         criterion: The score that chooses a split. 'entropy' is another name for 'gain'.
         prune: The pruning method.
         max_depth: The most splits between the root and a leaf.
+        max_leaves: Prune to the best tree that has at most N leaves.
         min_rows: A split needs two branches with at least this many rows.
         min_gain: A split needs at least this score.
         tie_order: Attributes that win ties, first to last.
-        force: Split these nodes on the attributes that you name.
+        force: Split these nodes as you say, as in 0=age or '0=age<=30'.
+        costs: What it costs to miss a row of a class (default 1), or 'balanced'.
+        positive: The class of interest. Default: the rarer one, if there are two.
         validation: A table to prune against. Default: a third of the rows, held out.
         seed: The random seed for folds, hold-outs and resamples.
         test: A table to measure accuracy on, instead of cross-validation.
+        by: Also measure the test table for each value of this column.
         folds: Folds of cross-validation; 0 for none.
         resamples: Resamples that test a split's stability; 0 for none.
     """
@@ -444,7 +482,7 @@ class Tree(tree.Tree):
         decimal: Literal['point', 'comma'] | None = None,
         date_order: Literal['dmy', 'mdy', 'ymd'] | None = None,
     ) -> list[Any]:
-        """The class of each row of any table. Columns are matched by name.
+        """The class, or the number, of each row of any table. Columns are matched by name.
 
         Args:
             missing: Cell text that means missing.
@@ -501,7 +539,7 @@ class Tree(tree.Tree):
         decimal: Literal['point', 'comma'] | None = None,
         date_order: Literal['dmy', 'mdy', 'ymd'] | None = None,
     ) -> pl.DataFrame:
-        """The input's columns, the prediction, each class's probability and, if asked, each row's path.
+        """The input's columns, the prediction, each class's probability, the leaf and, if asked, the path.
 
         Args:
             missing: Cell text that means missing.

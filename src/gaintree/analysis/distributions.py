@@ -8,6 +8,7 @@ from msgspec import structs
 from gaintree.learn.grow.thresholds import threshold_between
 from gaintree.learn.training import TrainingData
 from gaintree.model.arrays import Floats, Ints
+from gaintree.model.candidates import Candidate
 from gaintree.model.nodes import Node
 from gaintree.model.study import Curve, Histogram, Profile
 
@@ -17,7 +18,11 @@ CURVE_BINS = 24
 CURVE_POINTS = 60
 
 
-def profile(training: TrainingData, at: int) -> Profile:
+def profiles(training: TrainingData) -> tuple[Profile, ...]:
+    return tuple(_profile(training, at) for at in range(len(training.ranks)))
+
+
+def _profile(training: TrainingData, at: int) -> Profile:
     column, values = training.dataset.schema.attributes[at], training.values[at]
     counts = np.bincount(training.ranks[at], minlength=len(values) + 1)
     counts, missing = counts[:-1], counts[-1]
@@ -38,34 +43,54 @@ def profile(training: TrainingData, at: int) -> Profile:
     )
 
 
-def curve(training: TrainingData, node: Node, rows: Ints, weights: Floats) -> Curve | None:
-    """For a split on an ordered attribute."""
-    assert node.threshold is not None
-    cells = training.dataset.columns[node.attribute][rows]
+def curve(
+    training: TrainingData, candidate: Candidate, rows: Ints, weights: Floats, most: int | None = CURVE_POINTS
+) -> Curve | None:
+    """For an ordered attribute at a node, whose rows and weights are given. `most` thins the thresholds."""
+    node, threshold = Node(candidate.record, candidate.node), candidate.threshold
+    assert threshold is not None
+    cells = training.dataset.columns[candidate.attribute][rows]
     known = ~np.isnan(cells)
     cells, labels, known_weights = cells[known], training.labels[rows][known], weights[known]
     values = np.unique(cells)
     if len(values) < 2:
         return None
-    cuts = np.unique(np.linspace(0, len(values) - 2, CURVE_POINTS).round().astype(np.int64))
-    thresholds = threshold_between(values[cuts], values[cuts + 1], node.column.kind != "number")
-    if values[0] <= node.threshold < values[-1]:
-        others = cuts != values.searchsorted(node.threshold, "right") - 1
-        thresholds = np.union1d(thresholds[others], [node.threshold])
+    cuts = np.unique(np.linspace(0, len(values) - 2, most or len(values) - 1).round().astype(np.int64))
+    thresholds = threshold_between(values[cuts], values[cuts + 1], candidate.column.kind != "number")
+    if values[0] <= threshold < values[-1]:
+        others = cuts != values.searchsorted(threshold, "right") - 1
+        thresholds = np.union1d(thresholds[others], [threshold])
 
-    counts = np.zeros((len(thresholds) + 1, training.classes))
-    np.add.at(counts, (thresholds.searchsorted(cells), labels), known_weights)
-    left, right = counts.cumsum(axis=0)[:-1], counts[::-1].cumsum(axis=0)[-2::-1]
-    impurity = node.record.criterion.impurity.of
-    before, *after = (side.sum(axis=1) * impurity(side) for side in (left + right, left, right))
     edges = _edges(values, CURVE_BINS)
+    stretches, bins = thresholds.searchsorted(cells), _bins(edges, cells)
+    histogram = _histogram(edges, bins, labels, known_weights, max(len(node.record.schema.classes), 1))
+    if (targets := training.dataset.targets) is None:
+        counts = np.zeros((len(thresholds) + 1, training.classes))
+        np.add.at(counts, (stretches, labels), known_weights)
+        impurity = node.record.criterion.impurity.of
+        before, left, right = (side.sum(axis=1) * impurity(side) for side in _whole_and_sides(counts))
+    else:
+        sums = np.column_stack([known_weights, known_weights * (targets[rows][known] - node.mean)])
+        by_stretch, by_bin = np.zeros((len(thresholds) + 1, 2)), np.zeros((len(edges) - 1, 2))
+        np.add.at(by_stretch, stretches, sums)
+        np.add.at(by_bin, bins, sums)
+        before, left, right = (-(side[:, 1] ** 2) / side[:, 0] for side in _whole_and_sides(by_stretch))
+        means = tuple(node.mean + total / weight if weight else None for weight, total in by_bin.tolist())
+        histogram = structs.replace(histogram, means=means)
+    gains = np.maximum((before - (left + right)) / weights.sum(), 0)
     return Curve(
         thresholds=tuple(thresholds.tolist()),
-        gains=tuple(np.maximum((before - sum(after)) / weights.sum(), 0).round(12).tolist()),
+        gains=tuple((gains.round(12) if most and targets is None else gains).tolist()),
         low=float(values[0]),
         high=float(values[-1]),
-        histogram=_histogram(edges, _bins(edges, cells), labels, known_weights, training.classes),
+        histogram=histogram,
     )
+
+
+def _whole_and_sides(sums: Floats) -> tuple[Floats, Floats, Floats]:
+    """From the sums between neighbouring thresholds: per threshold, their total, and each side's."""
+    left, right = sums.cumsum(axis=0)[:-1], sums[::-1].cumsum(axis=0)[-2::-1]
+    return left + right, left, right
 
 
 def _edges(values: Floats, most: int) -> Floats:

@@ -4,20 +4,23 @@ from dataclasses import replace
 
 import numpy as np
 
-from gaintree.analysis.distributions import curve, profile
-from gaintree.analysis.evaluation import EvaluationPlan, evaluate, tries_c45
+from gaintree.analysis.distributions import curve, profiles
+from gaintree.analysis.evaluation import EvaluationPlan, evaluate
 from gaintree.analysis.findings import findings
 from gaintree.analysis.findings.evidence import Evidence
 from gaintree.analysis.importance import importance
 from gaintree.analysis.members import Membership
+from gaintree.analysis.metrics import Predictions
+from gaintree.analysis.regression_metrics import PredictedNumbers
 from gaintree.analysis.stability import Resampler
 from gaintree.learn.learner import Learner
 from gaintree.learn.loops import engine
 from gaintree.learn.predict import Router
 from gaintree.model.arrays import Floats
+from gaintree.model.candidates import Candidate
 from gaintree.model.nodes import Node
 from gaintree.model.record import Record
-from gaintree.model.study import SplitStudy, Study, WhatIf
+from gaintree.model.study import Curve, SplitStudy, Study, WhatIf
 from gaintree.model.traversal import heaviest_splits
 from gaintree.runtime.progress import announce
 
@@ -32,21 +35,21 @@ def study(record: Record, plan: EvaluationPlan, resamples: int, *, every_split: 
     ids += [id for id in record.forced_splits if id not in ids]
     nodes = [Node(record, id) for id in ids]
     resampler = Resampler(training, record.settings, resamples)
-    engine.expect_repeats(plan.fold_fits * (1 + tries_c45(plan)))
+    engine.expect_repeats(plan.fold_fits)
 
-    evaluation = evaluate(plan, record)
+    columns = profiles(training)
+    evaluation = evaluate(plan, record, columns)
     examiner = SplitExaminer(record, learner, resampler)
     splits = {}
     for number, node in enumerate(nodes, 1):
         announce(f"Examining split {number} of {len(nodes)}")
         splits[node.id] = examiner.examine(node)
-    profiles = tuple(profile(training, at) for at in range(len(training.ranks)))
     stability = {id: split.stability for id, split in splits.items() if split.stability}
     evidence = Evidence(record, training, examiner.membership, evaluation, stability, examiner.chance)
     return Study(
         evaluation=evaluation,
         importance=tuple(importance(record).tolist()),
-        profiles=profiles,
+        profiles=columns,
         splits=splits,
         findings=findings(evidence),
         what_if=_what_if(record, plan) if record.settings.force else None,
@@ -57,6 +60,11 @@ def study(record: Record, plan: EvaluationPlan, resamples: int, *, every_split: 
 def study_split(node: Node, learner: Learner, resamples: int) -> SplitStudy:
     resampler = Resampler(learner.training, learner.settings, resamples)
     return SplitExaminer(node.record, learner, resampler).examine(node)
+
+
+def every_threshold(candidate: Candidate, learner: Learner, membership: Membership) -> Curve | None:
+    rows, fractions = membership.at(candidate.node)
+    return curve(learner.training, candidate, rows, fractions * learner.grown_on()[rows], most=None)
 
 
 class SplitExaminer:
@@ -73,7 +81,7 @@ class SplitExaminer:
             stability, self.chance[node.id] = self.resampler.stability(node, rows, weights)
         return SplitStudy(
             stability=stability,
-            curve=curve(self.training, node, rows, weights) if node.column.ordered else None,
+            curve=curve(self.training, node.winner, rows, weights) if node.column.ordered else None,
         )
 
 
@@ -81,10 +89,15 @@ def _what_if(record: Record, plan: EvaluationPlan) -> WhatIf:
     learner = replace(plan.learner, dictated_split=None)
     training = learner.training
     free = learner.fit_rows(training.weights)
-    differs = Router(free, training.dataset).classes() != Router(record, training.dataset).classes()
+    own, other = (Router(each, training.dataset) for each in (record, free))
+    differs = (
+        own.numbers() != other.numbers() if record.schema.is_regression else own.classes() != other.classes()
+    )
+    tested = plan.run(learner, free) if plan.test or plan.fold_fits else None
     return WhatIf(
         leaves=free.leaf_count,
         depth=free.depth,
-        accuracy=plan.run(learner, free).accuracy if plan.test or plan.fold_fits else None,
+        accuracy=tested.accuracy if isinstance(tested, Predictions) else None,
+        rmse=tested.rmse if isinstance(tested, PredictedNumbers) else None,
         changed=float(np.average(differs, weights=training.weights)),
     )

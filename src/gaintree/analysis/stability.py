@@ -67,12 +67,12 @@ class Resampler:
             wins += (leading / np.maximum(leading.sum(axis=1, keepdims=True), 1)).sum(axis=0)
         wins /= self.resamples
 
-        shuffles = [scores for scores, _ in self._score_resamples(shuffled, count, weight)]
+        shuffles = [scores for scores, _ in self._score_resamples(shuffled, count, weight, sample)]
         own = np.concatenate([scores.score[:, node.attribute] for scores in shuffles]).clip(0)
         best = np.concatenate(
             [(scores.score * (scores.standing == Standing.ELIGIBLE)).max(axis=1) for scores in shuffles]
         ).clip(0)
-        real = self._score(with_attributes_of(sample[None]), weight)[0].score[0, node.attribute]
+        real = self._score(with_attributes_of(sample[None]), weight, sample)[0].score[0, node.attribute]
         names = node.record.schema.names
         stability = Stability(
             resamples=self.resamples,
@@ -98,13 +98,17 @@ class Resampler:
         return rows[chosen], (weights / copies)[chosen], False
 
     def _score_resamples(
-        self, draw: Callable[[int], Frontier], rows: int, weight: float
+        self, draw: Callable[[int], Frontier], rows: int, weight: float, targets_of: Ints | None = None
     ) -> Iterator[tuple[ScoreArrays, Flags]]:
         step = max(1, ENTRIES_AT_ONCE // rows)
         for done in range(0, self.resamples, step):
-            yield self._score(draw(min(step, self.resamples - done)), weight)
+            yield self._score(draw(min(step, self.resamples - done)), weight, targets_of)
 
-    def _score(self, frontier: Frontier, weight: float) -> tuple[ScoreArrays, Flags]:
-        """The scores by the tree's criterion, and which candidates lead."""
-        scores = self.scorer.score(frontier).scores
+    def _score(self, frontier: Frontier, weight: float, targets_of: Ints | None) -> tuple[ScoreArrays, Flags]:
+        """The scores by the tree's criterion, and which candidates lead.
+
+        In a shuffle, every node has the targets of the rows `targets_of`.
+        """
+        target_rows = None if targets_of is None else np.tile(targets_of, len(frontier.start) - 1)
+        scores = self.scorer.score(frontier, target_rows=target_rows).scores
         return scores, self.chooser.apply_criterion(scores, np.full(len(scores.gain), weight))

@@ -12,6 +12,7 @@ from gaintree.model.ragged import ranges
 from gaintree.model.record import Record, Standing, Stop
 
 TOLERANCE = 1e-9
+MOMENT_NAMES = ("rows", "mean", "variance", "lowest", "highest")
 NODE_FIELDS = ("counts", "entropy", "prediction", "parent", "branch", "share", "depth")
 DECISION_FIELDS = ("attribute", "threshold", "child_count", "stop", "dictated")
 LEDGER_FIELDS = (
@@ -37,6 +38,8 @@ def rows_digest(training: TrainingData) -> str:
         digest.update((values + 0.0).astype("<f8").tobytes())
         digest.update(ranks[order].astype("<i4").tobytes())
     digest.update(training.labels[order].astype("<i4").tobytes())
+    if training.dataset.targets is not None:
+        digest.update((training.dataset.targets[order] + 0.0).astype("<f8").tobytes())
     digest.update(training.weights[order].astype("<f8").tobytes())
     return digest.hexdigest()
 
@@ -109,7 +112,7 @@ def _route_mismatches(recorded: Record, fresh: Record, count: int) -> Iterator[M
 
 def _ledger_mismatches(recorded: Record, fresh: Record) -> Iterator[Mismatch]:
     ledgers = recorded.ledger, fresh.ledger
-    for field in ("alpha", "validation_rows"):
+    for field in ("alpha", "noise_variance", "validation_rows"):
         old, new = (np.array([getattr(ledger, field, None)], float) for ledger in ledgers)
         if _differing(old, new, field):
             yield _mismatch(recorded, 0, f"pruning {field}", None, old[0], new[0])
@@ -138,7 +141,8 @@ def _mismatch(record: Record, node: int, field: str, at: int | None, old: Any, n
         plain = value.tolist()
         if field == "counts":
             return ", ".join(
-                f"{name}: {count:.15g}" for name, count in zip(record.schema.classes, plain, strict=True)
+                f"{name}: {count:.15g}"
+                for name, count in zip(record.schema.classes or MOMENT_NAMES, plain, strict=True)
             )
         if field == "attribute":
             return [*record.schema.names, "none"][int(plain)]

@@ -5,15 +5,17 @@ from math import isclose
 from typing import Any
 
 import msgspec
+from msgspec import structs
 
 from gaintree.analysis.evaluation import EvaluationPlan
+from gaintree.analysis.findings.about_table import NO_SKILL_KINDS
 from gaintree.analysis.run_study import METHOD_VERSION, STUDIED_SPLITS, study
 from gaintree.analysis.verification import TOLERANCE
 from gaintree.learn.learner import Learner
 from gaintree.model.comparison import Mismatch, StudyPart
 from gaintree.model.dataset import Dataset
 from gaintree.model.record import Record
-from gaintree.model.study import Study
+from gaintree.model.study import Evaluation, Study
 
 
 def check_study(
@@ -23,13 +25,22 @@ def check_study(
     unchecked = _unchecked(saved, record, test)
     evaluation = None if "evaluation" in unchecked else saved.evaluation
     plan = EvaluationPlan(
-        learner, test if evaluation and not evaluation.folds else None, (evaluation and evaluation.folds) or 0
+        learner,
+        test if evaluation and not evaluation.folds else None,
+        (evaluation and evaluation.folds) or 0,
+        by=evaluation.test_table.by if evaluation and evaluation.test_table else None,
     )
     stabilities = [each.stability for each in saved.splits.values() if each.stability]
     resamples = stabilities[0].resamples if stabilities and "stability" not in unchecked else 0
     every_split = len(saved.splits.keys() - record.forced_splits) > STUDIED_SPLITS
     fresh = study(record, plan, resamples, every_split=every_split)
 
+    if evaluation and isinstance(fresh.evaluation, Evaluation) and saved.method_version != METHOD_VERSION:
+        older = [structs.replace(each, gains=(), calibration=()) for each in fresh.evaluation.classes]
+        fresh = structs.replace(
+            fresh,
+            evaluation=structs.replace(fresh.evaluation, classes=tuple(older), method=evaluation.method),
+        )
     old, new = (_checked_parts(each, unchecked) for each in (saved, fresh))
     for path, recorded, recomputed in _differences(old, new, ()):
         node = int(path[1]) if path[0] == "splits" and len(path) > 1 else 0
@@ -56,12 +67,13 @@ def _unchecked(saved: Study, record: Record, test: Dataset | None) -> tuple[Stud
 def _checked_parts(found: Study, unchecked: tuple[StudyPart, ...]) -> dict[str, Any]:
     parts: dict[str, Any] = msgspec.to_builtins(found, str_keys=True)
     if "evaluation" in unchecked:
-        parts["findings"] = [each for each in parts["findings"] if each["kind"] != "no_skill"]
+        parts["findings"] = [each for each in parts["findings"] if each["kind"] not in NO_SKILL_KINDS]
     if "stability" in unchecked:
         for split in parts["splits"].values():
             del split["stability"]
     if parts["evaluation"]:
-        del parts["evaluation"]["test_name"]  # The file may have been renamed.
+        # The file may have been renamed, and no report prints the alternative.
+        parts["evaluation"] |= {"test_name": None, "alternative": None}
     return {name: part for name, part in parts.items() if name not in (*unchecked, "method_version")}
 
 

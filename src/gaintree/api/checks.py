@@ -14,12 +14,12 @@ from gaintree.analysis.verify_study import check_study
 from gaintree.api.boundary import public
 from gaintree.api.context import FitContext, SavedContext
 from gaintree.api.fitting import is_grown, language_of, load, tree_from
-from gaintree.api.predicting import route_table
+from gaintree.api.predicting import predictions_as_recorded, route_table
 from gaintree.api.results import ShownDifference, ShownVerification
 from gaintree.api.tables import is_in_memory, path_of, read_second_table, with_notices_logged
 from gaintree.api.tree import Tree
 from gaintree.errors import GaintreeError
-from gaintree.learn.forcing import with_forced_splits
+from gaintree.learn.fit_tree import fit_tree
 from gaintree.learn.grow.dictated import dictated_splits_of
 from gaintree.learn.learner import Learner
 from gaintree.learn.training import TrainingData
@@ -27,14 +27,17 @@ from gaintree.model.comparison import Mismatch, StudyPart
 from gaintree.model.dataset import UNSEEN, Dataset
 from gaintree.model.record import Record, Standing
 from gaintree.options.conversion import checked, pick
-from gaintree.options.declarations import FIT_GROUPS, SETTLED_BY_MODEL, LanguageOptions, ReadOptions
+from gaintree.options.declarations import (
+    FIT_GROUPS,
+    LAYOUT_OPTIONS,
+    SETTLED_BY_MODEL,
+    LanguageOptions,
+    ReadOptions,
+)
 from gaintree.options.fields import only
 from gaintree.runtime.progress import announce
 from gaintree.table.joining import read_against_apart
 from gaintree.table.weights import weight_type
-
-LAYOUT_OPTIONS = ("sheet", "encoding", "header", "names", "separator", "decimal", "date_order")
-"""The options that describe the file, rather than the tree."""
 
 
 @public(ReadOptions, LanguageOptions, unlisted=SETTLED_BY_MODEL - {"weight"})
@@ -147,18 +150,14 @@ def _grow_again(record: Record, dataset: Dataset, validation: Dataset | None) ->
     if record.schema.weight_type == "unknown" and dataset.weights is not None:
         kind = weight_type(dataset.weights, dataset.labels, dataset.columns)
         dataset = replace(dataset, schema=structs.replace(dataset.schema, weight_type=kind))
-    learner = Learner(
-        TrainingData(dataset),
-        record.settings,
-        dictated_splits_of(record) if record.settings.imported else None,
-        validation,
-    )
+    if record.settings.imported:
+        learner = Learner(TrainingData(dataset), record.settings, dictated_splits_of(record))
+        return learner, learner.fit()
     try:
-        learner = with_forced_splits(learner)
+        return fit_tree(dataset, record.settings, validation)
     except GaintreeError:
         # A forced split may be impossible on other rows. The comparison will then name its node.
-        learner = replace(learner, dictated_split=None)
-    return learner, learner.fit()
+        return fit_tree(dataset, structs.replace(record.settings, force=()), validation)
 
 
 def _other_rows(tree: Tree, learner: Learner) -> Mismatch | None:
@@ -181,8 +180,5 @@ def diff(first: Any, second: Any, table: Any = None, **options: Any) -> ShownDif
     found = ShownDifference(partings=partings(one, other), records=(one, other), lang=lang)
     if table is None:
         return found
-    ours, theirs = (
-        np.array(record.schema.classes, dtype=object)[route_table(record, table, layout, lang).classes()]
-        for record in (one, other)
-    )
+    ours, theirs = (predictions_as_recorded(route_table(each, table, layout, lang)) for each in (one, other))
     return structs.replace(found, rows=len(ours), changed=int((ours != theirs).sum()))

@@ -1,12 +1,14 @@
 """What a tree has besides its record: the table that it was fitted on, or what a saved model kept of that."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
+
+from msgspec import structs
 
 from gaintree.learn.learner import Learner
 from gaintree.model.dataset import Dataset
 from gaintree.model.record import Record
-from gaintree.model.study import Study
+from gaintree.model.study import AnyEvaluation, Study
 from gaintree.options.declarations import StudyOptions
 
 if TYPE_CHECKING:
@@ -24,8 +26,21 @@ class FitContext:
         from gaintree.analysis.evaluation import EvaluationPlan
         from gaintree.analysis.run_study import study
 
-        plan = EvaluationPlan(self.learner, self.test, self.options.folds, self.refit)
+        plan = EvaluationPlan(self.learner, self.test, self.options.folds, self.refit, self.options.by)
         return study(record, plan, self.options.resamples, every_split=full)
+
+    def tested_on(self, record: Record, test: Dataset, by: str | None) -> "FitContext":
+        return replace(self, test=test, options=structs.replace(self.options, by=by))
+
+    def evaluation_on(self, record: Record, test: Dataset, by: str | None) -> AnyEvaluation:
+        from gaintree.analysis.distributions import profiles
+        from gaintree.analysis.evaluation import EvaluationPlan, evaluate
+
+        found = evaluate(
+            EvaluationPlan(self.learner, test, 0, by=by), record, profiles(self.learner.training)
+        )
+        assert found is not None
+        return found
 
     @property
     def rows_digest(self) -> str:
@@ -38,3 +53,13 @@ class FitContext:
 class SavedContext:
     study: Study
     rows_digest: str
+
+    def tested_on(self, record: Record, test: Dataset, by: str | None) -> "SavedContext":
+        from gaintree.analysis.saved_evaluation import with_evaluation
+
+        return replace(self, study=with_evaluation(self.study, record, self.evaluation_on(record, test, by)))
+
+    def evaluation_on(self, record: Record, test: Dataset, by: str | None) -> AnyEvaluation:
+        from gaintree.analysis.saved_evaluation import evaluate_saved
+
+        return evaluate_saved(record, self.study, self.rows_digest, test, by)

@@ -52,7 +52,7 @@ def csv_file(frame: "pl.DataFrame") -> bytes:
 
 
 def json_file(result: msgspec.Struct) -> bytes:
-    """The result of `verify` or `diff`, without the fields that only serve to print it."""
+    """The result of `verify`, `diff` or `evaluate`, without the fields that only serve to print it."""
     fields = {
         name: value
         for name, value in msgspec.structs.asdict(result).items()

@@ -2,21 +2,26 @@
 
 import os
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
+
+from msgspec import structs
 
 from gaintree.api.boundary import public
 from gaintree.api.context import FitContext
 from gaintree.api.tables import absolute_paths, is_in_memory, path_of, read_second_table, read_training_table
 from gaintree.api.tree import Tree, tree_of_model_file
 from gaintree.errors import GaintreeError
-from gaintree.learn.forcing import with_forced_splits
+from gaintree.learn.costs import find_class
+from gaintree.learn.fit_tree import fit_tree
 from gaintree.learn.learner import Learner
-from gaintree.learn.training import TrainingData
 from gaintree.model.dataset import Dataset
+from gaintree.model.record import Record
 from gaintree.model.settings import settings_from
 from gaintree.options.conversion import checked, pick
 from gaintree.options.declarations import (
     FIT_GROUPS,
+    LAYOUT_OPTIONS,
     GrowOptions,
     Language,
     LanguageOptions,
@@ -33,7 +38,7 @@ def fit(source: Any, y: Any = None, **options: Any) -> Tree:
     """Grow a decision tree.
 
     `source` is a file's path, a pandas, polars or Arrow table, a list of dicts or an array. If `y` gives each
-    row's class, `source` holds only the attributes. `weight` may also be a weight for each row, and
+    row's target, `source` holds only the attributes. `weight` may also be a weight for each row, and
     `validation` and `test` may be any table.
     """
     in_memory = _in_memory(options)
@@ -42,30 +47,39 @@ def fit(source: Any, y: Any = None, **options: Any) -> Tree:
     recorded = _non_default(named)
     if studying.folds == 1:
         raise GaintreeError("--folds cannot be 1. Give 2 or more, or 0 for no cross-validation.")
+    _require_test_for_by(options)
 
     announce("Reading the table")
     dataset = read_training_table(source, y, in_memory.get("weight"), reading, lang)
     validation = read_second_table(options.get("validation"), "validation", dataset.schema, reading, lang)
     test = read_second_table(options.get("test"), "test", dataset.schema, reading, lang)
     announce("Growing the tree")
-    learner = _learner(dataset, named, validation)
+    learner, record = _grow(dataset, named, validation)
     if "weight" in in_memory:
         recorded["sample_weight"] = True
     inputs = absolute_paths(source, reading.labels, options.get("validation"), options.get("test"))
-    return Tree(learner.fit(), FitContext(learner, studying, test), recorded, inputs, lang)
+    return Tree(record, FitContext(learner, studying, test), recorded, inputs, lang)
 
 
 def fit_dataset(dataset: Dataset, options: Mapping[str, Any]) -> Tree:
     """For the scikit-learn estimator, which encodes the classes and the weights itself."""
-    learner, recorded = _learner(dataset, options), _non_default(options)
+    (learner, record), recorded = _grow(dataset, options), _non_default(options)
     if dataset.weights is not None:
         recorded["sample_weight"] = True
-    return Tree(learner.fit(), FitContext(learner, StudyOptions()), recorded)
+    return Tree(record, FitContext(learner, StudyOptions()), recorded)
 
 
-def _learner(dataset: Dataset, options: Mapping[str, Any], validation: Dataset | None = None) -> Learner:
-    settings = settings_from(pick(GrowOptions, options))
-    return with_forced_splits(Learner(TrainingData(dataset), settings, validation=validation))
+def _grow(
+    dataset: Dataset, options: Mapping[str, Any], validation: Dataset | None = None
+) -> tuple[Learner, Record]:
+    return fit_tree(
+        dataset, settings_from(pick(GrowOptions, options), dataset.schema.is_regression), validation
+    )
+
+
+def _require_test_for_by(options: Mapping[str, Any]) -> None:
+    if options.get("by") is not None and options.get("test") is None:
+        raise GaintreeError("--by divides a test table into groups. Give that table with --test.")
 
 
 @public()
@@ -84,12 +98,34 @@ def tree_from(source: Any, options: Mapping[str, Any]) -> Tree:
     lang, fitting = options.get("lang"), only(options, fields_of(*FIT_GROUPS))
     if not is_grown(source):
         return fit(source, lang=lang, **fitting)
-    if given := _in_memory(fitting) or _non_default(fitting):
+    # A grown tree can still be tested on another table, and seen from the side of another class.
+    test = fitting.pop("test", None)
+    allowed = {"by", "positive", *(LAYOUT_OPTIONS if test is not None else ())}
+    changes = only(fitting, fitting.keys() - allowed)
+    if given := _in_memory(changes) or _non_default(changes):
         flag = flag_of(next(iter(given)))
         raise GaintreeError(f"{flag} cannot change a tree that is already grown. Give the table instead.")
-    if not isinstance(source, Tree):
-        return load(source, lang)
-    return source.in_language(lang) if lang else source
+    _require_test_for_by(options)
+    tree = source if isinstance(source, Tree) else load(source, lang)
+    tree = tree.in_language(lang) if lang else tree
+    if (positive := pick(GrowOptions, fitting).positive) is not None:
+        settings = structs.replace(
+            tree.record.settings, positive=find_class(positive, tree.record.schema, "positive")
+        )
+        recorded = tree.options | {"positive": positive}
+        tree = Tree(replace(tree.record, settings=settings), tree.context, recorded, tree.inputs, tree.lang)
+    return tree if test is None else _tested_on(tree, test, fitting)
+
+
+def _tested_on(tree: Tree, source: Any, options: Mapping[str, Any]) -> Tree:
+    """The same tree, with its evaluation made on this table."""
+    test = read_second_table(source, "test", tree.record.schema, pick(ReadOptions, options), tree.lang)
+    assert test is not None
+    by = pick(StudyOptions, options).by
+    context = tree.context.tested_on(tree.record, test, by)
+    recorded = only(tree.options, tree.options.keys() - {"test", "by", "folds"})
+    recorded |= _non_default({"test": path_of(source), "by": by})
+    return Tree(tree.record, context, recorded, (*tree.inputs, *absolute_paths(source)), tree.lang)
 
 
 def is_grown(source: Any) -> bool:

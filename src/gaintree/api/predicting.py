@@ -11,7 +11,6 @@ from gaintree.api.results import RowPath
 from gaintree.api.tables import read_rows
 from gaintree.errors import GaintreeError
 from gaintree.learn.predict import Router
-from gaintree.model import measures
 from gaintree.model.dataset import Dataset
 from gaintree.model.explanation import Explanation
 from gaintree.model.record import Record
@@ -37,6 +36,14 @@ PARSERS: dict[ValueType, Callable[[str], Any]] = {
 def typed_classes(schema: Schema) -> tuple[Any, ...]:
     """The record holds classes as text. These have the type that the target had in its table."""
     return tuple(map(PARSERS[schema.target.value_type], schema.classes))
+
+
+def predictions_as_recorded(router: Router) -> Any:
+    """An array of numbers, or of classes as text."""
+    schema = router.record.schema
+    return (
+        router.numbers() if schema.is_regression else np.array(schema.classes, dtype=object)[router.classes()]
+    )
 
 
 def route_table(record: Record, rows: Any, options: Mapping[str, Any], lang: Language) -> Router:
@@ -72,7 +79,7 @@ def only_path(router: Router, lang: Language) -> RowPath:
     schema = router.record.schema
     typed = dict(zip(schema.classes, typed_classes(schema), strict=True))
     return RowPath(
-        prediction=typed[found.prediction],
+        prediction=typed[found.prediction] if isinstance(found.prediction, str) else found.prediction,
         probabilities={typed[name]: share for name, share in found.probabilities.items()},
         explanation=found,
         text=explanation_text(router.record, found, Words(lang)),
@@ -87,9 +94,14 @@ def prediction_frame(router: Router, words: Words | None) -> "pl.DataFrame":
     assert router.dataset.cells is not None
     record, cells = router.record, router.dataset.cells()
     probabilities = router.probabilities()
-    classes = pl.Series(typed_classes(record.schema), strict=False)
-    added: dict[str, Any] = {"prediction": classes.gather(measures.majority(probabilities))}
+    added: dict[str, Any] = {}
+    if record.schema.is_regression:
+        added["prediction"] = router.numbers()
+    else:
+        classes = pl.Series(typed_classes(record.schema), strict=False)
+        added["prediction"] = classes.gather(record.statistics.prediction(probabilities))
     added |= {f"p({name})": probabilities[:, label] for label, name in enumerate(record.schema.classes)}
+    added["leaf"] = router.leaves()
     if words:
         from gaintree.wording.explanation_text import explanation_text
 

@@ -58,7 +58,7 @@ def read_second_table(
         return None
     dataset = read_against(source, schema, options, need_target=True)
     with_notices_logged(dataset, lang, prefix=f"{dataset.provenance.name or role}: ")
-    if dataset.labels.max() < 0:
+    if schema.classes and dataset.labels.max() < 0:
         raise GaintreeError(
             f"--{role}: no row has a class that the table has, such as {schema.classes[0]!r}. "
             "Write the classes the same way in both."

@@ -12,15 +12,19 @@ import numpy as np
 from gaintree.api import predicting
 from gaintree.api.boundary import public
 from gaintree.api.context import FitContext, SavedContext
+from gaintree.api.evaluation_result import ShownEvaluation, shown_evaluation
 from gaintree.api.results import RowPath, ShownNode
+from gaintree.api.tables import read_second_table
 from gaintree.errors import GaintreeError
-from gaintree.model.arrays import Floats
+from gaintree.learn.costs import class_costs
+from gaintree.model.arrays import Floats, Ints
 from gaintree.model.record import Record
-from gaintree.model.study import Study
+from gaintree.model.study import Curve, Study
 from gaintree.options.conversion import pick
 from gaintree.options.declarations import (
     SETTLED_BY_MODEL,
     DiagramOptions,
+    GrowOptions,
     Language,
     LanguageOptions,
     ReadOptions,
@@ -85,6 +89,24 @@ class Tree:
 
         return audit_frame(self.record, node)
 
+    def leaves(self) -> "pl.DataFrame":
+        """A row for each leaf: its rule, its rows and what it predicts."""
+        from gaintree.export.leaf_data import leaf_frame
+
+        return leaf_frame(self.record, self.classes, Words(self.lang))
+
+    @public()
+    def thresholds(self, node: int, attribute: str) -> Curve:
+        """Every threshold that a numeric candidate could take at a node, with the gain of each."""
+        from gaintree.analysis.run_study import every_threshold
+
+        candidate = self.node(node).candidate(attribute)
+        learner = self._fit_context("Listing every threshold").learner
+        found = every_threshold(candidate, learner, self._membership) if candidate.column.ordered else None
+        if found is None:
+            raise GaintreeError(f"{attribute!r} has no thresholds at node {node}. Choose a number or a date.")
+        return found
+
     def importances(self) -> dict[str, float]:
         """Each attribute's share of the impurity that the splits remove, largest first."""
         from gaintree.analysis.importance import importance
@@ -124,19 +146,51 @@ class Tree:
 
     @public(ReadOptions, unlisted=SETTLED_BY_MODEL)
     def predict(self, rows: Any, **options: Any) -> list[Any]:
-        """The class of each row of any table. Columns are matched by name."""
-        labels = predicting.route_table(self.record, rows, options, self.lang).classes()
-        classes: list[Any] = np.array(self.classes, dtype=object)[labels].tolist()
+        """The class, or the number, of each row of any table. Columns are matched by name."""
+        router = predicting.route_table(self.record, rows, options, self.lang)
+        if self.record.schema.is_regression:
+            return list(router.numbers().tolist())
+        classes: list[Any] = np.array(self.classes, dtype=object)[router.classes()].tolist()
         return classes
 
     @public(ReadOptions, unlisted=SETTLED_BY_MODEL)
     def predict_proba(self, rows: Any, **options: Any) -> Floats:
         """The probabilities, with a row for each of `rows` and a column for each of `classes`."""
+        if self.record.schema.is_regression:
+            raise GaintreeError("A regression tree has no classes, so it has no probabilities. Use predict.")
         return predicting.route_table(self.record, rows, options, self.lang).probabilities()
 
     @public(ReadOptions, unlisted=SETTLED_BY_MODEL)
+    def apply(self, rows: Any, **options: Any) -> Ints:
+        """The id of the leaf that each row ends in. A row that missing values divide has its heaviest leaf.
+
+        A row with a category that a split has no branch for ends at that split.
+        """
+        return predicting.route_table(self.record, rows, options, self.lang).leaves()
+
+    @public(ReadOptions, unlisted=SETTLED_BY_MODEL)
+    def evaluate(
+        self, table: Any, by: str | None = None, *, costs: Any = None, **options: Any
+    ) -> ShownEvaluation:
+        """Measure the tree, as it is, on a table that has the target. Print the result to read it.
+
+        `by` names a column whose groups are also measured apart. `costs` prices the errors in place of the
+        tree's own costs, and changes no prediction.
+        """
+        from gaintree.analysis.metrics import with_costs
+
+        schema = self.record.schema
+        test = read_second_table(table, "test", schema, pick(ReadOptions, options), self.lang)
+        assert test is not None
+        prices = class_costs(pick(GrowOptions, {"costs": costs}).costs, schema, self.record.class_counts[0])
+        found = self.context.evaluation_on(self.record, test, by)
+        return shown_evaluation(
+            self.record, with_costs(found, prices, self.record) if prices else found, self.lang
+        )
+
+    @public(ReadOptions, unlisted=SETTLED_BY_MODEL)
     def predictions(self, rows: Any, explain: bool = False, **options: Any) -> "pl.DataFrame":
-        """The input's columns, the prediction, each class's probability and, if asked, each row's path."""
+        """The input's columns, the prediction, each class's probability, the leaf and, if asked, the path."""
         router = predicting.route_table(self.record, rows, options, self.lang)
         return predicting.prediction_frame(router, Words(self.lang) if explain else None)
 

@@ -55,7 +55,7 @@ def audit(source: str, output: str | None, form: str | None, rows: bool, options
 @command(
     "verify",
     groups=(*FIT_GROUPS, LanguageOptions),
-    without={*SETTLED_BY_MODEL, *GrowOptions.__struct_fields__, "folds", "resamples"}
+    without={*SETTLED_BY_MODEL, *GrowOptions.__struct_fields__, "by", "folds", "resamples"}
     - {"validation", "weight"},
     examples=["verify model.json data/vote.csv"],
 )

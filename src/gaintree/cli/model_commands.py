@@ -1,17 +1,23 @@
-"""The commands `fit`, `predict` and `rules`."""
+"""The commands `fit`, `predict`, `evaluate` and `rules`."""
 
 from typing import Any
 
 import click
 
 import gaintree
-from gaintree.api.exports import csv_file
+from gaintree.api.exports import csv_file, json_file
 from gaintree.cli.destinations import agreed_suffix, default_output, destination, required_file
-from gaintree.cli.output import deliver
+from gaintree.cli.output import deliver, show
 from gaintree.cli.parameters import command, output_option
 from gaintree.cli.status import STATUS
 from gaintree.errors import GaintreeError
-from gaintree.options.declarations import SETTLED_BY_MODEL, LanguageOptions, ReadOptions
+from gaintree.options.declarations import (
+    FIT_GROUPS,
+    SETTLED_BY_MODEL,
+    GrowOptions,
+    LanguageOptions,
+    ReadOptions,
+)
 from gaintree.project.outputs import KINDS, RULE_FORMS
 
 
@@ -51,13 +57,45 @@ def fit(table: str, output: str | None, options: dict[str, Any]) -> None:
 @output_option("A .csv file. Default: standard output.")
 @click.option("--explain", is_flag=True, help="Add each row's path through the tree.")
 def predict(model: str, table: str, output: str | None, explain: bool, options: dict[str, Any]) -> None:
-    """Classify the rows of a table, as CSV.
+    """Predict the rows of a table, as CSV.
 
-    Each row is printed with its prediction and a probability for each class. Columns are matched by name.
+    Each row is printed with its prediction, a probability for each class and its leaf. Columns are matched
+    by name.
     """
     path = destination(output, (".csv",), model, table)
     tree = load_model(model, table, options)
     deliver(csv_file(tree.predictions(table, explain=explain, **options)), path)
+
+
+@command(
+    "evaluate",
+    groups=(*FIT_GROUPS, LanguageOptions),
+    without={*SETTLED_BY_MODEL, *GrowOptions.__struct_fields__, "test", "folds", "resamples"}
+    - {"costs", "positive"},
+    examples=[
+        "evaluate model.json data/vote.csv",
+        "evaluate model.json data/vote.csv --by immigration --json",
+    ],
+)
+@click.argument("model")
+@click.argument("table")
+@output_option("A .txt or .json file. Default: standard output.")
+@click.option("--json", "form", flag_value=".json", help="Print every figure at full precision.")
+def evaluate(model: str, table: str, output: str | None, form: str | None, options: dict[str, Any]) -> None:
+    """Measure a saved tree on new rows.
+
+    Shows how well it does overall and in each leaf, and how the rows differ from those it was grown on.
+    """
+    path = destination(output, (".txt", ".json"), model, table)
+    suffix = agreed_suffix(path, form, ".txt")
+    from gaintree.api.fitting import tree_from
+
+    tree = tree_from(load_model(model, table, options), {"positive": options.pop("positive", None)})
+    result = tree.evaluate(table, **options)
+    if suffix == ".json":
+        deliver(json_file(result), path)
+    else:
+        show(result, path)
 
 
 @command(

@@ -18,6 +18,7 @@ COMMANDS = (
     audit_commands.audit,
     model_commands.fit,
     model_commands.predict,
+    model_commands.evaluate,
     model_commands.rules,
     audit_commands.verify,
     audit_commands.diff,

@@ -6,7 +6,6 @@ from itertools import pairwise
 import numpy as np
 
 from gaintree.learn.predict import Router
-from gaintree.model import measures
 from gaintree.model.dataset import MISSING, UNSEEN
 from gaintree.model.explanation import Explanation, Step, Trail
 
@@ -43,7 +42,10 @@ def explain(router: Router, typed: Callable[[int, str], str]) -> Iterator[Explan
         bounds = np.flatnonzero(np.diff(ends.row, prepend=-1, append=-1)).tolist()
         rows = (ends.row if router.rows is None else router.rows[ends.row]).tolist()
         parts = list(zip(rows, ends.node.tolist(), ends.weight.tolist(), strict=True))
-        answers = zip(pairwise(bounds), mixture.tolist(), measures.majority(mixture).tolist(), strict=True)
-        for (first, last), probabilities, label in answers:
+        answers = zip(
+            pairwise(bounds), mixture.tolist(), record.statistics.prediction(mixture).tolist(), strict=True
+        )
+        for (first, last), outputs, label in answers:
             trails = sorted((trail(*part) for part in parts[first:last]), key=lambda each: -each.weight)
-            yield Explanation(classes[label], dict(zip(classes, probabilities, strict=True)), tuple(trails))
+            prediction = classes[label] if classes else outputs[0]
+            yield Explanation(prediction, dict(zip(classes, outputs, strict=False)), tuple(trails))

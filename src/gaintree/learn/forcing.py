@@ -1,56 +1,91 @@
-"""Reads `--force NODE=ATTRIBUTE`. A node's id is the one that it has once the lower ids are forced."""
+"""Reads --force. A node's id is the one that it has once the lower ids are forced."""
 
 import re
 from dataclasses import replace
 from itertools import pairwise
+from math import isnan
 
 from gaintree.errors import GaintreeError, suggestion
 from gaintree.learn.grow.dictated import DictatedSplit
 from gaintree.learn.learner import Learner
 from gaintree.model.nodes import Node
-from gaintree.model.record import Stop
+from gaintree.model.record import Record, Stop
+from gaintree.model.schema import Schema
+from gaintree.options.declarations import ReadOptions
+from gaintree.table.reading import read_against
 
 
 def with_forced_splits(learner: Learner) -> Learner:
-    dictated_split = DictatedSplit()
-    for id, attribute in sorted(_forced_attributes(learner).items()):
-        record = replace(learner, dictated_split=dictated_split).fit_rows(
-            learner.training.weights, audit=True
-        )
-        if id >= len(record):
-            remedy = (
-                " They are those of the pruned tree." if record.ledger and record.ledger.pruned.any() else ""
-            )
-            raise GaintreeError(
-                f"--force: there is no node {id}; the ids run from 0 to {len(record) - 1}.{remedy}"
-            )
-        node = Node(record, id)
-        if node.stop in (Stop.PURE, Stop.NEARLY_PURE):
-            raise GaintreeError(f"--force: node {id} holds one class, so there is nothing to split.")
-        place = dictated_split
+    root, weights = DictatedSplit(), learner.training.weights
+    for id, (attribute, threshold) in sorted(_forced(learner).items()):
+        learner = replace(learner, dictated_split=root)
+        node = _node_to_force(learner.fit_rows(weights, audit=True), id)
+        place, nodes = root, node.record.nodes
         for parent, child in pairwise(node.lineage):
-            key = int(record.nodes.attribute[parent]), int(record.nodes.branch[child])
+            key = int(nodes.attribute[parent]), int(nodes.branch[child])
             place = place.children.setdefault(key, DictatedSplit())
-        place.attribute = attribute
-        learner = replace(learner, dictated_split=dictated_split)
-        if not node.candidates and not node.excluded:  # A limit stopped it before it was scored.
-            node = Node(learner.fit_rows(learner.training.weights, audit=True), id)
-        node.candidate(record.schema.names[attribute])  # Raises if the attribute cannot split this node.
+        place.attribute, place.threshold = attribute, threshold
+
+        forced = learner.fit_rows(weights, audit=True)
+        if len(forced.forced_splits) == len(node.record.forced_splits):
+            name = forced.schema.names[attribute]
+            cause = "it has fewer than two values there" if threshold is None else "all rows lie on one side"
+            raise GaintreeError(f"--force: {name!r} is no candidate at node {id}: {cause}.")
     return learner
 
 
-def _forced_attributes(learner: Learner) -> dict[int, int]:
-    names = learner.training.dataset.schema.names
-    dictated: dict[int, int] = {}
+def _node_to_force(record: Record, id: int) -> Node:
+    if id >= len(record):
+        pruned = " They are those of the pruned tree." if record.ledger and record.ledger.pruned.any() else ""
+        raise GaintreeError(
+            f"--force: there is no node {id}; the ids run from 0 to {len(record) - 1}.{pruned}"
+        )
+    node = Node(record, id)
+    if node.stop in (Stop.PURE, Stop.NEARLY_PURE):
+        raise GaintreeError(
+            f"--force: node {id} holds one value of the target, so there is nothing to split."
+        )
+    return node
+
+
+def _forced(learner: Learner) -> dict[int, tuple[int, float | None]]:
+    """By node, the attribute and perhaps the threshold."""
+    schema = learner.training.dataset.schema
+    forced: dict[int, tuple[int, float | None]] = {}
     for item in learner.settings.force:
-        for order in (
-            [item] if item.partition("=")[2] in names else re.split(r"[,，、](?=\s*#?\d+\s*=)", item)
-        ):
-            if not (match := re.fullmatch(r"\s*#?(\d+)\s*=(.+)", order, re.DOTALL)):
-                raise GaintreeError(f"--force cannot be {order!r}. Write NODE=ATTRIBUTE, as in 0={names[0]}.")
-            node, name = int(match[1]), match[2].strip()
-            if name not in names:
-                raise GaintreeError(f"--force: there is no attribute {name!r}. {suggestion(name, names)}")
-            if dictated.setdefault(node, names.index(name)) != names.index(name):
+        is_one = item.partition("=")[2] in schema.names
+        for part in [item] if is_one else re.split(r"[,，、](?=\s*#?\d+\s*=)", item):
+            if not (match := re.fullmatch(r"\s*#?(\d+)\s*=(.+)", part, re.DOTALL)):
+                raise GaintreeError(
+                    f"--force cannot be {part!r}. Write NODE=ATTRIBUTE, as in 0={schema.names[0]}."
+                )
+            node, split = int(match[1]), _read_split(match[2].strip(), schema)
+            if forced.setdefault(node, split) != split:
                 raise GaintreeError(f"--force names node {node} twice. Keep one.")
-    return dictated
+    return forced
+
+
+def _read_split(text: str, schema: Schema) -> tuple[int, float | None]:
+    names = schema.names
+    with_threshold = None if text in names else re.fullmatch(r"(.+?)\s*(?:<=|≤)\s*([^<≤]*)", text, re.DOTALL)
+    name = with_threshold[1] if with_threshold else text
+    if name not in names:
+        hint = "Write a threshold with <=." if re.search("[<>≥]", text) else suggestion(name, names)
+        raise GaintreeError(f"--force: there is no attribute {name!r}. {hint}")
+    at = names.index(name)
+    if not with_threshold:
+        return at, None
+    if not schema.attributes[at].ordered:
+        raise GaintreeError(
+            f"--force: {name!r} holds categories, so it has no threshold. Give only its name."
+        )
+    try:
+        row = read_against({name: with_threshold[2]}, schema, ReadOptions(), optional=names)
+        threshold = float(row.columns[at][0])
+    except GaintreeError:
+        threshold = float("nan")
+    if isnan(threshold):
+        raise GaintreeError(
+            f"--force: {with_threshold[2]!r} is not a value of {name!r}. Write it as the table does."
+        )
+    return at, threshold

@@ -6,23 +6,24 @@ from dataclasses import dataclass, replace
 import numpy as np
 from msgspec import structs
 
-from gaintree.errors import GaintreeError
 from gaintree.learn.grow.dictated import DictatedSplit
 from gaintree.learn.grow.grower import grow
 from gaintree.learn.grow.scorer import Scorer
 from gaintree.learn.predict import Router
+from gaintree.learn.prune.bits import early_stop, prune_bits
 from gaintree.learn.prune.cost_complexity import FoldTree, prune_cost_complexity
 from gaintree.learn.prune.error_based import prune_error_based
 from gaintree.learn.prune.folds import count_folds, independent_rows
+from gaintree.learn.prune.leaf_limit import limit_leaves
 from gaintree.learn.prune.on_validation import prune_on_validation
 from gaintree.learn.training import TrainingData
-from gaintree.model.arrays import Floats
+from gaintree.model.arrays import Floats, Ints
 from gaintree.model.dataset import Dataset
 from gaintree.model.provenance import SetAside
 from gaintree.model.record import Record
 from gaintree.model.schema import Column
 from gaintree.model.settings import Settings
-from gaintree.model.traversal import subtree_sums
+from gaintree.model.traversal import levels, subtree_sums
 
 TUNING_FOLDS = 10
 HOLD_OUT_ONE_IN = 3
@@ -36,15 +37,12 @@ class Learner:
     dictated_split: DictatedSplit | None = None
     validation: Dataset | None = None
 
-    @property
-    def growths(self) -> int:
-        """How many trees one fit grows."""
-        return 1 + TUNING_FOLDS * (self.settings.prune == "cost-complexity")
-
-    def fit(self) -> Record:
-        record = self.fit_rows(self.training.weights, audit=True)
+    def fit(self, grown: Record | None = None) -> Record:
+        """The tree of the whole table. `grown` saves the work if `grow_and_prune` has already been run."""
+        record = self._limited(grown or self.grow_and_prune(self.training.weights, audit=True))
         return replace(
             record,
+            settings=self.settings,
             set_aside=_with_gains(self.training.dataset),
             unweighted_counts=self._unweighted_counts(record),
         )
@@ -58,12 +56,20 @@ class Learner:
 
     def fit_rows(self, weights: Floats, *, audit: bool = False) -> Record:
         """Rows whose weight is 0 play no part, in growing or in pruning."""
+        return self._limited(self.grow_and_prune(weights, audit))
+
+    def _limited(self, record: Record) -> Record:
+        most = self.settings.max_leaves
+        return record if most is None else limit_leaves(record, most)
+
+    def grow_and_prune(self, weights: Floats, audit: bool) -> Record:
         method = self.settings.prune
         if method in ON_VALIDATION:
             return self._fit_with_validation(weights, audit)
-        if self.validation is not None:
-            raise GaintreeError(
-                "--validation is used only for pruning. Add --prune reduced-error or --prune pre."
+        if method == "bits":
+            stop_early = early_stop(self.training.dataset.schema)
+            return prune_bits(
+                grow(self.training, self.settings, weights, self.dictated_split, stop_early=stop_early)
             )
         record = grow(self.training, self.settings, weights, self.dictated_split, audit=audit)
         if method == "error-based":
@@ -72,6 +78,18 @@ class Learner:
             cases = independent_rows(weights, self.training.weights_are_counts)
             return prune_cost_complexity(record, self._tuning_folds(weights), cases)
         return record
+
+    def before_pruning(self, pruned: Record) -> tuple[Record, Ints]:
+        """The tree as it was grown, and for each of its nodes the id in `pruned`, or −1 if it was removed."""
+        whole = grow(self.training, self.settings, self.grown_on(), self.dictated_split)
+        ids = np.full(len(whole), -1)
+        ids[0] = 0
+        for level in levels(whole.nodes)[1:]:
+            parent = whole.nodes.parent[level]
+            stays = (ids[parent] >= 0) & (pruned.nodes.attribute[ids[parent]] >= 0)
+            place = np.arange(level.start, level.stop) - whole.nodes.first_child[parent]
+            ids[level] = np.where(stays, pruned.nodes.first_child[ids[parent]] + place, -1)
+        return whole, ids
 
     def grown_on(self) -> Floats:
         """The weights that the final tree is grown on: all, unless some are held out for pruning."""
@@ -91,7 +109,14 @@ class Learner:
             held = dataset.row_weights()
         record = grow(self.training, self.settings, weights, self.dictated_split, audit=audit)
         as_leaf, own = _errors(record, dataset, held)
-        return prune_on_validation(record, as_leaf, own, float(held.sum()), self.validation is None)
+        return prune_on_validation(
+            record,
+            as_leaf,
+            own,
+            float(held.sum()),
+            self.validation is None,
+            self.validation.provenance.sha256 if self.validation else None,
+        )
 
     def _tuning_folds(self, weights: Floats) -> Iterator[FoldTree]:
         for kept, held in count_folds(self.training, weights, TUNING_FOLDS, self.settings.seed):
@@ -112,6 +137,8 @@ def _with_gains(dataset: Dataset) -> tuple[SetAside, ...]:
     columns = tuple(Column(name=name, kind="category") for name in dataset.identifiers)
     schema = structs.replace(dataset.schema, attributes=columns)
     training = TrainingData(replace(dataset, schema=schema, columns=tuple(dataset.identifiers.values())))
-    scored = Scorer(training, Settings()).score(training.root(training.weights))
+    scored = Scorer(training, Settings(criterion="variance" if schema.is_regression else "gain")).score(
+        training.root(training.weights)
+    )
     gains = dict(zip(dataset.identifiers, scored.scores.gain[0].tolist(), strict=True))
     return tuple(structs.replace(each, gain=gains.get(each.column)) for each in dataset.set_aside)

@@ -8,7 +8,6 @@ import numpy as np
 from gaintree.learn.loops import engine
 from gaintree.learn.loops.routing import advance, descend
 from gaintree.learn.loops.structs import Splits
-from gaintree.model import measures
 from gaintree.model.arrays import Floats, Ints
 from gaintree.model.dataset import Dataset
 from gaintree.model.record import Record
@@ -69,16 +68,34 @@ class Router:
         engine.each(chunk, range(0, self.count, CHUNK), large=True)
 
     def mixture(self, ends: Destinations) -> Floats:
-        """The class shares of the rows in `ends`."""
-        parts = measures.shares(self.record.class_counts[ends.node]) * ends.weight[:, None]
+        """For each row in `ends`, the probability of each class or, for regression, the predicted number."""
+        parts = self.record.statistics.outputs(self.record.nodes.counts[ends.node]) * ends.weight[:, None]
         mixed: Floats = np.add.reduceat(parts, np.flatnonzero(np.diff(ends.row, prepend=-1)))
         return mixed
 
-    def probabilities(self) -> Floats:
-        result = np.empty((self.count, len(self.record.schema.classes)))
+    def probabilities(self, labels: list[int] | None = None) -> Floats:
+        """[row, class], for all classes or for those listed."""
+        result = np.empty((self.count, len(self.record.schema.classes if labels is None else labels)))
+        if not result.size:
+            return result
 
         def use(ends: Destinations) -> None:
-            result[_span(ends)] = self.mixture(ends)
+            result[_span(ends)] = self.mixture(ends)[:, slice(None) if labels is None else labels]
+
+        self._for_all(use)
+        return result
+
+    def numbers(self) -> Floats:
+        """The predictions of a regression tree."""
+        return self.probabilities([0])[:, 0]
+
+    def leaves(self) -> Ints:
+        """The node where each row stops. Of a row that divides, where its heaviest part does."""
+        result = np.empty(self.count, np.int64)
+
+        def use(ends: Destinations) -> None:
+            heaviest_first = np.lexsort((ends.node, -ends.weight.round(12), ends.row))
+            result[_span(ends)] = ends.node[heaviest_first[np.flatnonzero(np.diff(ends.row, prepend=-1))]]
 
         self._for_all(use)
         return result
@@ -90,27 +107,51 @@ class Router:
             span = _span(ends)
             whole = len(ends.row) == span.stop - span.start
             result[span] = (
-                self.record.nodes.prediction[ends.node] if whole else measures.majority(self.mixture(ends))
+                self.record.nodes.prediction[ends.node]
+                if whole
+                else self.record.statistics.prediction(self.mixture(ends))
             )
 
         self._for_all(use)
         return result
 
     def ending_counts(self, weights: Floats) -> Floats:
-        """[node, class] of the rows that end at each node; the last column is for unknown classes."""
+        """[node, class] of the rows that end at each node; the last column is for unknown classes.
+
+        For regression there is one class.
+        """
         labels = self.dataset.labels if self.rows is None else self.dataset.labels[self.rows]
-        counts = np.zeros((len(self.record), len(self.record.schema.classes) + 1))
+        counts = np.zeros((len(self.record), max(len(self.record.schema.classes), 1) + 1))
         for ends in self.ends():
             np.add.at(counts, (ends.node, np.maximum(labels[ends.row], -1)), weights[ends.row] * ends.weight)
         return counts
 
+    def ending_moments(self, weights: Floats) -> Floats:
+        """[node, 3] of the rows that end there: Σw, Σwd and Σwd², where d = target − the root's mean."""
+        assert self.dataset.targets is not None
+        targets = self.dataset.targets if self.rows is None else self.dataset.targets[self.rows]
+        sums = np.zeros((len(self.record), 3))
+        for ends in self.ends():
+            powers = (targets[ends.row, None] - self.record.means[0]) ** np.arange(3)
+            np.add.at(sums, ends.node, powers * (weights[ends.row] * ends.weight)[:, None])
+        return sums
+
     def errors(self, weights: Floats) -> tuple[Floats, Floats]:
         """Per node, the weight that it would misclassify as a leaf, and the weight that it misclassifies now.
 
-        A split classifies only the rows whose category it has no branch for.
+        A split classifies only the rows whose category it has no branch for. For regression these are
+        squared errors.
         """
         nodes = self.record.nodes
+        if self.record.schema.is_regression:
+            ending, mean = self.ending_moments(weights), self.record.means - self.record.means[0]
+            as_leaf, own = (
+                sums[:, 2] - 2 * mean * sums[:, 1] + mean * mean * sums[:, 0]
+                for sums in (subtree_sums(nodes, ending), ending)
+            )
+            return as_leaf, own
         ending = self.ending_counts(weights)
+        ending[:, :-1] = self.record.statistics.at_cost(ending[:, :-1])
         as_leaf, own = (
             counts.sum(axis=1) - counts[np.arange(len(counts)), nodes.prediction]
             for counts in (subtree_sums(nodes, ending), ending)

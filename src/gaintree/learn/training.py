@@ -13,7 +13,7 @@ from gaintree.learn.loops.structs import Block, Codes, Frontier
 from gaintree.model.arrays import Floats, Ints
 from gaintree.model.dataset import Dataset
 from gaintree.model.measures import xlog2x_array
-from gaintree.model.statistics import statistics_of
+from gaintree.model.statistics import Moments, statistics_of
 
 MOST_TALLIED_CELLS = 2048
 """An attribute whose values × classes are more than this is counted by sorting."""
@@ -28,7 +28,8 @@ class TrainingData:
     def __init__(self, dataset: Dataset) -> None:
         self.dataset = dataset
         self.statistics = statistics_of(dataset.schema)
-        self.classes = len(dataset.schema.classes)
+        self.classes = 2 if dataset.schema.is_regression else len(dataset.schema.classes)
+        """As the loops count them; see `grow.numeric_target`."""
         self.labels = dataset.labels.astype(np.int16)
         self.weights = dataset.row_weights()
         self.row_weight = dataset.schema.row_weight
@@ -120,6 +121,11 @@ class TrainingData:
     @cached_property
     def identity(self) -> Ints:
         """A number per row, equal for equal rows and ordered by class. Weights play no part."""
+        if (targets := self.dataset.targets) is not None:
+            mixed = np.unique(targets, return_inverse=True)[1].astype(np.uint64) * np.uint64(
+                0x9E3779B97F4A7C15
+            )
+            return self.pattern ^ (mixed >> np.uint64(1)).view(np.int64)
         return self.pattern | (self.labels.astype(np.int64) << (63 - self.classes.bit_length()))
 
     @cached_property
@@ -137,8 +143,15 @@ class TrainingData:
     @cached_property
     def _order(self) -> Ints:
         # Whole numbers add up exactly in any order. Fractions need a fixed one, to give the same bits.
-        exact = self.whole_weights and not self.has_missing
+        exact = self.whole_weights and not self.has_missing and self.dataset.targets is None
         return (np.argsort(self.labels, kind="stable") if exact else self.canonical_order).astype(np.int32)
+
+    def statistics_of_nodes(self, frontier: Frontier) -> Floats:
+        if self.dataset.targets is not None:
+            return Moments().of_groups(frontier.start, self.dataset.targets[frontier.row], frontier.weight)
+        node = np.arange(nodes := len(frontier.start) - 1).repeat(np.diff(frontier.start))
+        counts = np.bincount(node * self.classes + frontier.label, frontier.weight, nodes * self.classes)
+        return counts.astype(float).reshape(nodes, -1)
 
     def root(self, weights: Floats) -> Frontier:
         """The rows that weigh something, as one node."""

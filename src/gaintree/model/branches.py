@@ -7,6 +7,7 @@ import numpy as np
 from gaintree.model.arrays import Floats, Ints
 from gaintree.model.ragged import ranges
 from gaintree.model.record import Record
+from gaintree.model.statistics import HIGH, LOW
 
 
 class BranchCounts(NamedTuple):
@@ -17,6 +18,9 @@ class BranchCounts(NamedTuple):
     """The category's code or, for a threshold or two groups of categories, the side: 0 or 1."""
     counts: Floats
     """[branch, class], over the rows whose value is known."""
+    rows: Floats
+    means: Floats | None
+    """For regression, where `counts` has no columns."""
     groups: dict[int, list[int]]
     """For each branch that is a group of categories, their codes."""
 
@@ -35,7 +39,7 @@ def branch_counts(record: Record, nodes: Ints, attributes: Ints) -> BranchCounts
 
     # Two numbers packed into one sort much faster than pairs do.
     packed, branch = np.unique(candidate << 32 | np.where(in_two_groups, key % 2, key), return_inverse=True)
-    width = record.statistics.width
+    width = 2 if record.schema.is_regression else len(record.schema.classes)
     sums = np.bincount(
         branch * width + record.cells.label[cells], record.cells.weight[cells], len(packed) * width
     )
@@ -43,4 +47,11 @@ def branch_counts(record: Record, nodes: Ints, attributes: Ints) -> BranchCounts
     groups: dict[int, list[int]] = {}
     for member in np.unique((branch << 32 | key // 2)[in_two_groups]).tolist():
         groups.setdefault(member >> 32, []).append(member & 0xFFFFFFFF)
-    return BranchCounts(packed >> 32, packed & 0xFFFFFFFF, sums.astype(float).reshape(-1, width), groups)
+    counts, means = sums.astype(float).reshape(-1, width), None
+    rows = counts.sum(axis=1)
+    if record.schema.is_regression:
+        low, high = record.nodes.counts[nodes[packed >> 32]][:, [LOW, HIGH]].T
+        counts, means = counts[:, :0], low + (high - low) * (counts[:, 1] / rows)
+        whole = np.rint(rows)  # The two parts of each row add up to it only within a rounding error.
+        rows = np.where(np.isclose(rows, whole, rtol=1e-11, atol=0), whole, rows)
+    return BranchCounts(packed >> 32, packed & 0xFFFFFFFF, counts, rows, means, groups)

@@ -22,6 +22,8 @@ class Branch:
     rows: float
     entropy: float
     gini: float
+    mean: float | None = None
+    """For regression, where there are no `counts`."""
 
 
 class Candidate:
@@ -54,19 +56,26 @@ class Candidate:
     @cached_property
     def branches(self) -> list[Branch]:
         found = branch_counts(self.record, np.array([self.node]), np.array([self.attribute]))
-        conditions, counts = self._conditions(found), found.counts
-        if len(counts) < len(conditions):  # A dictated threshold may leave one side without a known value.
-            counts = np.insert(counts, 1 - found.code[0], 0, axis=0)
-        rows, entropy, gini = counts.sum(axis=1), measures.entropy(counts), measures.gini(counts)
-        fields = zip(conditions, counts, rows.tolist(), entropy.tolist(), gini.tolist(), strict=True)
-        return [Branch(*each) for each in fields]
+        entropy, gini = measures.entropy(found.counts).tolist(), measures.gini(found.counts).tolist()
+        means = [None] * len(gini) if found.means is None else found.means.tolist()
+        measured = list(zip(found.counts, found.rows.tolist(), entropy, gini, means, strict=True))
+        conditions = self._conditions(found)
+        if len(measured) < len(conditions):  # An imported split may have only missing values on one side.
+            measured.insert(1 - found.code[0], (0 * found.counts[0], 0.0, 0.0, 0.0, None))
+        return [Branch(condition, *each) for condition, each in zip(conditions, measured, strict=True)]
 
     @cached_property
     def before(self) -> Branch:
         """All rows with a known value: the node's own rows, unless some are missing."""
         counts = np.sum([branch.counts for branch in self.branches], axis=0)
         entropy, gini = float(measures.entropy(counts)), float(measures.gini(counts))
-        return Branch(Condition(self.column), counts, float(counts.sum()), entropy, gini)
+        if not self.record.schema.is_regression:
+            return Branch(Condition(self.column), counts, float(counts.sum()), entropy, gini)
+        rows, own = sum(branch.rows for branch in self.branches), float(self.record.means[self.node])
+        mean = (
+            own + sum(each.rows * (each.mean - own) for each in self.branches if each.mean is not None) / rows
+        )
+        return Branch(Condition(self.column), counts, rows, entropy, gini, mean)
 
     @property
     def entropy_after(self) -> float:

@@ -5,13 +5,14 @@ from typing import Literal, NamedTuple
 
 from gaintree.model import measures
 from gaintree.model.arrays import Floats
+from gaintree.model.statistics import variance
 from gaintree.options.declarations import CriterionName
 
 
 class Impurity(NamedTuple):
     """How mixed a group of rows is."""
 
-    name: Literal["entropy", "gini"]
+    name: Literal["entropy", "gini", "variance"]
     of: Callable[[Floats], Floats]
     """From the target's statistics."""
     decrease_field: Literal["gain", "score"]
@@ -22,6 +23,7 @@ class Impurity(NamedTuple):
 
 ENTROPY = Impurity("entropy", measures.entropy, "gain", "gain")
 GINI = Impurity("gini", measures.gini, "score", "gini_fall")
+VARIANCE = Impurity("variance", variance, "gain", "variance_fall")
 
 
 class Criterion(NamedTuple):
@@ -65,4 +67,6 @@ CRITERIA: dict[CriterionName, Criterion] = {
         ("gini_index", "gini_fall"),
         other_measures=("gain", "gain_ratio"),
     ),
+    # The loops give the decrease as a share of the node's variance, so ties mean the same in any unit.
+    "variance": Criterion(VARIANCE, lambda share, *_: share, ("variance_fall", "variance_share")),
 }

@@ -26,6 +26,8 @@ class Dataset:
     """One per attribute: signed integer codes of any width, or float64 with NaN for missing."""
     labels: Ints
     """Class codes. MISSING and UNSEEN occur only in a table read against a model's schema."""
+    targets: Floats | None = None
+    """For regression. `labels` is then 0, or MISSING where the target is NaN."""
     weights: Floats | None = None
     """Positive and finite. None when every row weighs 1."""
     provenance: Provenance = field(default_factory=Provenance)

@@ -24,7 +24,7 @@ class Trail(Struct, frozen=True):
 
 
 class Explanation(Struct, frozen=True):
-    prediction: str
+    prediction: str | float
     probabilities: dict[str, float]
     trails: tuple[Trail, ...]
     """Heaviest first. One, unless a missing value divided the row."""

@@ -1,12 +1,14 @@
 """The formulas. The grower's loops and the record's views both take them from here."""
 
-from math import log2
+from math import log2, sqrt
 from typing import Any
 
 import numpy as np
 
 from gaintree.model.arrays import Floats, Ints
 from gaintree.model.settings import TIE
+
+Z_95 = 1.959963984540054
 
 
 def xlog2x(x: float) -> float:
@@ -52,3 +54,11 @@ def gain_ratio(gain: Any, split_info: Any) -> Any:
 def threshold_penalty(cuts: Any, rows: Any) -> Any:
     """C4.5's price, in bits a row, for choosing one of `cuts` thresholds."""
     return np.log2(np.maximum(cuts, 1)) / rows
+
+
+def wilson_interval(share: float, rows: float) -> tuple[float, float]:
+    """The 95% confidence interval of a share that was measured on so many independent rows."""
+    slack = Z_95 * Z_95 / rows
+    centre = (share + slack / 2) / (1 + slack)
+    reach = sqrt(slack * max(share * (1 - share), 0) + slack * slack / 4) / (1 + slack)
+    return max(centre - reach, 0.0), min(centre + reach, 1.0)

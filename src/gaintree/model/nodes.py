@@ -36,7 +36,9 @@ class Node:
         self.rows = float(record.rows[id])
         self.entropy = float(nodes.entropy[id])
         self.label = int(nodes.prediction[id])
-        self.prediction = record.schema.classes[self.label]
+        self.prediction: str | float = (
+            self.mean if record.schema.is_regression else record.schema.classes[self.label]
+        )
         self.share = float(nodes.share[id])
         self.attribute = int(nodes.attribute[id])
         self.is_leaf = self.attribute < 0
@@ -53,7 +55,15 @@ class Node:
     @property
     def impurity(self) -> float:
         """By the criterion that the tree was grown with."""
-        return float(self.record.criterion.impurity.of(self.counts))
+        return float(self.record.criterion.impurity.of(self.record.nodes.counts[self.id]))
+
+    @property
+    def mean(self) -> float:
+        return float(self.record.means[self.id])
+
+    @property
+    def variance(self) -> float:
+        return float(self.record.variances[self.id])
 
     @property
     def gini(self) -> float:

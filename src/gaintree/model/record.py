@@ -13,7 +13,7 @@ from gaintree.model.criteria import CRITERIA, Criterion
 from gaintree.model.provenance import Provenance, SetAside
 from gaintree.model.schema import Schema
 from gaintree.model.settings import Settings
-from gaintree.model.statistics import ClassCounts, statistics_of
+from gaintree.model.statistics import MEAN, VARIANCE, Statistics, statistics_of
 from gaintree.options.declarations import Pruning
 
 
@@ -29,7 +29,8 @@ class Stop(IntEnum):
     MIN_GAIN = 6
     NO_GAIN = 7  # C4.5 wants a positive gain
     PRUNED = 8
-    DICTATED = 9  # a leaf in someone else's tree
+    DICTATED = 9  # a leaf of an imported tree
+    MAX_LEAVES = 10
 
 
 class Standing(IntEnum):
@@ -87,9 +88,9 @@ class Scores:
 
     standing: Ints
     score: Floats
-    """What was compared: gain, gain ratio or the fall in Gini, by the criterion."""
+    """What was compared: gain, gain ratio, the fall in Gini, or the share of variance removed."""
     gain: Floats
-    """Already multiplied by `known`; C4.5's penalty is not yet taken off."""
+    """Multiplied by `known`; C4.5's penalty is not taken off. In regression, the fall in variance."""
     split_info: Floats
     """Missing values count as one more branch, as in C4.5."""
     gini: Floats
@@ -106,7 +107,11 @@ class Scores:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Cells:
-    """The non-zero class counts of every candidate's branches, over rows whose value is known."""
+    """The non-zero class counts of every candidate's branches, over rows whose value is known.
+
+    For regression the two "classes" are the node's lowest and highest target
+    (see `learn.grow.numeric_target`).
+    """
 
     key: Ints
     """A category's code; for a threshold, 0 or 1; for two groups of categories, 2 × code + group."""
@@ -118,13 +123,18 @@ class Cells:
 class Ledger:
     """One item per subtree that pruning considered, in the unpruned tree's breadth-first order.
 
-    The estimates are errors, in rows: on the validation rows (pre, reduced-error), pessimistic
-    (error-based), or on the training rows plus `alpha` for each leaf (cost-complexity).
+    The estimates are bits (bits), or else errors: on the validation rows (pre, reduced-error), pessimistic
+    (error-based), or on the training rows plus `alpha` for each leaf (cost-complexity). With costs, an error
+    counts for its cost. The methods pre and bits list no subtree that lies inside a pruned one.
     """
 
     method: Pruning
     alpha: float | None = None
+    noise_variance: float | None = None
+    """For regression pruned in bits: what squared errors were turned into bits with."""
     validation_rows: float | None = None
+    validation_sha256: str | None = None
+    """Of the validation table's file, so that it is recognised if it is later given as a test table."""
     held_out: bool = False
     """The validation rows were taken from the table, so the tree was grown on the rest."""
     node: Ints
@@ -156,7 +166,7 @@ class Record:
     origin: str | None = None
     """The name of the library that an imported tree came from."""
     unweighted_counts: Floats | None = None
-    """[node, class]: the real rows, where `nodes.counts` are sums of relative weights."""
+    """[node, class]: the real rows, where `rows` are sums of relative weights. Regression has one column."""
 
     def __len__(self) -> int:
         return len(self.nodes.parent)
@@ -166,9 +176,9 @@ class Record:
         return CRITERIA[self.settings.criterion]
 
     @property
-    def statistics(self) -> ClassCounts:
+    def statistics(self) -> Statistics:
         """How to read `nodes.counts`."""
-        return statistics_of(self.schema)
+        return statistics_of(self.schema, self.settings.class_costs)
 
     @cached_property
     def rows(self) -> Floats:
@@ -177,8 +187,33 @@ class Record:
 
     @property
     def class_counts(self) -> Floats:
-        """[node, class]: the same for each class."""
-        return self.nodes.counts
+        """[node, class]: the same for each class. A regression tree has no classes."""
+        return self.nodes.counts[:, : len(self.schema.classes)]
+
+    @property
+    def means(self) -> Floats:
+        """Per node of a regression tree."""
+        assert self.schema.is_regression
+        return self.nodes.counts[:, MEAN]
+
+    @property
+    def variances(self) -> Floats:
+        """Per node of a regression tree, divided by the node's rows."""
+        assert self.schema.is_regression
+        return self.nodes.counts[:, VARIANCE]
+
+    @property
+    def commonest_class(self) -> int:
+        """With costs, the root need not predict it."""
+        return int(measures.majority(self.class_counts[0]))
+
+    @property
+    def positive_class(self) -> int | None:
+        """The class of interest: the one that --positive names, or else the rarer of two."""
+        if self.settings.positive is not None:
+            return self.schema.classes.index(self.settings.positive)
+        counts = self.class_counts if self.unweighted_counts is None else self.unweighted_counts
+        return 1 - int(measures.majority(counts[0])) if len(self.schema.classes) == 2 else None
 
     @property
     def forced_splits(self) -> list[int]:

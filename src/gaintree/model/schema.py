@@ -58,6 +58,11 @@ class Schema(Struct, frozen=True, kw_only=True):
     """Whether the training table named its own columns."""
 
     @property
+    def is_regression(self) -> bool:
+        """The target is a number, and there are no classes."""
+        return self.target.ordered
+
+    @property
     def weighted(self) -> bool:
         """Whether sums of weights must be told apart from numbers of rows."""
         return self.weight_type != "counts"

@@ -1,7 +1,10 @@
 """The rules that one grower follows. ID3, C4.5 and CART are presets of them."""
 
+from typing import Literal
+
 from msgspec import Struct, structs
 
+from gaintree.errors import GaintreeError
 from gaintree.options.declarations import Algorithm, CriterionName, GrowOptions, Pruning
 
 TIE = 1e-12
@@ -13,6 +16,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     criterion: CriterionName = "gain"
     prune: Pruning = "none"
     max_depth: int | None = None
+    max_leaves: int | None = None
     min_rows: float = 0.0
     min_gain: float = 0.0
     subsets: bool = False
@@ -22,7 +26,14 @@ class Settings(Struct, frozen=True, kw_only=True):
     a winner needs a positive gain that is at least the average."""
     tie_order: tuple[str, ...] = ()
     force: tuple[str, ...] = ()
+    costs: tuple[str, ...] = ()
+    """As the user gave them."""
+    class_costs: tuple[float, ...] = ()
+    """The same in the order of the classes; empty if there are no costs."""
+    positive: str | None = None
     seed: int = 0
+    default: Literal["undecided", "small", "clean", "noisy"] | None = None
+    """Set if no option shaped the tree: why it was then left whole (small, clean) or pruned (noisy)."""
     share_missing: bool = True
     """A row with a missing value is shared among a split's branches. Otherwise it takes one branch whole."""
     imported: bool = False
@@ -36,10 +47,40 @@ PRESETS: dict[Algorithm, Settings] = {
 }
 
 
-def settings_from(options: GrowOptions) -> Settings:
+SHAPING_OPTIONS = ("algorithm", "criterion", "prune", "max_depth", "min_rows", "min_gain")
+"""With none of these, the tree is the default one."""
+
+
+def settings_from(options: GrowOptions, is_regression: bool = False) -> Settings:
     given = {
         name: value
         for name, value in structs.asdict(options).items()
         if value is not None and name in Settings.__struct_fields__
     }
-    return structs.replace(PRESETS[options.algorithm], **given)
+    is_default = given.keys().isdisjoint(SHAPING_OPTIONS)
+    _check_fit_for_target(options, is_regression)
+    preset = PRESETS[options.algorithm or "id3"]
+    if is_regression:
+        preset = structs.replace(preset, criterion="variance")
+        if not options.algorithm:
+            preset = structs.replace(preset, algorithm="cart", subsets=True)
+    return structs.replace(preset, default="undecided" if is_default else None, **given)
+
+
+def _check_fit_for_target(options: GrowOptions, is_regression: bool) -> None:
+    if not is_regression:
+        if options.criterion == "variance":
+            raise GaintreeError("--criterion variance needs a target that is a number. Name it in --numeric.")
+        return
+    for_classes = {
+        "--algorithm c45": options.algorithm == "c45",
+        f"--criterion {options.criterion}": options.criterion not in (None, "variance"),
+        f"--prune {options.prune}": options.prune == "error-based",
+        "--costs": options.costs,
+        "--positive": options.positive,
+    }
+    if misplaced := [option for option, is_given in for_classes.items() if is_given]:
+        raise GaintreeError(
+            f"{misplaced[0]} is for classes, and the target is a number. Leave it out, or name the target in "
+            "--categorical."
+        )

@@ -52,6 +52,8 @@ def is_unset(value: Any) -> bool:
 
 def _convert(name: str, value: Any, field: Field) -> Any:
     plain = _as_list(value) if field.is_list else _as_single(value)
+    if field.metavar == "CLASS":  # In Python a class may be a number or a boolean.
+        plain = str(plain)
     if field.choices and isinstance(plain, str):
         plain = _as_choice(plain, field.choices)
     # Python turns each undecodable byte of a command line into a surrogate. Only a path may have them.

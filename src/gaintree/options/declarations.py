@@ -9,8 +9,8 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 
 Algorithm = Literal["id3", "c45", "cart"]
-CriterionName = Literal["gain", "gain-ratio", "gini"]
-Pruning = Literal["none", "pre", "reduced-error", "error-based", "cost-complexity"]
+CriterionName = Literal["gain", "gain-ratio", "gini", "variance"]
+Pruning = Literal["none", "bits", "pre", "reduced-error", "error-based", "cost-complexity"]
 Language = Literal["en", "zh"]
 WeightType = Literal["counts", "relative"]
 Texts = tuple[str, ...]
@@ -34,7 +34,9 @@ class ReadOptions(Struct, frozen=True, kw_only=True):
     ignore: Annotated[Texts, about("Columns to leave out.", "COL,…")] = ()
     keep: Annotated[Texts, about("Columns to use even though they look like identifiers.", "COL,…")] = ()
     categorical: Annotated[Texts, about("Columns to read as categories, or 'all'.", "COL,…")] = ()
-    numeric: Annotated[Texts, about("Columns to read as numbers.", "COL,…")] = ()
+    numeric: Annotated[
+        Texts, about("Columns to read as numbers. Name the target for a regression tree.", "COL,…")
+    ] = ()
     missing: Annotated[Texts, about("Cell text that means missing.", "TEXT,…", Values)] = ()
     weight: Annotated[str | None, about("A column of row weights or counts.", "COL", Any)] = None
     weight_type: Annotated[
@@ -65,8 +67,11 @@ class GrowOptions(Struct, frozen=True, kw_only=True):
     """Growing and pruning"""
 
     algorithm: Annotated[
-        Algorithm, about("A preset for the criterion, the kind of split and the pruning.")
-    ] = "id3"
+        Algorithm | None,
+        about(
+            "A preset for the criterion, the splits and the pruning. Default: ID3, pruned if it fits noise."
+        ),
+    ] = None
     criterion: Annotated[
         CriterionName | None,
         about(
@@ -77,6 +82,9 @@ class GrowOptions(Struct, frozen=True, kw_only=True):
     prune: Annotated[Pruning | None, about("The pruning method.")] = None
     max_depth: Annotated[
         Annotated[int, Meta(ge=0)] | None, about("The most splits between the root and a leaf.", "N")
+    ] = None
+    max_leaves: Annotated[
+        Annotated[int, Meta(ge=1)] | None, about("Prune to the best tree that has at most N leaves.", "N")
     ] = None
     min_rows: Annotated[
         Annotated[float, Meta(ge=0, le=1e300)] | None,
@@ -89,11 +97,22 @@ class GrowOptions(Struct, frozen=True, kw_only=True):
     force: Annotated[
         Texts,
         about(
-            "Split these nodes on the attributes that you name.",
+            "Split these nodes as you say, as in 0=age or '0=age<=30'.",
             "NODE=ATTRIBUTE,…",
             str | Iterable[str] | Mapping[int, str],
         ),
     ] = ()
+    costs: Annotated[
+        Texts,
+        about(
+            "What it costs to miss a row of a class (default 1), or 'balanced'.",
+            "CLASS=COST,…",
+            str | Iterable[str] | Mapping[Any, float],
+        ),
+    ] = ()
+    positive: Annotated[
+        str | None, about("The class of interest. Default: the rarer one, if there are two.", "CLASS", Any)
+    ] = None
     validation: Annotated[
         str | None, about("A table to prune against. Default: a third of the rows, held out.", "FILE", Any)
     ] = None
@@ -106,6 +125,9 @@ class StudyOptions(Struct, frozen=True, kw_only=True):
     test: Annotated[
         str | None, about("A table to measure accuracy on, instead of cross-validation.", "FILE", Any)
     ] = None
+    by: Annotated[str | None, about("Also measure the test table for each value of this column.", "COL")] = (
+        None
+    )
     folds: Annotated[int, Meta(ge=0), about("Folds of cross-validation; 0 for none.", "N")] = 10
     resamples: Annotated[
         int, Meta(ge=0, le=100_000), about("Resamples that test a split's stability; 0 for none.", "N")
@@ -131,6 +153,10 @@ class StyleOptions(LanguageOptions, frozen=True, kw_only=True):
     direction: Annotated[
         Literal["auto", "top-down", "left-right"], about("Which way the tree grows on the page.")
     ] = "auto"
+    style: Annotated[
+        Literal["cards", "plain", "rates", "distributions"] | None,
+        about("How the tree is drawn. Default: cards, or rates in the report on a real table."),
+    ] = None
     full: Annotated[bool, about("Show everything, however large the tree.")] = False
 
 
@@ -177,3 +203,5 @@ SETTLED_BY_MODEL = frozenset(
     {"target", "ignore", "keep", "categorical", "numeric", "verbatim", "weight", "weight_type", "class_order"}
 )
 """The reading options that have no effect on a table that is read for an existing tree."""
+LAYOUT_OPTIONS = ("sheet", "encoding", "header", "names", "separator", "decimal", "date_order")
+"""The options that describe the file, rather than the tree."""

@@ -1,12 +1,32 @@
-"""Upgrades a model of an older format. Fields that it lacks have already been given their defaults."""
+"""Upgrades a model of an older format. A field that it lacks takes its default, unless it is set here."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from math import isclose
+from typing import Any
 
+import msgspec
 from msgspec import structs
 
 from gaintree.model.record import Record
+from gaintree.model.settings import SHAPING_OPTIONS
+from gaintree.storage.json_codec import decode_members
+
+
+def upgrade_json(parts: dict[str, msgspec.Raw], version: int) -> dict[str, msgspec.Raw]:
+    """The changes that must be made before the file can be decoded."""
+    if version > 1:
+        return parts
+    study, options = decode_members(parts, {"study": dict[str, Any], "options": dict[str, Any]}, "").values()
+    if isinstance(study.get("evaluation"), dict):
+        study["evaluation"]["type"] = "classes"
+    # The default was the whole ID3 tree, and a report prints these options as the way to grow it again.
+    if options.keys().isdisjoint(SHAPING_OPTIONS):
+        options["algorithm"] = "id3"
+    return parts | {
+        "study": msgspec.Raw(msgspec.json.encode(study)),
+        "options": msgspec.Raw(msgspec.json.encode(options)),
+    }
 
 
 def _from_format_1(record: Record) -> Record:

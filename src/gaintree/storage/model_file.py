@@ -39,7 +39,7 @@ def load_model(content: bytes, name: str) -> SavedModel:
     from gaintree.model.record import Record
     from gaintree.model.study import Study
     from gaintree.storage.json_codec import Damage, decode_members, split_object
-    from gaintree.storage.migrations import upgrade
+    from gaintree.storage.migrations import upgrade, upgrade_json
     from gaintree.storage.validation import check_record, check_study
 
     if not is_model(content):
@@ -57,7 +57,7 @@ def load_model(content: bytes, name: str) -> SavedModel:
         if version < 1:
             raise Damage(f"there is no format version {version}")
         types = {"record": Record, "study": Study, "options": dict[str, Any], "rows_digest": str}
-        saved = SavedModel(**decode_members(parts, types, ""))
+        saved = SavedModel(**decode_members(upgrade_json(parts, version), types, ""))
         check_record(saved.record)
         check_study(saved.study, saved.record)
     except Damage as damage:

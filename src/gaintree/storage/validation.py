@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from gaintree.errors import GaintreeError
 from gaintree.model.ragged import ranges, starts
 from gaintree.model.record import Record, Standing, Stop
-from gaintree.model.study import Histogram, Study
+from gaintree.model.statistics import VARIANCE, WEIGHT
+from gaintree.model.study import Evaluation, Histogram, Study
 from gaintree.options.name_lists import resolve_names
 from gaintree.storage.json_codec import Damage, members
 from gaintree.wording.finding_text import finding_words
@@ -31,11 +32,18 @@ def check_record(record: Record) -> None:
     _check_routes(record)
     _check_scores(record)
     if (unweighted := record.unweighted_counts) is not None:
-        _require(unweighted.shape == record.nodes.counts.shape, "unweighted_counts has the wrong length")
+        _require(
+            unweighted.shape == (len(record), _classes(record)), "unweighted_counts has the wrong length"
+        )
         _within("unweighted_counts", unweighted, 0, LARGEST)
     if ledger := record.ledger:
         _within("ledger.node", ledger.node, 0, len(record))
         _within("ledger.attribute", ledger.attribute, 0, len(record.schema.attributes))
+
+
+def _classes(record: Record) -> int:
+    """The rows of a regression tree count as one class."""
+    return max(len(record.schema.classes), 1)
 
 
 def _require(condition: Any, problem: str) -> None:
@@ -49,13 +57,20 @@ def _within(name: str, values: NDArray[Any], low: Any, end: Any) -> None:
 
 def _check_schema(record: Record) -> None:
     schema = record.schema
-    _require(len(schema.classes) > 0, "the schema has no classes")
+    _require(bool(schema.classes) != schema.is_regression, "the classes do not fit the target")
+    _require(
+        (record.settings.criterion == "variance") == schema.is_regression,
+        "the criterion does not fit the target",
+    )
     _require(schema.row_weight > 0, "schema.row_weight is not positive")
     if schema.target.value_type in ("integer", "float"):
         try:
             list(map(int if schema.target.value_type == "integer" else float, schema.classes))
         except ValueError:
             raise Damage("the classes are not of the target's type") from None
+    costs = np.array(record.settings.class_costs)
+    _require(len(costs) in (0, len(schema.classes)) and (costs > 0).all(), "the costs do not fit the classes")
+    _require(record.settings.positive in (None, *schema.classes), "settings.positive names no class")
     for names in (schema.names, schema.classes, *(column.categories for column in schema.attributes)):
         _require(len(set(names)) == len(names), "the schema has a name twice")
     try:
@@ -78,7 +93,7 @@ def _check_lengths(record: Record) -> None:
     _require(size > 0, "it has no nodes")
     shapes: dict[str, tuple[int, ...]] = {
         "nodes": (size,),
-        "nodes.counts": (size, len(schema.classes)),
+        "nodes.counts": (size, record.statistics.width),
         "routes": (len(record.routes.code),),
         "routes.start": (size + 1,),
         "scores": (len(record.scores.standing), len(schema.attributes)),
@@ -97,12 +112,14 @@ def _check_tree(record: Record) -> None:
     nodes, size = record.nodes, len(record)
     _within("nodes.attribute", nodes.attribute, -1, len(record.schema.attributes))
     _within("nodes.child_count", nodes.child_count, 0, size)
-    _within("nodes.prediction", nodes.prediction, 0, len(record.schema.classes))
+    _within("nodes.prediction", nodes.prediction, 0, _classes(record))
     _within("nodes.stop", nodes.stop, 0, len(Stop))
     _within("nodes.scored", nodes.scored, -1, len(record.scores.standing))
-    _within("nodes.counts", nodes.counts, 0, LARGEST)
+    _within("nodes.counts", nodes.counts, -LARGEST, LARGEST)
+    never_negative = [WEIGHT, VARIANCE] if record.schema.is_regression else slice(None)
+    _within("nodes.counts", nodes.counts[:, never_negative], 0, LARGEST)
     _within("nodes.share", nodes.share, 0, 1 + 1e-9)
-    _require(nodes.counts[0].sum() > 0, "the root has no rows")
+    _require(record.rows[0] > 0, "the root has no rows")
 
     ids, splits = np.arange(size), nodes.attribute >= 0
     not_a_tree = "its nodes do not form a tree"
@@ -148,7 +165,7 @@ def _check_routes(record: Record) -> None:
 def _check_scores(record: Record) -> None:
     nodes, scores, cells = record.nodes, record.scores, record.cells
     _within("scores.standing", scores.standing, 0, len(Standing))
-    _within("cells.label", cells.label, 0, len(record.schema.classes))
+    _within("cells.label", cells.label, 0, len(record.schema.classes) or 2)
     _within("cells.weight", cells.weight, 0, LARGEST)
     is_candidate = scores.standing < Standing.SINGLE_VALUE
     _within("scores.cell_count", scores.cell_count, is_candidate, len(cells.key) + 1)
@@ -158,7 +175,7 @@ def _check_scores(record: Record) -> None:
     splits, scored = nodes.attribute >= 0, nodes.scored >= 0
     _require(nodes.scored[scored] == np.arange(scored.sum()), "nodes.scored is out of order")
     _require(scored[splits], "a split has no scores")
-    _require(nodes.counts[scored].sum(axis=1) > 0, "a node with scores has no rows")
+    _require(record.rows[scored] > 0, "a node with scores has no rows")
     _require(
         is_candidate[nodes.scored[splits], nodes.attribute[splits]], "a split's attribute is no candidate"
     )
@@ -177,10 +194,16 @@ def check_study(study: Study, record: Record) -> None:
     attributes, classes = len(record.schema.attributes), len(record.schema.classes)
     _require(len(study.importance) == len(study.profiles) == attributes, "the study does not fit the schema")
     if evaluation := study.evaluation:
-        _require(len(evaluation.classes) == classes, "the evaluation does not fit the classes")
-        _within(
-            "study.evaluation.confusion", np.array([cell[:2] for cell in evaluation.confusion]), 0, classes
-        )
+        is_for_classes = isinstance(evaluation, Evaluation)
+        _require(is_for_classes != record.schema.is_regression, "the evaluation does not fit the target")
+        if isinstance(evaluation, Evaluation):
+            _require(len(evaluation.classes) == classes, "the evaluation does not fit the classes")
+            pairs = np.array([cell[:2] for cell in evaluation.confusion])
+            _within("study.evaluation.confusion", pairs, 0, classes)
+        for leaf in evaluation.test_table.leaves if evaluation.test_table else ():
+            _require(
+                0 <= leaf.node < len(record) and len(leaf.counts) == classes, "a tested leaf does not fit"
+            )
     for profile in study.profiles:
         _check_histogram(profile.histogram, 1)
     for node, split in study.splits.items():
@@ -188,7 +211,7 @@ def check_study(study: Study, record: Record) -> None:
         if curve := split.curve:
             _require(len(curve.thresholds) == len(curve.gains) > 0, "a gain curve has the wrong length")
             _require(not np.isnan(record.nodes.threshold[node]), "a gain curve belongs to no threshold")
-            _check_histogram(curve.histogram, classes)
+            _check_histogram(curve.histogram, _classes(record))
     for finding in study.findings:
         _within("a finding's nodes", np.array(finding.nodes), 0, len(record))
         _check_wording(finding_words, finding, "a finding")

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gaintree.errors import GaintreeError
-from gaintree.model.arrays import Floats, Ints
+from gaintree.model.arrays import Flags, Floats, Ints
 from gaintree.model.parsing.missing_text import (
     ALWAYS_MISSING,
     MISSING_SIGNS,
@@ -135,6 +135,14 @@ class Inference:
         if ordered is None or ordered.meaning != "number":
             return None
         return ordered.values.take(ordered.cells.index)
+
+    def missing_numbers(self, name: str) -> Flags:
+        """For each row, whether a column of numbers is missing. Words such as "none" mean that here."""
+        ordered = self.ordered[name]
+        if isinstance(ordered, ParsedColumn):
+            return ordered.cells.spread(ordered.missing)
+        values = self.rough_numbers(name)
+        return np.zeros(self.table.height, bool) if values is None else np.isnan(values)
 
     def attribute(self, name: str) -> tuple[Column, NDArray[Any]]:
         ordered = self.ordered[name]

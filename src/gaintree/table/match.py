@@ -18,6 +18,7 @@ from gaintree.model.schema import Column, Schema
 from gaintree.options.declarations import ReadOptions
 from gaintree.table.cells import DAY, Cells, Numbers, Texts, code_type
 from gaintree.table.raw_table import RawTable
+from gaintree.table.target import check_size
 from gaintree.table.usable_rows import usable_rows
 from gaintree.table.values import markers
 from gaintree.table.values.categories import examples
@@ -45,13 +46,19 @@ def match_table(
         required.append(target.name)
     _require([name for name in required if name not in found], table, set(found.values()))
 
-    labels = _all_missing(target, table.height)
-    if source := found.get(target.name):
+    labels: Ints = np.full(table.height, MISSING, np.int8)
+    targets, source = None, found.get(target.name)
+    if source and schema.is_regression and need_target:
+        targets = _ordered_values(_with_options(target, options), table.columns([source])[source], table)
+        check_size(target.name, targets)
+        labels[~np.isnan(targets)] = 0
+    elif source and not schema.is_regression:
         labels, _ = _category_codes(_with_options(target, options), table.columns([source])[source].texts())
     weights = None
     if need_target:
         table, rows, weights = usable_rows(table, labels != MISSING, found.get(schema.weight or ""), options)
-        labels = labels if rows is None else labels[rows]
+        if rows is not None:
+            labels, targets = labels[rows], None if targets is None else targets[rows]
 
     loaded = table.columns(found[name] for name in schema.names if name in found)
     columns: list[NDArray[Any]] = []
@@ -73,6 +80,7 @@ def match_table(
         schema=schema,
         columns=tuple(columns),
         labels=labels,
+        targets=targets,
         weights=weights,
         provenance=structs.replace(table.provenance, rows=table.height, notices=tuple(notices)),
         cells=table.frame,

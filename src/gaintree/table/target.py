@@ -1,4 +1,4 @@
-"""Chooses the target column, refuses one that cannot be meant, and reads its classes."""
+"""Chooses the target column, refuses one that cannot be meant, and reads its classes or numbers."""
 
 import re
 from collections.abc import Sequence
@@ -22,6 +22,8 @@ from gaintree.table.values.spelling import list_items
 
 _TARGET_NAME = re.compile(r"(class|target|label)( (class|label|variable))?|类别(标记|标签)?|類別|标签|標籤")
 _MOST_LIKELY_CLASSES = 10
+LARGEST_TARGET = 1e100
+"""Sums of its squares must not overflow."""
 
 
 def choose_target(table: RawTable, roles: Roles, options: ReadOptions) -> str:
@@ -107,25 +109,37 @@ def _likely_targets(inference: Inference, refused: str) -> list[str]:
     return likely
 
 
-def refuse_measurement(inference: Inference, name: str, rows: float) -> None:
-    """Many whole numbers pass only if they run from 0 or 1 with few gaps, as class codes do."""
+def is_measurement(inference: Inference, name: str, rows: float) -> bool:
+    """Many whole numbers are classes only if they run from 0 or 1 with few gaps, as class codes do."""
     roles = inference.roles
     if name in roles.numeric:
-        raise GaintreeError(f"The target {name!r} is always read as classes. Take it out of --numeric.")
+        return True
     if name in roles.categorical or name in roles.labels or (values := inference.rough_numbers(name)) is None:
-        return
+        return False
     known: Floats = np.unique(values[~np.isnan(values)])
     distinct = len(known)
     if (known % 1 > 0).any():
-        measured = distinct > 20 or (distinct >= 5 and 2 * distinct > rows)
-    else:
-        coded = distinct > 0 and known[0] in (0, 1) and distinct >= 0.8 * known[-1]
-        measured = (distinct > 20 and not coded) or (distinct >= 10 and distinct >= 0.8 * rows)
-    if measured:
+        return distinct > 20 or (distinct >= 5 and 2 * distinct > rows)
+    coded = distinct > 0 and known[0] in (0, 1) and distinct >= 0.8 * known[-1]
+    return bool(distinct > 20 and not coded) or (distinct >= 10 and distinct >= 0.8 * rows)
+
+
+def read_numbers(inference: Inference, name: str) -> tuple[Column, Floats]:
+    column, values = inference.attribute(name)
+    if column.kind != "number":
+        raise GaintreeError(f"The target {name!r} must hold plain numbers to be --numeric. Convert it first.")
+    if inference.options.class_order:
         raise GaintreeError(
-            f"The target {name!r} is a numeric measurement, with {distinct:,} different numbers, "
-            "and gaintree predicts classes. Choose another with --target, group the numbers into classes, "
-            f"or give --categorical {name!r} if they are class codes."
+            f"--class-order is for classes. If {name!r} holds classes, name it in --categorical."
+        )
+    check_size(name, values)
+    return column, values
+
+
+def check_size(name: str, targets: Floats) -> None:
+    if np.nanmax(np.abs(targets), initial=0) > LARGEST_TARGET:
+        raise GaintreeError(
+            f"The target {name!r} has a value beyond {LARGEST_TARGET:g}. Divide it by a constant."
         )
 
 
@@ -148,6 +162,11 @@ def target_notices(target: Column, rows: float, options: ReadOptions) -> list[No
     else:
         return []
     return [Notice(code, {"column": target.name})]
+
+
+def regression_notices(target: Column, roles: Roles) -> list[Notice]:
+    guessed = target.ordered and target.name not in roles.numeric
+    return [Notice("regression", {"column": target.name})] if guessed else []
 
 
 def _order_classes(

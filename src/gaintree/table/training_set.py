@@ -30,6 +30,8 @@ def training_set(table: RawTable, options: ReadOptions) -> Dataset:
 
     whole = inference = Inference(table, table.columns([*names, target]), roles, options)
     has_class = targets.has_value(whole, target)
+    if targets.is_measurement(whole, target, int(has_class.sum())):
+        has_class = has_class & ~whole.missing_numbers(target)
     if guessed := targets.is_guess(whole, target):
         targets.refuse_mostly_empty(whole, target, has_class)
     if not has_class.all():
@@ -46,20 +48,23 @@ def training_set(table: RawTable, options: ReadOptions) -> Dataset:
     finder = IdentifierFinder(inference, row_count, len(filled), whole.table.height - table.height)
     if guessed:
         targets.refuse_identifier(inference, target, finder)
-    targets.refuse_measurement(inference, target, row_count)
-    classes, labels = targets.read_classes(inference, target)
+    if targets.is_measurement(inference, target, row_count):
+        column, target_values = targets.read_numbers(inference, target)
+        labels: Ints = np.zeros(table.height, np.int8)
+    else:
+        (column, labels), target_values = targets.read_classes(inference, target), None
 
-    identifiers = _identifiers(finder, filled, len(classes.categories))
+    identifiers = _identifiers(finder, filled, len(column.categories))
     attributes = [inference.attribute(name) for name in filled if name not in identifiers]
     if not attributes:
         raise _no_attributes(target, identifiers)
     set_aside = _set_aside(table.names, roles.ignored, empty, identifiers)
 
-    notices = targets.target_notices(classes, row_count, options)
+    notices = targets.target_notices(column, row_count, options) + targets.regression_notices(column, roles)
     notices += [Notice(each.reason, {"column": each.column}, each.reason != "ignored") for each in set_aside]
     schema = Schema(
         attributes=tuple(column for column, _ in attributes),
-        target=classes,
+        target=column,
         weight=roles.weight,
         positions=tuple(table.names),
         headings=table.headings,
@@ -69,6 +74,7 @@ def training_set(table: RawTable, options: ReadOptions) -> Dataset:
         schema=with_weights(schema, weights, kind),
         columns=tuple(values for _, values in attributes),
         labels=labels,
+        targets=target_values,
         weights=weights,
         provenance=_provenance(inference, table, notices),
         set_aside=set_aside,

@@ -19,7 +19,8 @@ def usable_rows(
     """The table of usable rows, which rows those are (None for all), and their weights."""
     if not has_class.any():
         raise GaintreeError(
-            "No row of the table has a class. Fill in the target, or choose it with --target."
+            "No row of the table has a class or a number to predict. "
+            "Fill in the target, or choose it with --target."
         )
     rows = None
     if classless := table.height - int(np.count_nonzero(has_class)):

@@ -25,10 +25,11 @@ def findings(evidence: Evidence) -> tuple[Finding, ...]:
     ):
         taken = {finding.nodes[0] for finding in found}
         found += [finding for finding in check if finding.nodes[0] not in taken][:1]
-    found += about_table.no_skill(evidence)
-    found += about_table.imbalance(evidence)
+    found += about_table.no_skill(evidence.record, evidence.evaluation)
+    has_classes = not evidence.record.schema.is_regression
+    found += about_table.imbalance(evidence) if has_classes else []
     found += about_table.missing(evidence)
-    found += about_table.contradiction(evidence)
+    found += about_table.contradiction(evidence) if has_classes else []
     if not root_decides:
         found += about_table.few_rows(evidence)
     return tuple(found)

@@ -7,10 +7,11 @@ import numpy as np
 
 from gaintree.analysis.findings.evidence import ENOUGH_ROWS, Evidence
 from gaintree.learn.training import TrainingData
-from gaintree.model.nodes import Node
-from gaintree.model.record import Stop
-from gaintree.model.study import Finding
+from gaintree.model.record import Record, Stop
+from gaintree.model.study import AnyEvaluation, Finding, RegressionEvaluation
 
+NO_SKILL_KINDS = ("no_skill", "no_better_than_mean")
+USEFUL_AUC = 0.6
 FEW_ROWS = 5
 CONTRADICTION = 0.01
 IMBALANCE = 0.2
@@ -18,12 +19,20 @@ MUCH_MISSING = 0.15
 NAMED_NODES = 5
 
 
-def no_skill(evidence: Evidence) -> Iterator[Finding]:
-    found = evidence.evaluation
+def no_skill(record: Record, found: AnyEvaluation | None) -> Iterator[Finding]:
     if not found or (found.unweighted_rows or found.rows) < ENOUGH_ROWS:
         return
-    if found.accuracy.value <= found.baseline < 1:
-        label = Node(evidence.record, 0).prediction
+    if isinstance(found, RegressionEvaluation):
+        if found.rmse >= found.baseline_rmse > 0:
+            yield Finding(kind="no_better_than_mean", nodes=(0,), fields={"r2": found.r2 or 0.0})
+        return
+    if found.cost is not None and found.baseline_cost is not None:
+        beats_a_constant = found.cost < found.baseline_cost
+    else:
+        beats_a_constant = found.accuracy.value > found.baseline or found.baseline == 1
+    # With a rare class, a tree may find the likely rows well and still seldom predict it.
+    if not beats_a_constant and (found.auc or 0) < USEFUL_AUC:
+        label = record.schema.classes[record.commonest_class]
         yield Finding(kind="no_skill", nodes=(0,), fields={"label": label, "share": found.baseline})
 
 
@@ -64,7 +73,7 @@ def contradiction(evidence: Evidence) -> Iterator[Finding]:
     expected = 2 * (evidence.noise_left_by_root or 0) * repeats
     if share < CONTRADICTION or rows <= expected + 3 * sqrt(expected):
         return
-    errors = (record.statistics.errors(record.nodes.counts) / record.rows[0]).round(12)
+    errors = (evidence.training.statistics.errors(record.nodes.counts) / record.rows[0]).round(12)
     errors *= record.nodes.attribute < 0
     unsplittable = errors * (record.nodes.stop == Stop.NO_CANDIDATE)
     errors = unsplittable if unsplittable.any() else errors

@@ -12,7 +12,7 @@ from gaintree.model.arrays import Floats, Ints
 from gaintree.model.candidates import Candidate
 from gaintree.model.nodes import Node
 from gaintree.model.record import Record
-from gaintree.model.study import Evaluation, Stability
+from gaintree.model.study import AnyEvaluation, Stability
 
 ENOUGH_ROWS = 20
 HIGH_SHARE = 0.2
@@ -28,7 +28,7 @@ class Evidence:
     record: Record
     training: TrainingData
     membership: Membership
-    evaluation: Evaluation | None
+    evaluation: AnyEvaluation | None
     stability: dict[int, Stability]
     chance: dict[int, Floats]
     """By node, each attribute's average gain on shuffled classes."""
@@ -58,9 +58,9 @@ class Evidence:
     def noise_left_by_root(self) -> float | None:
         """The error rate after the root's split, if it is low and no other column then beats chance."""
         root = Node(self.record, 0)
-        errors = self.record.statistics.errors(self.record.nodes.counts)
+        errors = self.training.statistics.errors(self.record.nodes.counts)
         left = float(errors[root.child_ids].sum())
-        if 0 not in self.stability or not self.has_enough_rows(root.rows):
+        if self.record.schema.is_regression or 0 not in self.stability or not self.has_enough_rows(root.rows):
             return None
         if left > min(errors[0] * 0.6, MOST_PLAIN_NOISE * root.rows):
             return None

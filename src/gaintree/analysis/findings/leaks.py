@@ -1,6 +1,7 @@
 """Finds a column that gives the class away by itself, as one that was filled in afterwards would."""
 
 from collections.abc import Iterator
+from itertools import islice
 from math import sqrt
 from typing import NamedTuple
 
@@ -21,7 +22,7 @@ from gaintree.model.candidates import Candidate
 from gaintree.model.nodes import Node
 from gaintree.model.study import Finding
 
-ENTROPY_REMOVED = 0.98
+IMPURITY_REMOVED = 0.98
 ERRORS_LEFT, ERRORS_LEFT_IF_FAR_AHEAD = 0.04, 0.08
 ROWS_A_VALUE = 4
 """With fewer rows to each value, any column would seem to decide the class."""
@@ -40,9 +41,17 @@ class Predictiveness(NamedTuple):
 
 def find_leak(evidence: Evidence) -> Iterator[Finding]:
     root = Node(evidence.record, 0)
-    if evidence.training.row_counts.sum() < ENOUGH_ROWS or not root.entropy:
+    if evidence.training.row_counts.sum() < ENOUGH_ROWS or not root.impurity:
         return
     by_gain = sorted(root.candidates, key=lambda each: -each.gain)
+    if (targets := evidence.training.dataset.targets) is not None:
+        shares = (
+            (each.name, _variance_removed(evidence.training, targets, each.attribute)) for each in by_gain
+        )
+        leaks = ((name, share) for name, share in shares if share >= IMPURITY_REMOVED)
+        for name, share in islice(leaks, 1):
+            yield Finding(kind="leak", nodes=(0,), fields={"attribute": name, "share": share})
+        return
     # A lone strong column is just a good one. One that is far ahead of other useful columns is more suspect.
     first_is_far_ahead = any(
         evidence.clearly_gains(second, root) and second.gain < by_gain[0].gain * 2 / 3
@@ -52,7 +61,7 @@ def find_leak(evidence: Evidence) -> Iterator[Finding]:
         far_ahead = first_is_far_ahead and candidate is by_gain[0]
         for found in _predictiveness(evidence.training, candidate):
             if (
-                found.entropy_removed_here >= ENTROPY_REMOVED
+                found.entropy_removed_here >= IMPURITY_REMOVED
                 or found.errors_allowing_for_luck <= ERRORS_LEFT
                 or (far_ahead and found.errors <= ERRORS_LEFT_IF_FAR_AHEAD)
             ):
@@ -62,6 +71,19 @@ def find_leak(evidence: Evidence) -> Iterator[Finding]:
                     fields={"attribute": candidate.name, "share": found.entropy_removed},
                 )
                 return
+
+
+def _variance_removed(training: TrainingData, targets: Floats, attribute: int) -> float:
+    """By knowing the column's value. A number with too many values is read in groups of neighbours."""
+    groups, values = training.ranks[attribute].astype(np.int64), len(training.values[attribute]) + 1
+    most = int(training.row_counts.sum()) // ROWS_A_VALUE
+    if values > most:
+        if not training.codes.ordered[attribute]:
+            return 0.0
+        groups = groups * most // values
+    weights, offsets = training.row_counts, targets - np.average(targets, weights=training.row_counts)
+    rows, sums = np.bincount(groups, weights), np.bincount(groups, weights * offsets)
+    return float((sums[rows > 0] ** 2 / rows[rows > 0]).sum() / (weights @ offsets**2))
 
 
 def _predictiveness(training: TrainingData, candidate: Candidate) -> Iterator[Predictiveness]:

@@ -69,13 +69,15 @@ def from_sklearn(
     if len(record) != len(order) or not np.allclose(record.class_counts, expected):
         raise GaintreeError(f"These rows do not give the model's node counts. {NOT_ITS_ROWS}")
 
-    def refit(weights: Floats, rows: Ints) -> Ints:
+    def refit(weights: Floats, rows: Ints) -> Floats:
         """scikit-learn must grow each fold's tree, because the model's splits were chosen on all rows."""
         cells, kept = np.column_stack(dataset.columns), weights > 0
         classes = model.classes_[dataset.labels]
         fresh = DecisionTreeClassifier(**model.get_params() | {"random_state": 0, "class_weight": None})
         fresh.fit(cells[kept], classes[kept], weights[kept])
-        return np.searchsorted(model.classes_, fresh.predict(cells[rows]))  # type: ignore[no-any-return]
+        probabilities = np.zeros((len(rows), len(model.classes_)))
+        probabilities[:, model.classes_.searchsorted(fresh.classes_)] = fresh.predict_proba(cells[rows])
+        return probabilities
 
     test = read_second_table(options.get("test"), "test", dataset.schema, ReadOptions(), lang)
     context = FitContext(learner, studying, test, refit)

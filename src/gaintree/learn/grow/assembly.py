@@ -10,11 +10,11 @@ from gaintree.learn.grow.score_log import ScoreLog, new_log
 from gaintree.learn.loops import engine
 from gaintree.learn.loops.structs import ScoreArrays, Splits
 from gaintree.learn.training import LARGE, TrainingData
-from gaintree.model import measures
 from gaintree.model.arrays import Floats, Ints
 from gaintree.model.ragged import starts
 from gaintree.model.record import Cells, Nodes, Record, Routes, Scores, Standing
 from gaintree.model.settings import Settings
+from gaintree.model.statistics import statistics_of
 
 
 class NewNodes(NamedTuple):
@@ -59,6 +59,7 @@ def assemble(
     stop[ids] = _joined([level.stop for level in levels])
     attribute = per_node([level.splits.attribute for level in levels], -1)
     scores, cells = _scores(training, log or new_log(len(training.ranks)))
+    statistics = statistics_of(training.dataset.schema, settings.class_costs)
     pieces = np.array_split(counts, 1 + counts.size // 200_000)
     nodes = Nodes(
         parent=parent,
@@ -66,10 +67,10 @@ def assemble(
         branch=branch,
         share=share,
         counts=counts,
-        entropy=np.concatenate(engine.each(measures.entropy, pieces, large=True))
+        entropy=np.concatenate(engine.each(statistics.entropy, pieces, large=True))
         if log
         else np.zeros(len(parent)),
-        prediction=np.concatenate(engine.each(training.statistics.prediction, pieces, large=True)),
+        prediction=np.concatenate(engine.each(statistics.prediction, pieces, large=True)),
         attribute=attribute,
         threshold=_winning_thresholds(
             training, attribute, per_node([level.neighbours for level in levels], 0)

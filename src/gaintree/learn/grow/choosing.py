@@ -41,9 +41,10 @@ class Chooser:
             stop[training.statistics.rows(sums) < least * SLACK] = Stop.MIN_ROWS
         if settings.max_depth is not None and depth >= settings.max_depth:
             stop[:] = Stop.MAX_DEPTH
-        stop[training.statistics.errors(sums) < NEARLY_PURE * training.lightest_row * SLACK] = (
-            Stop.NEARLY_PURE
-        )
+        stop[
+            training.statistics.weight_that_differs(sums, training.lightest_row)
+            < NEARLY_PURE * training.lightest_row * SLACK
+        ] = Stop.NEARLY_PURE
         stop[training.statistics.is_pure(sums)] = Stop.PURE
         return stop
 

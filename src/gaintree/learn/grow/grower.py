@@ -1,6 +1,6 @@
 """The one grower. It works a level at a time, so node ids come out breadth-first and nothing recurses."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -23,6 +23,9 @@ MOST_FRAGMENTS = 100_000_000
 ROWS_A_SPLIT = 4
 """A guess at how many rows a table has for each split of its tree, for reserving memory."""
 
+StopEarly = Callable[[Floats, Floats, Ints], Flags]
+"""Which new nodes pruning is sure to remove, given their sums, their parents' sums and child counts."""
+
 
 def grow(
     training: TrainingData,
@@ -31,11 +34,12 @@ def grow(
     dictated_split: DictatedSplit | None = None,
     *,
     audit: bool = True,
+    stop_early: StopEarly | None = None,
 ) -> Record:
     """Grow on the rows whose weight is not 0. Without `audit`, as for a fold, the scores are not kept."""
     expected = len(weights) // (1 if training.has_missing else ROWS_A_SPLIT) + 64
     log = new_log(len(training.ranks), expected) if audit else None
-    grower = Grower(training, settings, weights, dictated_split)
+    grower = Grower(training, settings, weights, dictated_split, stop_early)
     levels = list(grower.levels(log))
     return assemble(training, settings, grower.created, grower.counts.filled()[0], levels, log)
 
@@ -49,15 +53,16 @@ class Grower:
         settings: Settings,
         weights: Floats,
         dictated_split: DictatedSplit | None,
+        stop_early: StopEarly | None,
     ) -> None:
-        self.training, self.settings = training, settings
+        self.training, self.settings, self.stop_early = training, settings, stop_early
         self.scorer = Scorer(training, settings)
         self.frontier = training.root(weights)
         self.created: list[NewNodes] = []
-        room = min(2 * len(weights), MOST_RESERVED // training.classes)
-        self.counts = GrowingArrays(("f8",), room, training.classes)
+        room = min(2 * len(weights), MOST_RESERVED // training.statistics.width)
+        self.counts = GrowingArrays(("f8",), room, training.statistics.width)
         (counts,) = self.counts.extend(1)
-        counts[0] = training.statistics.of_rows(self.frontier.label, self.frontier.weight)
+        counts[:] = training.statistics_of_nodes(self.frontier)
         self.chooser = Chooser(training, settings, float(training.statistics.rows(counts[0])))
         self._add_nodes(
             np.array([-1]), np.array([0]), np.ones(1), counts, {0: dictated_split} if dictated_split else {}
@@ -81,6 +86,11 @@ class Grower:
     ) -> Flags:
         """Record a new level. Returns which of its nodes stay open."""
         stop = self.chooser.stop_before_scoring(counts, len(self.created))
+        if self.stop_early and self.created:
+            _, family, sizes = np.unique(parent, return_inverse=True, return_counts=True)
+            stop[self.stop_early(counts, self.counts.filled()[0][parent], sizes[family]) & (stop == 0)] = (
+                Stop.PRUNED
+            )
         for node, dictated_split in dictated_splits.items():
             if dictated_split.attribute is not None and dictated_split.attribute >= 0:
                 stop[node] = Stop.NONE
@@ -107,9 +117,8 @@ class Grower:
         for node, dictated_split in dictated.items():
             if dictated_split.attribute == -1:
                 winner[node], stop[node] = -1, stop[node] or Stop.DICTATED
-            elif (
-                dictated_split.attribute is not None
-                and scored.scores.standing[node, dictated_split.attribute] < Standing.SINGLE_VALUE
+            elif dictated_split.attribute is not None and self._can_split(
+                scored, node, dictated_split.attribute
             ):
                 winner[node], stop[node] = dictated_split.attribute, Stop.NONE
                 followed[int(self.open[node])] = dictated_split
@@ -122,6 +131,16 @@ class Grower:
         return LevelSplits(
             self.open, stop, self._splits(winner, scored), self.counts.count, neighbours, followed
         )
+
+    def _can_split(self, scored: Scored, node: int, attribute: int) -> bool:
+        """In a fold, a forced attribute may have one value, or a forced threshold every row on one side."""
+        scores = scored.scores
+        if scores.standing[node, attribute] >= Standing.SINGLE_VALUE:
+            return False
+        first = scores.cell_start[node, attribute]
+        keys = scored.cells.key[first : first + scores.cell_count[node, attribute]]
+        # Where missing values take one branch, they alone may fill it.
+        return bool(keys[0] != keys[-1]) or not self.settings.share_missing
 
     def _dictated_cuts(self, dictated: dict[int, DictatedSplit]) -> tuple[Ints, Ints]:
         attribute, rank = np.full((2, len(self.open)), -1)
@@ -190,18 +209,24 @@ class Grower:
             for child in range(splits.first_child[node], splits.first_child[node] + splits.child_count[node])
             if (key := (splits.attribute[node], branch[child])) in dictated_split.children
         }
+
+        def entries_of(wanted: Flags) -> Frontier:
+            below = self._empty_frontier(size[wanted])
+            cursor = np.full(children, -1)
+            cursor[wanted] = below.start[:-1]
+            engine.each(
+                lambda part: engine.run(fill_children, frontier, part, splits, way, share, cursor, below),
+                parts,
+                large=large,
+            )
+            return below
+
+        if self.training.dataset.schema.is_regression:  # `count_children` gave only the children's weights.
+            counts[:] = self.training.statistics_of_nodes(entries_of(np.ones(children, bool)))
         is_open = self._add_nodes(
             self.open.repeat(splits.child_count), branch, share, counts, dictated_splits
         )
-
-        below = self.frontier = self._empty_frontier(size[is_open])
-        cursor = np.full(children, -1)
-        cursor[is_open] = below.start[:-1]
-        engine.each(
-            lambda part: engine.run(fill_children, frontier, part, splits, way, share, cursor, below),
-            parts,
-            large=large,
-        )
+        self.frontier = entries_of(is_open)
 
     def _empty_frontier(self, sizes: Ints) -> Frontier:
         start = starts(sizes)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gaintree.learn.grow.numeric_target import as_two_classes
 from gaintree.learn.grow.score_log import CELL_TYPES, ScoreLog, new_log
 from gaintree.learn.loops import engine
 from gaintree.learn.loops.counting import pack_keys
@@ -13,7 +14,7 @@ from gaintree.learn.loops.impurity import IMPURITIES
 from gaintree.learn.loops.level import count_and_score
 from gaintree.learn.loops.structs import Block, CellList, Frontier, ScoreArrays, Scratch, SplitRules
 from gaintree.learn.training import LARGE, TrainingData
-from gaintree.model.arrays import Ints
+from gaintree.model.arrays import Floats, Ints
 from gaintree.model.criteria import CRITERIA
 from gaintree.model.ragged import starts
 from gaintree.model.settings import Settings
@@ -24,6 +25,7 @@ ENTRIES_A_NODE = 50
 """A node costs about as much to score as this many entries."""
 C45_SHARE_OF_A_CLASS, C45_MOST_ROWS = 0.1, 25.0
 """C4.5 wants a tenth of an average class on each side of a threshold, but never more than 25 rows."""
+NO_CLASS_VALUES = np.empty((0, 2))
 NO_KEYS = np.empty((0, 0), np.int64)
 
 
@@ -59,9 +61,31 @@ class Scorer:
         return (len(frontier.row) + ENTRIES_A_NODE * len(frontier.start)) * len(self._most_cells) > LARGE
 
     def score(
-        self, frontier: Frontier, dictated_cuts: tuple[Ints, Ints] | None = None, log: ScoreLog | None = None
+        self,
+        frontier: Frontier,
+        dictated_cuts: tuple[Ints, Ints] | None = None,
+        log: ScoreLog | None = None,
+        target_rows: Ints | None = None,
     ) -> Scored:
-        """`dictated_cuts` holds, per node, an attribute (or −1) and the rank to cut it after."""
+        """`dictated_cuts` holds, per node, an attribute (or −1) and the rank to cut it after.
+
+        `target_rows` says whose numeric target each entry has, if not its own row's.
+        """
+        if (targets := self.training.dataset.targets) is None:
+            return self._score_classes(frontier, NO_CLASS_VALUES, dictated_cuts, log)
+        two = as_two_classes(frontier, targets[frontier.row if target_rows is None else target_rows])
+        scored = self._score_classes(two.frontier, two.class_values, dictated_cuts, log)
+        scored.scores.gain[:] *= two.variance[:, None]
+        scored.scores.gini[:] = 0
+        return scored
+
+    def _score_classes(
+        self,
+        frontier: Frontier,
+        class_values: Floats,
+        dictated_cuts: tuple[Ints, Ints] | None,
+        log: ScoreLog | None,
+    ) -> Scored:
         training, settings = self.training, self.settings
         nodes = len(frontier.start) - 1
         log = log or new_log(len(self._most_cells))
@@ -74,6 +98,7 @@ class Scorer:
             C45_SHARE_OF_A_CLASS / training.classes if settings.c45_rules else 0.0,
             C45_MOST_ROWS * training.row_weight,
             training.terms,
+            class_values,
             *(dictated_cuts or (free, free)),
         )
         tasks = [(batch, block) for batch in batches(frontier) for block in training.blocks]
@@ -131,7 +156,7 @@ class Scorer:
             scratch = self._space.scratch = Scratch(
                 empty_cells(entries + 1),
                 *(np.empty(count, np.uint16) for count in (entries, classes)),
-                *(np.empty(count) for count in (tally * classes, classes, classes, classes, 2 * classes)),
+                *(np.empty(count) for count in (tally * classes, classes, classes, classes, 2 * classes, 2)),
                 *(np.zeros(categories, dtype) for dtype in ("i8", "i8", "f8", "i8")),
             )
         return scratch

@@ -1,6 +1,6 @@
 """The search for the best threshold."""
 
-from gaintree.learn.loops.impurity import SLACK, term, total_impurity
+from gaintree.learn.loops.impurity import SLACK, SQUARED_ERROR, term, total_impurity
 from gaintree.learn.loops.structs import Scratch, SplitRules
 from gaintree.model.settings import TIE
 
@@ -14,11 +14,12 @@ def best_cut(
     """
     key, labels, weight = scratch.cells
     total, left, class_term = scratch.total, scratch.left, scratch.term
-    impurity, terms = rules.impurity, rules.terms
+    impurity = rules.impurity
+    terms = scratch.class_values if impurity == SQUARED_ERROR else rules.terms
     summed = right_summed = 0.0
     for label in range(classes):
         left[label] = class_term[label] = 0.0
-        class_term[classes + label] = term(total[label], impurity, terms)
+        class_term[classes + label] = term(total[label], label, impurity, terms)
         right_summed += class_term[classes + label]
 
     least *= SLACK
@@ -32,8 +33,8 @@ def best_cut(
         rows += weight[cell]
         count = left[label] + weight[cell]
         left[label] = count
-        new_left = term(count, impurity, terms)
-        new_right = term(max(total[label] - count, 0.0), impurity, terms)
+        new_left = term(count, label, impurity, terms)
+        new_right = term(max(total[label] - count, 0.0), label, impurity, terms)
         summed += new_left - class_term[label]
         right_summed += new_right - class_term[classes + label]
         class_term[label] = new_left

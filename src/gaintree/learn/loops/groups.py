@@ -1,6 +1,6 @@
 """The search for the best way to divide categories into two groups."""
 
-from gaintree.learn.loops.impurity import SLACK, term, total_impurity
+from gaintree.learn.loops.impurity import SLACK, SQUARED_ERROR, term, total_impurity
 from gaintree.learn.loops.structs import Array, Scratch, SplitRules
 from gaintree.model.settings import TIE
 
@@ -80,7 +80,8 @@ def try_cuts_of_orders(
 
 def move(scratch: Scratch, value: int, sign: float, classes: int, least: float, rules: SplitRules) -> float:
     """Add a category to the left group, or take it out. Returns rows × impurity of the two groups."""
-    impurity, terms = rules.impurity, rules.terms
+    impurity = rules.impurity
+    terms = scratch.class_values if impurity == SQUARED_ERROR else rules.terms
     for cell in range(scratch.first_cell[value], scratch.first_cell[value + 1]):
         scratch.left[scratch.cells.label[cell]] += sign * scratch.cells.weight[cell]
     rows = rest = summed = right_summed = 0.0
@@ -89,8 +90,8 @@ def move(scratch: Scratch, value: int, sign: float, classes: int, least: float, 
         right = max(scratch.total[label] - left, 0.0)
         rows += left
         rest += right
-        summed += term(left, impurity, terms)
-        right_summed += term(right, impurity, terms)
+        summed += term(left, label, impurity, terms)
+        right_summed += term(right, label, impurity, terms)
     if min(rows, rest) < least * SLACK:
         return NOT_ALLOWED
     return total_impurity(rows, summed, impurity, terms) + total_impurity(rest, right_summed, impurity, terms)

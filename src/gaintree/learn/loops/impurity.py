@@ -3,17 +3,21 @@
 from gaintree.learn.loops.structs import Array
 from gaintree.model.measures import xlog2x
 
-ENTROPY, GINI = range(2)
-IMPURITIES = {"entropy": ENTROPY, "gini": GINI}
+ENTROPY, GINI, SQUARED_ERROR = range(3)
+IMPURITIES = {"entropy": ENTROPY, "gini": GINI, "variance": SQUARED_ERROR}
 
 SLACK = 1 - 1e-9
 """Fractions of rows that should add up to a limit may fall short of it by a rounding error."""
 
 
-def term(count: float, impurity: int, terms: Array) -> float:
-    """What one class adds to the sum. `terms` holds xlog2x of whole numbers, because logarithms are slow."""
-    if impurity == GINI:
-        return count * count
+def term(count: float, label: int, impurity: int, terms: Array) -> float:
+    """What one class adds to the sum.
+
+    For entropy, `terms` holds xlog2x of whole numbers, because logarithms are slow. For squared error it
+    holds the target's value for each of the two classes, so that the terms add up to the sum of the target.
+    """
+    if impurity != ENTROPY:
+        return count * count if impurity == GINI else count * float(terms[label])
     if count < len(terms):
         whole = int(count)
         if whole == count:
@@ -23,6 +27,9 @@ def term(count: float, impurity: int, terms: Array) -> float:
 
 def total_impurity(rows: float, summed_terms: float, impurity: int, terms: Array) -> float:
     """Rows × impurity, from the sum of `term` over the classes."""
-    if impurity == GINI:
-        return rows - summed_terms / rows if rows > 0 else 0.0
-    return term(rows, ENTROPY, terms) - summed_terms
+    if impurity == ENTROPY:
+        return term(rows, 0, ENTROPY, terms) - summed_terms
+    if rows <= 0:
+        return 0.0
+    # Squared error leaves out the sum of squares, which is the same before and after any split.
+    return rows - summed_terms / rows if impurity == GINI else -summed_terms * summed_terms / rows

@@ -1,6 +1,7 @@
 """Counts and then scores a block of attributes at a run of open nodes."""
 
 from gaintree.learn.loops.counting import cells_from_keys, cells_from_tally, number_classes, tally
+from gaintree.learn.loops.impurity import SQUARED_ERROR
 from gaintree.learn.loops.scoring import score_candidate
 from gaintree.learn.loops.structs import (
     Array,
@@ -32,6 +33,9 @@ def count_and_score(
     for node in range(nodes[0], nodes[1]):
         first, last = frontier.start[node], frontier.start[node + 1]
         classes = number_classes(frontier, first, last, scratch)
+        if rules.impurity == SQUARED_ERROR:
+            for label in range(classes):
+                scratch.class_values[label] = rules.class_values[node, label]
         weights = frontier.weight[first:last]
         if not block.is_sorted:
             tally(frontier, first, last, codes, block, classes, scratch)

@@ -2,7 +2,7 @@
 
 from gaintree.learn.loops.cuts import best_cut
 from gaintree.learn.loops.groups import best_groups
-from gaintree.learn.loops.impurity import ENTROPY, GINI, SLACK, term, total_impurity
+from gaintree.learn.loops.impurity import ENTROPY, GINI, SLACK, SQUARED_ERROR, term, total_impurity
 from gaintree.learn.loops.structs import CellList, Codes, ScoreArrays, Scratch, SplitRules
 from gaintree.model.record import Standing
 
@@ -152,37 +152,42 @@ def score_branches(
     at: int,
 ) -> None:
     """Compute the gain and the other measures, from cells whose keys are the branches."""
-    key, _, weight = scratch.cells
+    key, labels, weight = scratch.cells
     terms = rules.terms
-    known = entropy_terms = gini_terms = 0.0
+    # Gain is the decrease in entropy or, for regression, in squared error.
+    basis, basis_terms = ENTROPY, terms
+    if rules.impurity == SQUARED_ERROR:
+        basis, basis_terms = SQUARED_ERROR, scratch.class_values
+    known = summed = gini_terms = 0.0
     for label in range(classes):
         count = scratch.total[label]
         known += count
-        entropy_terms += term(count, ENTROPY, terms)
+        summed += term(count, label, basis, basis_terms)
         gini_terms += count * count
-    entropy_before = total_impurity(known, entropy_terms, ENTROPY, terms)
+    before = total_impurity(known, summed, basis, basis_terms)
     gini_before = total_impurity(known, gini_terms, GINI, terms)
 
-    entropy_after = gini_after = rows = entropy_terms = gini_terms = 0.0
-    branch_terms = term(missing, ENTROPY, terms)
+    after = gini_after = rows = summed = gini_terms = 0.0
+    branch_terms = term(missing, 0, ENTROPY, terms)
     large_branches = 0
     for cell in range(cells):
         count = weight[cell]
         rows += count
-        entropy_terms += term(count, ENTROPY, terms)
+        summed += term(count, labels[cell], basis, basis_terms)
         gini_terms += count * count
         if cell + 1 == cells or key[cell + 1] != key[cell]:
-            entropy_after += total_impurity(rows, entropy_terms, ENTROPY, terms)
+            after += total_impurity(rows, summed, basis, basis_terms)
             gini_after += total_impurity(rows, gini_terms, GINI, terms)
-            branch_terms += term(rows, ENTROPY, terms)
+            branch_terms += term(rows, 0, ENTROPY, terms)
             large_branches += rows >= rules.min_rows * SLACK
-            rows = entropy_terms = gini_terms = 0.0
+            rows = summed = gini_terms = 0.0
 
     # Dividing by all the rows, and not only the known ones, multiplies a gain by the known share.
     rows = known + missing
-    decreases = entropy_before - entropy_after, gini_before - gini_after
-    scores.gain[node, at] = without_noise(decreases[ENTROPY] / rows)
-    scores.score[node, at] = without_noise(decreases[rules.impurity] / rows)
+    scores.gain[node, at] = gain = without_noise((before - after) / rows)
+    scores.score[node, at] = (
+        without_noise((gini_before - gini_after) / rows) if rules.impurity == GINI else gain
+    )
     scores.split_info[node, at] = without_noise(total_impurity(rows, branch_terms, ENTROPY, terms) / rows)
     scores.gini[node, at] = without_noise(gini_after / known)
     scores.known[node, at] = known / rows

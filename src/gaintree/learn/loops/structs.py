@@ -43,6 +43,7 @@ class SplitRules(NamedTuple):
     min_share: float  # of the known rows, on each side of a threshold
     min_share_cap: float  # the most rows that `min_share` may ask for
     terms: Array  # xlog2x of whole numbers
+    class_values: Array  # for regression, [node, class]; see `grow.numeric_target`
     dictated_attribute: Array  # per node: the attribute whose threshold is dictated, or −1
     dictated_rank: Array
 
@@ -83,6 +84,7 @@ class Scratch(NamedTuple):
     total: Array  # the same, over the rows whose value is known
     left: Array  # the same, on the left of the cut that is being tried
     term: Array
+    class_values: Array  # those of this node
     first_cell: Array  # this and the rest are per category at this node
     order: Array
     ratio: Array

@@ -1,4 +1,4 @@
-"""Cost-complexity pruning: a leaf's price is set by cross-validation and the one-standard-error rule."""
+"""Cost-complexity pruning: each leaf has a price, which is set by cross-validation."""
 
 import heapq
 from collections.abc import Iterable
@@ -36,26 +36,35 @@ def critical_prices(record: Record) -> Floats:
             heapq.heappush(links[parent[node]], link)
     for level in levels(nodes)[1:]:
         price[level] = np.minimum(price[level], price[nodes.parent[level]])
-    result: Floats = price / record.rows[0]
+    result: Floats = price / _total_cost(record)
     return result
 
 
 def prune_cost_complexity(record: Record, folds: Iterable[FoldTree], cases: float) -> Record:
     """`cases` is the number of independent rows, for the standard error."""
     nodes = record.nodes
-    rows = float(record.rows[0])
+    rows = _total_cost(record)
     prices = critical_prices(record)[nodes.attribute >= 0]
     steps = np.unique(np.append(prices[np.isfinite(prices)], 0.0))
     # Each subtree of the sequence is best over a range of prices; folds are tried at its geometric middle.
     trials = np.append(np.sqrt(steps[:-1] * steps[1:]), 1.0)
     errors = sum((_held_out_errors(fold, trials) for fold in folds), np.zeros(len(trials))) / rows
     lowest = min(max(errors.min(), 0.0), 1.0)
-    within = errors <= lowest + np.sqrt(lowest * (1 - lowest) / cases) + ROUNDING
+    # Squared errors have so large a standard error that allowing for it would prune far too much.
+    allowance = 0 if record.schema.is_regression else np.sqrt(lowest * (1 - lowest) / cases)
+    within = errors <= max(lowest, errors.min()) + allowance + ROUNDING
     alpha = float(np.append(trials[:-1], steps[-1])[np.flatnonzero(within)[-1]] * rows)
     decisions = bottom_up(
         nodes, record.statistics.errors(nodes.counts) + alpha, np.zeros(len(record)), ROUNDING * rows
     )
     return cut_back(record, decisions, alpha=alpha)
+
+
+def _total_cost(record: Record) -> float:
+    """What errors are measured against: the cost of getting every row wrong, or the root's squared error."""
+    if record.schema.is_regression:
+        return float(record.statistics.errors(record.nodes.counts[0])) or 1.0
+    return float(record.statistics.at_cost(record.nodes.counts[0]).sum())
 
 
 def _held_out_errors(fold: FoldTree, trials: Floats) -> Floats:

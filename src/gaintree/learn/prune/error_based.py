@@ -15,10 +15,13 @@ C45_MARGIN = 0.1
 
 
 def prune_error_based(record: Record) -> Record:
-    nodes, row_weight = record.nodes, record.schema.row_weight
+    nodes = record.nodes
+    # Costs act as class weights that leave the table with as many rows as it has.
+    rows = record.statistics.at_cost(nodes.counts).sum(axis=1)
+    row_weight = record.schema.row_weight * rows[0] / record.rows[0]
     errors = record.statistics.errors(nodes.counts) / row_weight
     no_better = subtree_sums(nodes, errors * (nodes.attribute < 0)) >= errors - 1e-3
-    estimates = pessimistic_errors(record.rows / row_weight, errors)
+    estimates = pessimistic_errors(rows / row_weight, errors)
     decisions = bottom_up(nodes, estimates, np.zeros(len(errors)), C45_MARGIN + 1e-9, no_better)
     return cut_back(record, decisions, no_better=no_better & decisions.pruned)
 

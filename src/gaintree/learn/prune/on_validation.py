@@ -9,10 +9,12 @@ from gaintree.model.arrays import Floats
 from gaintree.model.record import Record
 
 
-def prune_on_validation(record: Record, as_leaf: Floats, own: Floats, rows: float, held_out: bool) -> Record:
+def prune_on_validation(
+    record: Record, as_leaf: Floats, own: Floats, rows: float, held_out: bool, sha256: str | None
+) -> Record:
     """`as_leaf` and `own` come from `Router.errors`. Either method acts only on a strict improvement."""
-    nodes, slack = record.nodes, ROUNDING * rows
-    notes: dict[str, Any] = {"validation_rows": rows, "held_out": held_out}
+    nodes, slack = record.nodes, ROUNDING * (float(as_leaf[0]) if record.schema.is_regression else rows)
+    notes: dict[str, Any] = {"validation_rows": rows, "held_out": held_out, "validation_sha256": sha256}
     if record.settings.prune == "reduced-error":
         return cut_back(record, bottom_up(nodes, as_leaf, own, -slack), **notes)
     # A split is judged with its children as leaves, so the levels below it make no difference.

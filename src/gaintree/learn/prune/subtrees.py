@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gaintree.model.arrays import Flags, Floats
+from gaintree.model.arrays import Flags, Floats, Ints
 from gaintree.model.ragged import ranges, starts
 from gaintree.model.record import Cells, Ledger, Nodes, Record, Routes, Scores, Stop
 from gaintree.model.traversal import levels, subtree_sums
@@ -54,16 +54,12 @@ def bottom_up(
 def cut_back(record: Record, decisions: Decisions, no_better: Flags | None = None, **notes: Any) -> Record:
     """The record without the pruned subtrees, and with a ledger. `notes` are more fields of the ledger."""
     nodes = record.nodes
-    # A node is replaced by the highest pruned node above it.
-    replaced_by = np.arange(len(record))
-    for level in levels(nodes)[1:]:
-        above = replaced_by[nodes.parent[level]]
-        replaced_by[level] = np.where(decisions.pruned[above], above, replaced_by[level])
+    replaced_by = replacements(nodes, decisions.pruned)
     stays = replaced_by == np.arange(len(record))
     new_id = stays.cumsum() - 1
 
     method = record.settings.prune
-    considered = np.flatnonzero((nodes.attribute >= 0) & (stays | (method != "pre")))
+    considered = np.flatnonzero((nodes.attribute >= 0) & (stays | (method not in ("pre", "bits"))))
     ledger = Ledger(
         method=method,
         node=new_id[replaced_by[considered]],
@@ -78,10 +74,26 @@ def cut_back(record: Record, decisions: Decisions, no_better: Flags | None = Non
         no_better=np.zeros(len(considered), bool) if no_better is None else no_better[considered],
         **notes,
     )
+    return replace(without_subtrees(record, decisions.pruned, Stop.PRUNED), ledger=ledger)
 
+
+def replacements(nodes: Nodes, pruned: Flags) -> Ints:
+    """For each node, the highest pruned node above it, or else the node itself."""
+    replaced_by = np.arange(len(pruned))
+    for level in levels(nodes)[1:]:
+        above = replaced_by[nodes.parent[level]]
+        replaced_by[level] = np.where(pruned[above], above, replaced_by[level])
+    return replaced_by
+
+
+def without_subtrees(record: Record, pruned: Flags, stop: Stop) -> Record:
+    """Make leaves of the splits that are marked, and number the nodes that are left afresh."""
+    nodes = record.nodes
+    stays = replacements(nodes, pruned) == np.arange(len(record))
+    new_id = stays.cumsum() - 1
     kept = Nodes(**{field.name: getattr(nodes, field.name)[stays] for field in fields(Nodes)})
-    cut = decisions.pruned[stays]
-    kept.attribute[cut], kept.threshold[cut], kept.stop[cut] = -1, np.nan, Stop.PRUNED
+    cut = pruned[stays]
+    kept.attribute[cut], kept.threshold[cut], kept.stop[cut] = -1, np.nan, stop
     kept.first_child[cut] = kept.child_count[cut] = 0
     kept.first_child[:], kept.parent[1:] = new_id[kept.first_child], new_id[kept.parent[1:]]
 
@@ -95,4 +107,4 @@ def cut_back(record: Record, decisions: Decisions, no_better: Flags | None = Non
     items = ranges(scores.cell_start.ravel(), scores.cell_count.ravel())
     scores.cell_start[:] = starts(scores.cell_count.ravel())[:-1].reshape(scores.cell_start.shape)
     cells = Cells(**{field.name: getattr(record.cells, field.name)[items] for field in fields(Cells)})
-    return replace(record, nodes=kept, routes=routes, scores=scores, cells=cells, ledger=ledger)
+    return replace(record, nodes=kept, routes=routes, scores=scores, cells=cells)

@@ -1,0 +1,40 @@
+"""The default tree is pruned in bits, except that ID3's tree of a small or a clean table is left whole."""
+
+from dataclasses import replace
+
+from msgspec import structs
+
+from gaintree.learn.grow.grower import grow
+from gaintree.learn.learner import Learner
+from gaintree.learn.prune.bits import early_stop, prune_bits
+from gaintree.model.record import Record
+
+FEWEST_ROWS_TO_PRUNE = 100
+REGRESSION_MIN_ROWS = 10
+
+
+def decide_pruning(learner: Learner) -> tuple[Learner, Record]:
+    """Decide once, on the whole table. Returns the learner that the folds then follow, and the tree."""
+    training, weights = learner.training, learner.training.weights
+    rows = round(weights.sum() / training.row_weight)
+    if training.dataset.schema.is_regression:
+        # The mean of a few rows is mostly noise, and one far-off value would pay for a leaf of its own.
+        least = float(min(REGRESSION_MIN_ROWS, rows // 20))
+        learner = replace(
+            learner, settings=structs.replace(learner.settings, prune="bits", min_rows=least, default="noisy")
+        )
+        return learner, learner.grow_and_prune(weights, audit=True)
+    if rows < FEWEST_ROWS_TO_PRUNE:
+        small = structs.replace(learner.settings, prune="none", default="small")
+        return replace(learner, settings=small), grow(training, small, weights)
+
+    noisy = structs.replace(learner.settings, prune="bits", default="noisy")
+    # Missing values can make the whole tree vast. A tree that stops early has no more leaves than the whole
+    # one, so it usually settles the question.
+    for stop_early in [early_stop(training.dataset.schema), None] if training.has_missing else [None]:
+        grown = grow(training, noisy, weights, stop_early=stop_early)
+        pruned = prune_bits(grown)
+        if 3 * pruned.leaf_count <= grown.leaf_count or pruned.split_count == 0 < grown.split_count:
+            return replace(learner, settings=noisy), pruned
+    clean = structs.replace(noisy, prune="none", default="clean")
+    return replace(learner, settings=clean), replace(grown, settings=clean)
