@@ -10,7 +10,7 @@ import numpy as np
 from gaintree.model import measures
 from gaintree.model.arrays import Flags, Floats, Ints
 from gaintree.model.criteria import CRITERIA, Criterion
-from gaintree.model.provenance import Provenance, SetAside
+from gaintree.model.provenance import Notice, Provenance, SetAside
 from gaintree.model.schema import Schema
 from gaintree.model.settings import Settings
 from gaintree.model.statistics import MEAN, VARIANCE, Statistics, statistics_of
@@ -165,6 +165,8 @@ class Record:
     provenance: Provenance
     origin: str | None = None
     """The name of the library that an imported tree came from."""
+    import_notes: tuple[Notice, ...] = ()
+    """What was imported, why a rival may outscore the winner, and what could not be known."""
     unweighted_counts: Floats | None = None
     """[node, class]: the real rows, where `rows` are sums of relative weights. Regression has one column."""
 
