@@ -4,6 +4,9 @@ import os
 
 import pytest
 
+# Without this, scikit-learn skips one of its checks of an estimator. It must be set before SciPy is imported.
+os.environ.setdefault("SCIPY_ARRAY_API", "1")
+
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():

@@ -12,8 +12,6 @@ from gaintree.model.schema import Schema
 from gaintree.options.declarations import WeightType
 
 SMALL_COUNT = 10
-ROWS_TO_TELL = 10
-"""In a shorter table, the counts may be the same within each class by accident."""
 
 
 def weight_type(weights: Floats, labels: Ints, attributes: Iterable[NDArray[Any]]) -> WeightType:
@@ -25,7 +23,8 @@ def weight_type(weights: Floats, labels: Ints, attributes: Iterable[NDArray[Any]
     by_class = np.zeros(labels.max() + 1)
     by_class[labels] = weights
     one_for_each_class = (by_class[labels] == weights).all() and weights.min() < weights.max()
-    if (weights % 1).any() or (one_for_each_class and len(weights) >= ROWS_TO_TELL):
+    # That says nothing where most classes have only one row.
+    if (weights % 1).any() or (one_for_each_class and len(weights) >= 2 * len(np.unique(labels))):
         return "relative"
     return "counts" if weights.min() < SMALL_COUNT or _looks_grouped(labels, attributes) else "relative"
 
