@@ -31,7 +31,7 @@ def verdict(source, node=0, **options):
         ({}, "Outlook has the highest gain, 0.247. Next is Humidity, with 0.152."),
         (
             {"criterion": "gini"},
-            "Outlook has the highest fall in Gini, 0.116. Next is Humidity, with 0.092.",
+            "Outlook has the lowest Gini index, 0.343. Next is Humidity, with 0.367.",
         ),
         (
             {"force": "0=Wind"},
@@ -86,7 +86,7 @@ def test_c45_names_the_rule_that_barred_a_higher_score():
     ]
     assert beaten
     for node in splits:
-        assert ("scores higher, but is ruled out" in str(verdicts.verdict(node, EN))) == (node in beaten)
+        assert ("scores better, but is ruled out" in str(verdicts.verdict(node, EN))) == (node in beaten)
 
 
 @pytest.mark.parametrize("words", [EN, ZH], ids=["en", "zh"])
@@ -144,7 +144,7 @@ def test_an_explanation_gives_each_row_s_own_number(tmp_path):
 
 
 def test_an_explanation_is_capped():
-    tree = gaintree.fit(table("vote"))
+    tree = gaintree.fit(table("vote"), algorithm="id3")
     lines = explained(tree, dict.fromkeys(tree.record.schema.names)).splitlines()
     assert len(lines) == 7 and lines[-1].endswith("64 other paths")
 
@@ -160,6 +160,7 @@ def test_every_finding_has_words(kind, words):
         "values": 30,
         "count": 2,
         "rows": 5.0,
+        "r2": -0.05,
     }
     heading, body = finding_words(Finding(kind=kind, nodes=(3,), fields=fields), words)
     assert heading and any(each in str(body) for each in ("25%", "#3", "5"))
@@ -235,3 +236,25 @@ def test_part_of_a_row_is_a_weight_in_chinese():
         "权重为 0.2 的样本",
         "0.2 rows",
     )
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "part"),
+    [
+        ("play-tennis", {}, "fewer than 100 rows"),
+        ("credit-g", {}, "--algorithm id3 gives the whole tree."),
+        ("credit-g", {"max_leaves": 4}, "cut back to 4 leaves, as --max-leaves asks."),
+        ("penguins", {"target": "body_mass_g"}, "--prune none gives the whole tree."),
+    ],
+)
+def test_the_default_tree_says_what_was_done(name, options, part):
+    assert part in str(verdicts.default_tree_sentence(gaintree.fit(table(name), **options).record, EN))
+
+
+def test_a_tree_shaped_by_options_needs_no_such_sentence():
+    assert verdicts.default_tree_sentence(gaintree.fit(table("lenses"), algorithm="id3").record, EN) is None
+
+
+def test_a_forced_threshold_is_not_taken_for_the_attribute_s_best():
+    assert "threshold included" in verdict(table("credit-g"), force="0=duration<=24")
+    assert "would otherwise have been chosen" in verdict(table("credit-g"), force="0=duration")

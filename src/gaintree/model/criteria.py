@@ -40,6 +40,8 @@ class Criterion(NamedTuple):
     """Further steps that a textbook prints, for a table that has room."""
     other_measures: tuple[str, ...] = ()
     """What other criteria would compare. An audit shows them beside the score."""
+    stated_as: str | None = None
+    """The step that textbooks compare, if it is not the score itself."""
 
     def steps_with(self, penalty: bool) -> tuple[str, ...]:
         return self.penalised_steps if penalty and self.penalised_steps else self.steps
@@ -66,7 +68,10 @@ CRITERIA: dict[CriterionName, Criterion] = {
         lambda decrease, *_: decrease,
         ("gini_index", "gini_fall"),
         other_measures=("gain", "gain_ratio"),
+        stated_as="gini_index",
     ),
     # The loops give the decrease as a share of the node's variance, so ties mean the same in any unit.
-    "variance": Criterion(VARIANCE, lambda share, *_: share, ("variance_fall", "variance_share")),
+    "variance": Criterion(
+        VARIANCE, lambda share, *_: share, ("variance_fall", "variance_share"), stated_as="variance_fall"
+    ),
 }

@@ -1,10 +1,11 @@
 """The branch table: where a split sends its rows, or where a losing candidate would have sent them."""
 
 from collections.abc import Sequence
+from math import sqrt
 
 import numpy as np
 
-from gaintree.model.candidates import Candidate
+from gaintree.model.candidates import Branch, Candidate
 from gaintree.model.nodes import Node, condition_of
 from gaintree.views.size_columns import size_cells, size_columns
 from gaintree.views.table_view import (
@@ -18,11 +19,14 @@ from gaintree.views.table_view import (
 )
 from gaintree.wording.amounts import amount_text
 from gaintree.wording.condition_text import branch_text
-from gaintree.wording.formatting import fixed, weight
+from gaintree.wording.formatting import fixed, significant, weight
 from gaintree.wording.phrases import Phrase, concat, name, node_ref
+from gaintree.wording.prediction_text import prediction_text
+from gaintree.wording.scores import impurity_text
 from gaintree.wording.words import Words
 
 KINDS: dict[str, ColumnKind] = {"branch": "text", "bar": "graphic", "classes": "label", "then": "text"}
+CLASS_PARTS = ("bar", "classes", "each_class")
 SHORT_NAME = 20
 
 
@@ -31,8 +35,11 @@ def branch_table(node: Node, words: Words, parts: Sequence[str], limit: int | No
 
     `parts` are the columns, in order: "branch", "node", "size", "impurity", "then" (what happens next), and
     the classes as a "bar", as one list ("classes") or with a column for each ("each_class").
+    A regression tree has no classes, so it has a column of means in place of the first of those parts.
     """
     record, ids = node.record, np.array(node.child_ids)
+    if record.schema.is_regression:
+        parts = list(dict.fromkeys("mean" if part in CLASS_PARTS else part for part in parts))
     by_size = ids[np.argsort(-record.rows[ids], kind="stable")]
     shown, hidden = np.split(by_size, [shown_count(len(ids), limit)])
     present, weighted = np.flatnonzero(node.counts), record.schema.weighted
@@ -54,7 +61,9 @@ def branch_table(node: Node, words: Words, parts: Sequence[str], limit: int | No
             case "size":
                 return size_cells(child)
             case "impurity":
-                return [fixed(child.impurity)]
+                return [impurity_text(child)]
+            case "mean":
+                return [prediction_text(child)]
             case "then":
                 return [_outcome(child, words)]
             case "each_class":
@@ -73,29 +82,27 @@ def branch_table(node: Node, words: Words, parts: Sequence[str], limit: int | No
 
 def _outcome(child: Node, words: Words) -> str | Phrase:
     if child.is_leaf:
-        return concat(name(f"→ {child.prediction}"), words.text(f"tables.stop.{child.stop.name.lower()}"))
+        return concat(
+            name(f"→ {prediction_text(child)}"), words.text(f"tables.stop.{child.stop.name.lower()}")
+        )
     key = "splits_on" if len(child.column.name) <= SHORT_NAME else "splits"
     return words.text(f"tables.{key}", attribute=child.column.name)
 
 
 def candidate_branch_table(candidate: Candidate, words: Words) -> TableView:
     """The branches that a candidate would have, over the rows whose value is known."""
-    weighted = candidate.record.schema.weighted
+    schema, node = candidate.record.schema, Node(candidate.record, candidate.node)
+
+    def figures(branch: Branch) -> list[ViewCell]:
+        if not schema.is_regression:
+            return [ClassMix(branch.counts), fixed(branch.entropy), fixed(branch.gini)]
+        return ["–" if branch.mean is None else significant(branch.mean, sqrt(node.variance))]
+
+    keys = ["known_rows", "mean"] if schema.is_regression else ["known_rows", "classes", "entropy", "gini"]
     columns = [ViewColumn("branch", candidate.name, "text")]
     columns += [
-        ViewColumn(key, words.text(f"columns.{key}", weighted=weighted), KINDS.get(key, "number"))
-        for key in ("known_rows", "classes", "entropy", "gini")
+        ViewColumn(key, words.text(f"columns.{key}", weighted=schema.weighted), KINDS.get(key, "number"))
+        for key in keys
     ]
-    rows = [
-        ViewRow(
-            [
-                branch_text(it.condition),
-                weight(it.rows),
-                ClassMix(it.counts),
-                fixed(it.entropy),
-                fixed(it.gini),
-            ]
-        )
-        for it in candidate.branches
-    ]
+    rows = [ViewRow([branch_text(it.condition), weight(it.rows), *figures(it)]) for it in candidate.branches]
     return TableView("branches", columns, rows)

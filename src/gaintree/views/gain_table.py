@@ -1,6 +1,6 @@
 """The gain table: a node's candidates, best first, with the figures that lead to each one's score."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from gaintree.model.candidates import Candidate
 from gaintree.model.nodes import Node
@@ -17,23 +17,13 @@ from gaintree.views.table_view import (
     ViewRow,
     shown_count,
 )
-from gaintree.wording.formatting import fixed, percent, weight
+from gaintree.wording.formatting import percent, weight
 from gaintree.wording.naming import candidate_name
 from gaintree.wording.phrases import Phrase
-from gaintree.wording.verdicts import disqualification, score_places
+from gaintree.wording.scores import MEASURES, compared_by, measure_text, score_places
+from gaintree.wording.verdicts import disqualification
 from gaintree.wording.words import Words
 
-MEASURES: dict[str, Callable[[Candidate], float]] = {
-    "entropy_after": lambda each: each.entropy_after,
-    "gain": lambda each: each.gain,
-    "penalty": lambda each: each.penalty,
-    "net_gain": lambda each: each.score,
-    "split_info": lambda each: each.split_info,
-    "gain_ratio": lambda each: each.gain_ratio,
-    "gini_index": lambda each: each.gini,
-    "gini_fall": lambda each: each.score,
-}
-"""Every measure that a criterion can name."""
 KINDS: dict[str, ColumnKind] = {"mark": "label", "candidate": "text", "bar": "graphic"}
 FOOTNOTE_MARKS = "*†‡§¶"
 
@@ -51,7 +41,8 @@ def gain_table(
     """`parts` are the columns, in order. A part with nothing to show is left out.
 
     - "mark": signs for the winner and for those that tie with it;
-    - "candidate", "score", and "bar", which draws the score;
+    - "candidate", and "score", which is the measure that the verdict names;
+    - "bar", which draws the score. Where the verdict names another measure, the score comes with its bar;
     - "steps", "textbook_steps" and "other_measures": the measures that the criterion names so;
     - "known": the share of rows that have a value;
     - "wins": how often the candidate came first in the resamples of `stability`.
@@ -82,12 +73,15 @@ def gain_table(
                 return ScoreBar(each.score / best if each.score > TIE else 0.0)
             case "wins" if wins is not None:
                 return percent(wins.get(each.name, 0.0), 0)
-        return fixed(MEASURES[key](each), places)
+        return measure_text(node, key, MEASURES[key](each), places)
 
     notes: list[str | Phrase] = []
+    measure = compared_by(node)
+    if node.record.criterion.stated_as == "gini_index" and len(ranked) > 1:
+        notes.append(words.text("tables.lowest_wins" if measure == "gini_index" else "tables.fall_wins"))
     unnamed = len(ranked) - len(shown) - len(named)
     if named:
-        items = [f"{each.name}{marks[each.name]}\xa0{fixed(each.score, places)}" for each in named]
+        items = [f"{each.name}{marks[each.name]}\xa0{cell(measure, each)}" for each in named]
         if unnamed:
             items.append(words.text("tables.more", count=weight(unnamed)))
         notes.append(words.phrase("tables.other_candidates", candidates=words.listing(items, "comma")))
@@ -103,9 +97,12 @@ def _column_keys(node: Node, shown: list[Candidate], parts: Sequence[str], has_w
     criterion = node.record.criterion
     all_known = all(each.known == 1 for each in shown)
     *steps, score = criterion.steps_with(penalty=any(each.penalty for each in shown))
+    stated = compared_by(node)
+    is_restated = stated in steps
     expanded: dict[str, Sequence[str]] = {
-        "steps": steps,
-        "score": [score],
+        "steps": [] if is_restated else steps,
+        "score": [stated if is_restated else score],
+        "bar": [score, "bar"] if is_restated else ["bar"],
         # A textbook's steps add up to the score only if nothing else has changed it.
         "textbook_steps": criterion.textbook_steps if all_known and not steps else [],
         "other_measures": criterion.other_measures,

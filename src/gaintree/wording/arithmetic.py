@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
-from math import log2
-from typing import Literal, get_args
+from math import log2, sqrt
+from typing import Literal
 
 from gaintree.model.candidates import Branch, Candidate
 from gaintree.model.measures import xlog2x
@@ -17,16 +17,21 @@ from gaintree.wording.calculation import (
     gathered,
     printed,
     product,
+    quotient,
     rows_term,
+    squared,
     total,
 )
 from gaintree.wording.condition_text import branch_text
+from gaintree.wording.formatting import magnitude
 from gaintree.wording.words import Words
 
 __all__ = ["Line", "split_off_shared", "working"]
 
 Impurity = Literal["entropy", "gini"]
 
+OF_THE_NODE = ("entropy", "gini", "mean", "variance")
+"""The kinds of line that are the same for every candidate."""
 MOST_BRANCHES = 12
 MOST_TERMS = 30
 """The most distinct terms that one sum prints."""
@@ -48,8 +53,10 @@ def working(
         "gain": derivation.gain,
         "gain_ratio": derivation.gain_ratio,
         "gini_index": lambda: derivation.gini(with_fall="gini_fall" in steps),
+        "variance_fall": derivation.variance_fall,
     }
-    for step in dict.fromkeys([*steps, *writers] if every_measure else steps):
+    others = ["gain", "gain_ratio", "gini_index"] if every_measure and candidate.record.schema.classes else []
+    for step in dict.fromkeys([*steps, *others]):
         if step in writers:
             writers[step]()
     derivation.missing_weights()
@@ -59,13 +66,15 @@ def working(
 def split_off_shared(workings: list[list[Line]]) -> tuple[list[Line], list[list[Line]]]:
     """Every candidate starts from the node's impurity, so it is printed once, to the most digits needed.
 
-    Returns that line, and the workings without it.
+    Returns such lines, and the workings without them.
     """
-    shared = [line for lines in workings for line in lines if line.kind in get_args(Impurity)]
-    if len(shared) < 2:
-        return [], workings
-    fullest = max(shared, key=lambda line: len(line.result))
-    return [fullest], [[line for line in lines if line.kind != fullest.kind] for lines in workings]
+    by_kind = {
+        kind: [line for lines in workings for line in lines if line.kind == kind] for kind in OF_THE_NODE
+    }
+    shared = {
+        kind: max(same, key=lambda line: len(line.result)) for kind, same in by_kind.items() if len(same) > 1
+    }
+    return list(shared.values()), [[line for line in lines if line.kind not in shared] for lines in workings]
 
 
 class _Derivation:
@@ -87,7 +96,7 @@ class _Derivation:
         pure = [branch for branch in filled if (branch.counts > 0).sum() == 1]
         self.pure = dict.fromkeys(pure if len(pure) > 1 and not every_branch else [])
         branches = [branch for branch in filled if branch not in self.pure]
-        classes = min(int((candidate.before.counts > 0).sum()), MOST_TERMS)
+        classes = min(max(int((candidate.before.counts > 0).sum()), 1), MOST_TERMS)
         limit = len(branches) if every_branch else min(MOST_BRANCHES, TERMS_IN_ALL_BRANCHES // classes)
         by_interest = sorted(branches, key=lambda branch: (branch.entropy == 0, -branch.rows))
         shown = set(by_interest[: limit - 1] if len(branches) > limit else by_interest)
@@ -95,8 +104,9 @@ class _Derivation:
         self.shown = [branch for branch in filled if branch in named]
         self.hidden = [branch for branch in branches if branch not in shown]
 
-    def add(self, kind: str, value: float, **fields: object) -> Quantity:
-        self.quantities.append(Quantity(kind, self.words.text(f"arithmetic.{kind}", **fields), value))
+    def add(self, kind: str, value: float, power: int = 0, /, **fields: object) -> Quantity:
+        label = self.words.text(f"arithmetic.{kind}", **fields)
+        self.quantities.append(Quantity(kind, label, value, power=power))
         return self.quantities[-1]
 
     def known_share(self) -> None:
@@ -139,13 +149,8 @@ class _Derivation:
             sizes.append(self.rows - self.known)
         kind = "split_info_missing" if self.has_missing else "split_info"
         info = self._impurity("entropy", kind, self.candidate.split_info, sizes)
-
-        def formula(places: int) -> Term:
-            above, below = gain.term(places), info.term(places)
-            return Term(f"{above.text} / {below.text}", above.value / below.value if below.value else 1e9)
-
         ratio = self.add("gain_ratio", self.candidate.gain_ratio)
-        ratio.formula, ratio.operands = formula, [gain, info]
+        ratio.formula, ratio.operands = lambda n: quotient(gain.term(n), info.term(n)), [gain, info]
 
     def gini(self, with_fall: bool) -> None:
         before = self._before("gini") if with_fall else None
@@ -156,6 +161,31 @@ class _Derivation:
             fall = self.add("gini_fall", self.candidate.score)
             fall.formula = lambda n: self._of_known(difference(before.term(n), index.term(n)), n)
             fall.operands = [before, index]
+
+    def variance_fall(self) -> None:
+        """How far the branches' means lie from the mean of them all: Σ share × (branch mean − mean)²."""
+        candidate, centre = self.candidate, self.candidate.before.mean or 0.0
+        variance = float(candidate.record.variances[candidate.node])
+        unit, unit_squared = magnitude(sqrt(variance)), magnitude(variance)
+        whole = self.add("variance", variance, unit_squared)
+        mean = self.add("known_mean" if self.has_missing else "mean", centre, unit)
+        means = [self.add("branch_mean", it.mean or 0.0, unit, branch=_branch_name(it)) for it in self.shown]
+        rest = []
+        if self.hidden:
+            summed = sum(it.rows * ((it.mean or 0.0) - centre) ** 2 for it in self.hidden) / self.known
+            rest = [self.add("other_terms", summed, unit_squared, count=len(self.hidden))]
+
+        def formula(n: int) -> Term:
+            terms = [
+                product(fraction(branch.rows, self.known, n), squared(difference(own.term(n), mean.term(n))))
+                for branch, own in zip(self.shown, means, strict=True)
+            ]
+            return self._of_known(total([*terms, *(each.term(n) for each in rest)]), n)
+
+        fall = self.add("variance_fall", candidate.gain, unit_squared)
+        fall.formula, fall.operands = formula, [mean, *means, *rest]
+        share = self.add("variance_share", candidate.score)
+        share.formula, share.operands = lambda n: quotient(fall.term(n), whole.term(n)), [fall, whole]
 
     def _of_known(self, term: Term, places: int) -> Term:
         return product(fraction(self.known, self.rows, places), bracketed(term)) if self.has_missing else term
@@ -228,7 +258,7 @@ def _entropy(shares: list[Term], others: list[Term]) -> Term:
 
 
 def _gini(shares: list[Term], others: list[Term]) -> Term:
-    squares = gathered(Term(f"({share.text})²", share.value**2) for share in shares)
+    squares = gathered(map(squared, shares))
     return difference(Term("1", 1), total([*squares, *others], " − "))
 
 

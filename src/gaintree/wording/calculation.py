@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from math import floor, log10
 from typing import NamedTuple
 
-from gaintree.wording.formatting import fixed
+from gaintree.wording.formatting import fixed, scaled
 
 PLACES = range(3, 16)
 NOISE = 1e-13
@@ -23,7 +24,7 @@ class Term(NamedTuple):
 class Line(NamedTuple):
     label: str
     expression: str
-    """Empty for the sum of terms that are too many to print."""
+    """Empty for a figure that is given, such as a mean or the sum of terms that are too many to print."""
     result: str
     kind: str
     """What is worked out, such as "entropy", "branch_entropy", "gain" or "gain_ratio"."""
@@ -37,13 +38,21 @@ class Quantity:
     formula: Callable[[int], Term] | None = None
     """Given a number of decimals, prints the formula with its operands rounded to that many."""
     operands: Sequence["Quantity"] = ()
+    power: int = 0
+    """For a figure in the target's unit: the power of ten from which its decimals are counted."""
 
     def term(self, places: int) -> Term:
         # A value that ends in an exact 5 is printed whole, since people round such a value either way.
-        if abs(abs(self.value) * 10**places % 1 - 0.5) < min(NOISE * 10**places, 1e-3):
-            places += 1
-        text = fixed(self.value, places)
+        text = scaled(self.value, places, self.power)
+        step = _last_place(text)
+        if abs(abs(self.value) / step % 1 - 0.5) < min(NOISE * 10.0**self.power / step, 1e-3):
+            text = scaled(self.value, max(places, self.power if step == 1 else 0) + 1, self.power)
         return Term(text, float(text))
+
+
+def _last_place(text: str) -> float:
+    """What one unit of the last printed digit is worth."""
+    return 10.0 ** int(Decimal(text).as_tuple().exponent)
 
 
 def printed(quantities: Sequence[Quantity]) -> list[Line]:
@@ -51,8 +60,8 @@ def printed(quantities: Sequence[Quantity]) -> list[Line]:
     needed: dict[Quantity, int] = {}
     lines = []
     for quantity in reversed(quantities):
-        result = quantity.term(needed.get(quantity) or _visible_places(quantity.value))
-        tolerance = 0.5 * 10.0 ** -len(result.text.partition(".")[2])
+        result = quantity.term(needed.get(quantity) or _visible_places(quantity.value / 10.0**quantity.power))
+        tolerance = 0.5 * _last_place(result.text)
         expression = ""
         if quantity.formula:
             for places in PLACES:
@@ -85,12 +94,22 @@ def product(first: Term, second: Term) -> Term:
     return Term(f"{first.text} × {second.text}", first.value * second.value)
 
 
+def quotient(above: Term, below: Term) -> Term:
+    return Term(f"{above.text} / {below.text}", above.value / below.value if below.value else 1e9)
+
+
 def difference(first: Term, second: Term) -> Term:
+    if second.text.startswith("-"):
+        second = bracketed(second)
     return Term(f"{first.text} − {second.text}", first.value - second.value)
 
 
 def bracketed(term: Term) -> Term:
     return Term(f"({term.text})", term.value)
+
+
+def squared(term: Term) -> Term:
+    return Term(f"({term.text})²", term.value**2)
 
 
 def total(terms: Sequence[Term], joiner: str = " + ") -> Term:

@@ -9,9 +9,11 @@ from gaintree.model.nodes import Node, condition_of
 from gaintree.model.record import Record
 from gaintree.options.declarations import Language
 from gaintree.runtime.control_characters import safe
+from gaintree.wording.amounts import node_size
 from gaintree.wording.condition_text import branch_text, condition_text
 from gaintree.wording.formatting import exact, percent, weight
-from gaintree.wording.words import Words
+from gaintree.wording.prediction_text import mean_text, prediction_text
+from gaintree.wording.words import Words, forms_of
 
 MOST_TRAILS = 5
 MOST_STEPS = 24
@@ -35,12 +37,17 @@ def explanation_text(record: Record, explanation: Explanation, words: Words, one
         paths.append(words.text("explanations.more_parts", count=len(rest), weight=share))
     if one_line:
         return safe(" | ".join(paths))
-    label = explanation.prediction
+    label, probability = explanation.prediction, ""
+    if isinstance(label, str):
+        probability = percent(explanation.probabilities[label])
+    else:
+        label = mean_text(Node(record, trails[0].end), label)
     head = words.text(
         "explanations.divided" if len(trails) > 1 else "explanations.whole",
         target=record.schema.target.name,
         label=label,
-        probability=percent(explanation.probabilities[label]),
+        probability=probability,
+        **forms_of(record),
         count=len(trails),
     )
     return "\n  ".join(map(safe, [head, *paths]))
@@ -91,6 +98,9 @@ def _end(node: Node, words: Words) -> str:
         form = "shared_rows" if key == "rows" and "." in agreeing + total else key
         return words.text(f"explanations.{form}", agreeing=agreeing, count=total)
 
+    if node.record.schema.is_regression:
+        figures = words.text("explanations.mean", rows=node_size(node, words))
+        return words.text("explanations.end", label=prediction_text(node), node=node.id, figures=figures)
     parts = [part_of("weight" if node.record.schema.weighted else "rows", node.counts)]
     if (real := node.unweighted_counts) is not None:
         parts.append(part_of("rows", real))

@@ -3,7 +3,7 @@
 from gaintree.model.schema import Schema
 from gaintree.model.study import Finding
 from gaintree.wording.amounts import rows_text
-from gaintree.wording.formatting import percent, weight
+from gaintree.wording.formatting import fixed, percent, weight
 from gaintree.wording.naming import quoted
 from gaintree.wording.phrases import Phrase, code, node_ref
 from gaintree.wording.words import Words
@@ -20,7 +20,11 @@ def finding_words(finding: Finding, words: Words, schema: Schema | None = None) 
     """A finding counts real rows, except in a weighted model of format 1, which `schema` shows."""
     weighted = bool(schema and schema.weighted)
     sums_weights = bool(schema and schema.weight_type == "unknown") and finding.kind != "few_rows"
-    fields: dict[str, object] = {"option": code(OPTIONS.get(finding.kind, "")), "weighted": weighted}
+    fields: dict[str, object] = {
+        "option": code(OPTIONS.get(finding.kind, "")),
+        "weighted": weighted,
+        "regression": bool(schema and schema.is_regression),
+    }
     for key, value in finding.fields.items():
         if isinstance(value, str):
             fields[key] = quoted(value, words)
@@ -28,6 +32,8 @@ def finding_words(finding: Finding, words: Words, schema: Schema | None = None) 
             fields[key] = words.text("common.a_weight", weight=weight(value))
         elif key == "rows":
             fields[key] = rows_text(value, words)
+        elif key == "r2":
+            fields[key] = fixed(value, 2)
         else:
             fields[key] = percent(value) if key == "share" else weight(value)
     fields["node"] = node_ref(finding.nodes[0] if finding.nodes else 0)

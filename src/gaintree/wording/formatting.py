@@ -1,15 +1,49 @@
 """How numbers are printed, in every output."""
 
 from datetime import datetime, timedelta
+from math import floor, log10
 
 from gaintree.model.schema import Kind
 
 EPOCH = datetime(1970, 1, 1)
+PLAIN_MAGNITUDES = range(-6, 12)
+"""Beyond these powers of ten, a number is written with an exponent."""
+FLOAT_DIGITS = 15
 
 
 def fixed(value: float, places: int = 3) -> str:
     """A score. Never "-0.000"."""
     return f"{value:z.{places}f}"
+
+
+def magnitude(value: float) -> int:
+    """The power of ten of the first digit: 3 for 4,200, and −5 for 0.000012."""
+    return floor(log10(abs(value))) if value else 0
+
+
+def scaled(value: float, places: int, power: int, grouped: bool = False) -> str:
+    """One of several numbers of about 10 ** `power`, with `places` digits after that one.
+
+    Whole digits are never rounded away. `grouped` puts commas between the thousands.
+    """
+    if value and power not in PLAIN_MAGNITUDES:
+        return f"{value / 10.0**power:z.{places}f}e{power}"
+    decimals = max(places - power, 0) if power in PLAIN_MAGNITUDES else 0
+    return f"{value:z{',' if grouped else ''}.{decimals}f}"
+
+
+def significant(value: float, spread: float = 0.0, digits: int = 3) -> str:
+    """A measurement in any unit: "4,202", "10.4" or "0.000012".
+
+    `spread`, such as a standard deviation, says how far apart the values are that it must be told from. It
+    then keeps `digits` digits of that too, as in "1,000,000,000.3".
+    """
+    if not value or abs(value) < spread * 1e-12:  # A mean of 0, with a rounding error.
+        return "0"
+    power = magnitude(value)
+    places = min(digits + max(power - magnitude(spread or value), 0), FLOAT_DIGITS) - 1
+    number, e, exponent = scaled(value, places, power, grouped=True).partition("e")
+    return (number.rstrip("0").rstrip(".") if "." in number else number) + e + exponent
 
 
 def weight(value: float, places: int = 2) -> str:

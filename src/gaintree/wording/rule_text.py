@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from gaintree.model.conditions import merge
 from gaintree.model.nodes import Node
 from gaintree.wording.condition_text import condition_text
+from gaintree.wording.prediction_text import prediction_text
 from gaintree.wording.words import Words
 
 
@@ -19,7 +20,7 @@ class Rule:
     support: float
     """The share of all training rows that the rule covers."""
     confidence: float
-    """The share of those that have its class. In a weighted tree, both are shares of weight."""
+    """The share of those that have its class, or 0 in regression. With weights, both are shares of weight."""
     unweighted_confidence: float | None
     """In a weighted tree, the share of the real rows that have its class."""
 
@@ -30,13 +31,13 @@ def rule_for(node: Node, words: Words) -> Rule:
 
 def rule_from(node: Node, conditions: list[str], words: Words) -> Rule:
     """For a walk over the whole tree, which has the conditions at hand."""
-    real = node.unweighted_counts
+    real = None if node.record.schema.is_regression else node.unweighted_counts
     return Rule(
         node.id,
         conditions,
         words.text("rules.and").join(conditions) or words.text("rules.always"),
-        node.prediction,
+        prediction_text(node),
         node.rows / float(node.record.rows[0]),
-        float(node.counts[node.label]) / node.rows if node.rows else 0.0,
+        float(node.counts[node.label]) / node.rows if node.counts.any() else 0.0,
         float(real[node.label] / real.sum()) if real is not None and real.any() else None,
     )

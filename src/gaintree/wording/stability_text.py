@@ -53,7 +53,7 @@ def _resampling(node: Node, stability: Stability, words: Words) -> Phrase:
 
 
 def chance_sentence(node: Node, stability: Stability, words: Words) -> Phrase:
-    """How the winner's score compares with what the candidates score when the classes are shuffled."""
+    """How the winner's score compares with what the candidates score when the target is shuffled."""
     settings, winner = node.record.settings, node.winner
     if stability.criterion == settings.criterion:
         measure, score = measure_name(settings, words), winner.score
@@ -70,6 +70,7 @@ def chance_sentence(node: Node, stability: Stability, words: Words) -> Phrase:
     return words.phrase(
         f"stability.{key}",
         measure=measure,
+        target=words.text("stability.target", regression=node.record.schema.is_regression),
         score=fixed(score, _places(score)),
         count=stability.resamples,
         p=f"p ≤ {_rounded_up(lowest_p):g}" if never_reached else f"p = {fixed(p, 2 if p >= 0.095 else 3)}",

@@ -1,44 +1,62 @@
 """Why a split was chosen, why a leaf stopped, and why an attribute could not win."""
 
+import re
+
 from gaintree.model.candidates import Candidate
 from gaintree.model.criteria import CRITERIA
 from gaintree.model.nodes import Node
-from gaintree.model.record import Standing, Stop
+from gaintree.model.record import Record, Standing, Stop
 from gaintree.model.settings import TIE, Settings
 from gaintree.wording.amounts import min_rows_text
-from gaintree.wording.formatting import fixed
+from gaintree.wording.formatting import weight
 from gaintree.wording.naming import candidate_name, quoted, some_names
 from gaintree.wording.phrases import Phrase, code, concat, joined, node_ref
-from gaintree.wording.words import Words
+from gaintree.wording.prediction_text import prediction_text
+from gaintree.wording.scores import (
+    MEASURES,
+    compared_by,
+    measure_text,
+    printed_scores,
+    score_places,
+    verdict_places,
+)
+from gaintree.wording.words import Words, forms_of
 
-PLACES = range(3, 15)
+__all__ = [
+    "default_tree_sentence",
+    "disqualification",
+    "empty_branches",
+    "exclusions",
+    "measure_name",
+    "printed_scores",
+    "reachable_empty",
+    "score_places",
+    "stop_reason",
+    "verdict",
+]
 
 
 def measure_name(settings: Settings, words: Words) -> str:
-    """What the candidates were compared by."""
+    """The name of the candidates' `score`."""
     score = CRITERIA[settings.criterion].steps_with(penalty=settings.c45_rules)[-1]
     return words.text(f"verdicts.measure.{score}")
 
 
-def score_places(node: Node) -> int:
-    """The decimals that a table of scores needs to tell the best from the next, and from zero."""
-    scores = [each.score for each in node.ranked[:2]] + [0.0, 0.0]
-    return _places_apart(scores[0], scores[1])
-
-
-def _places_apart(first: float, second: float) -> int:
-    """The fewest decimals that tell two scores apart. If they tie, the fewest that tell them from zero."""
-    other = second if abs(first - second) > TIE else 0.0
-    showing = (n for n in PLACES if round(first - other, n) and fixed(first, n) != fixed(other, n))
-    return next(showing, PLACES[0])
-
-
-def printed_scores(node: Node) -> tuple[str, str, str]:
-    """The winner's score, the runner-up's, and the gap between those two as they are printed."""
-    scores = node.winner.score, node.runner_up.score if node.runner_up else 0.0
-    places = max(score_places(node), _places_apart(*scores))
-    first, second = (fixed(score, places) for score in scores)
-    return first, second, fixed(abs(float(first) - float(second)), places)
+def default_tree_sentence(record: Record, words: Words) -> Phrase | None:
+    """What was done because no option shaped the tree, and how to get the whole tree if it was pruned."""
+    settings, regression = record.settings, record.schema.is_regression
+    if settings.default is None:
+        return None
+    done = words.phrase(
+        f"verdicts.default.{settings.default}",
+        regression=regression,
+        option=code("--prune none" if regression else "--algorithm id3"),
+    )
+    if Stop.MAX_LEAVES not in record.nodes.stop:
+        return done
+    leaves = words.text("common.leaves", count=weight(record.leaf_count))
+    limited = words.phrase("verdicts.default.limited", leaves=leaves, option=code("--max-leaves"))
+    return words.sentences([done, limited])
 
 
 def verdict(node: Node, words: Words) -> Phrase:
@@ -46,11 +64,15 @@ def verdict(node: Node, words: Words) -> Phrase:
     if node.is_leaf:
         return stop_reason(node, words)
     winner, rival = node.winner, node.runner_up
-    score, rival_score, _ = printed_scores(node)
+    measure, places = compared_by(node), verdict_places(node)
+    score, rival_score = (
+        measure_text(node, measure, MEASURES[measure](each), places) for each in (winner, rival or winner)
+    )
     tied = [each.name for each in node.tied_with]
     fields = {
         "winner": words.phrase("verdicts.name", name=candidate_name(winner)),
-        "measure": measure_name(node.record.settings, words),
+        "measure": words.text(f"verdicts.measure.{measure}"),
+        "best": words.text("verdicts.lowest" if measure == "gini_index" else "verdicts.highest"),
         "score": score,
         "rival": quoted(rival.name, words) if rival else "",
         "rival_score": rival_score,
@@ -64,6 +86,8 @@ def verdict(node: Node, words: Words) -> Phrase:
 
 def _dictated_case(node: Node) -> str:
     rival = node.runner_up
+    if _has_forced_threshold(node):
+        return "forced.threshold" if rival else "forced.threshold_alone"
     if rival and rival.score > node.winner.score + TIE:
         outcome = "behind"
     elif node.winner.standing != Standing.ELIGIBLE:
@@ -75,9 +99,17 @@ def _dictated_case(node: Node) -> str:
     return f"{'forced' if node.forced else 'imported'}.{outcome}"
 
 
+def _has_forced_threshold(node: Node) -> bool:
+    """Its score is then that of the threshold, and says nothing about the attribute's best one."""
+    if not node.forced or node.threshold is None:
+        return False
+    entry = rf"(^|[,，、])\s*#?0*{node.id}\s*=\s*{re.escape(node.column.name)}\s*(<=|≤)"
+    return any(re.search(entry, each) for each in node.record.settings.force)
+
+
 def _remarks(node: Node, words: Words) -> list[Phrase]:
     winner, remarks = node.winner, []
-    if winner.tied_cuts and not node.record.settings.imported:
+    if winner.tied_cuts and not node.record.settings.imported and not _has_forced_threshold(node):
         remarks.append(
             words.phrase(
                 "verdicts.tied_thresholds", count=winner.tied_cuts, attribute=quoted(winner.name, words)
@@ -99,7 +131,8 @@ def stop_reason(node: Node, words: Words) -> Phrase:
     settings = node.record.settings
     return words.phrase(
         f"verdicts.stop.{node.stop.name.lower()}",
-        weighted=node.record.schema.weighted,
+        **forms_of(node.record),
+        max_leaves=settings.max_leaves,
         measure=measure_name(settings, words),
         max_depth=settings.max_depth,
         min_rows=min_rows_text(node.record, words),
@@ -167,5 +200,6 @@ def empty_branches(node: Node, words: Words) -> Phrase | None:
         count=len(empty),
         attribute=quoted(node.column.name, words),
         values=some_names(empty, words, 6),
-        label=quoted(node.prediction, words),
+        label=quoted(prediction_text(node), words),
+        **forms_of(node.record),
     )

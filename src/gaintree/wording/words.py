@@ -5,12 +5,22 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from string import Formatter
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from gaintree.options.declarations import Language
 from gaintree.wording.phrases import Phrase, concat, joined
 
+if TYPE_CHECKING:
+    from gaintree.model.record import Record
+
 CATALOGUES = Path(__file__).parent / "catalogues"
+FORMS = ("regression", "costs", "weighted")
+
+
+def forms_of(record: "Record") -> dict[str, bool]:
+    """The fields that choose the form of a message that suits a tree."""
+    schema, costs = record.schema, bool(record.settings.class_costs)
+    return {"regression": schema.is_regression, "costs": costs, "weighted": schema.weighted}
 
 
 @cache
@@ -27,15 +37,15 @@ class Words:
     def phrase(self, key: str, /, **fields: object) -> Phrase:
         """Fill a message in.
 
-        A message may have the forms `plain` and `weighted`, of which the field `weighted` chooses one, and
-        the forms `one` and `other`, of which the field `count` does.
+        A message may have a `plain` form and any of `FORMS`, of which the first is taken whose field is true.
+        It may also have the forms `one` and `other`, of which the field `count` chooses one.
         """
         area, *path = key.split(".")
         message: Any = _catalogue(self.lang, area)
         for part in path:
             message = message[part]
-        if isinstance(message, dict) and "weighted" in message:
-            message = message["weighted" if fields.get("weighted") else "plain"]
+        while isinstance(message, dict) and "plain" in message:
+            message = message[next((form for form in FORMS if form in message and fields.get(form)), "plain")]
         if isinstance(message, dict):
             message = message["one" if str(fields["count"]) == "1" else "other"]
         parts: list[object] = []

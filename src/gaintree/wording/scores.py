@@ -1,0 +1,74 @@
+"""A node's scores as text: which measure its candidates are compared by, and how many digits it needs."""
+
+from collections.abc import Callable
+
+from gaintree.model.candidates import Candidate
+from gaintree.model.nodes import Node
+from gaintree.model.settings import TIE
+from gaintree.wording.formatting import fixed, magnitude, scaled
+
+PLACES = range(3, 15)
+
+MEASURES: dict[str, Callable[[Candidate], float]] = {
+    "entropy_after": lambda each: each.entropy_after,
+    "gain": lambda each: each.gain,
+    "penalty": lambda each: each.penalty,
+    "net_gain": lambda each: each.score,
+    "split_info": lambda each: each.split_info,
+    "gain_ratio": lambda each: each.gain_ratio,
+    "gini_index": lambda each: each.gini,
+    "gini_fall": lambda each: each.score,
+    "variance_fall": lambda each: each.gain,
+    "variance_share": lambda each: each.score,
+}
+"""Every measure that a criterion can name."""
+
+
+def compared_by(node: Node) -> str:
+    """The measure that explains a node's choice: the textbooks' own, wherever it ranks as the score does."""
+    criterion = node.record.criterion
+    if criterion.stated_as == "gini_index" and any(each.known < 1 for each in node.candidates):
+        return criterion.steps[-1]
+    return criterion.stated_as or criterion.steps_with(penalty=node.record.settings.c45_rules)[-1]
+
+
+def measure_text(node: Node, measure: str, value: float, places: int = PLACES[0]) -> str:
+    """A variance is in the target's unit squared, so its places count from the node's first digit."""
+    if measure in ("variance", "variance_fall"):
+        return scaled(value, places, magnitude(node.variance), grouped=True)
+    return fixed(value, places)
+
+
+def impurity_text(node: Node) -> str:
+    return measure_text(node, node.record.criterion.impurity.name, node.impurity)
+
+
+def score_places(node: Node) -> int:
+    """The decimals that a table of scores needs to tell the best from the next, and from zero."""
+    return _places_for(node, node.ranked[:2])
+
+
+def _places_for(node: Node, pair: list[Candidate]) -> int:
+    first, second, *_ = [each.score for each in pair] + [0.0, 0.0]
+    is_contest = len(pair) == 2 and abs(first - second) > TIE
+    other, measure = second if is_contest else 0.0, compared_by(node)
+
+    def tells_apart(places: int) -> bool:
+        stated = {measure_text(node, measure, MEASURES[measure](each), places) for each in pair}
+        scores_differ = round(first - other, places) and fixed(first, places) != fixed(other, places)
+        return bool(scores_differ) and (len(stated) == 2 or not is_contest)
+
+    return next(filter(tells_apart, PLACES), PLACES[0])
+
+
+def verdict_places(node: Node) -> int:
+    """The same for a split's winner and runner-up, who need not be next to each other in the table."""
+    return max(score_places(node), _places_for(node, list(filter(None, [node.winner, node.runner_up]))))
+
+
+def printed_scores(node: Node) -> tuple[str, str, str]:
+    """The winner's score, the runner-up's, and the gap between those two as they are printed."""
+    scores = node.winner.score, node.runner_up.score if node.runner_up else 0.0
+    places = verdict_places(node)
+    first, second = (fixed(score, places) for score in scores)
+    return first, second, fixed(abs(float(first) - float(second)), places)
