@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 from math import ceil
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from gaintree.drawing.card_text import CardText
+from gaintree.drawing.card_content import SHORT_BAR, WHOLE_BAR, Content, Line, Role
 from gaintree.drawing.folding import STACKED, Kind
 from gaintree.drawing.text_metrics import Face
 
@@ -14,10 +14,9 @@ PAD_X, PAD_Y = 7.0, 3.5
 TAB_LINE, TAB_PAD, TAB_OVERLAP, TAB_OVERHANG = 10.5, 1.75, 4.0, 5.0
 STACK = 4.0
 """How far the cards behind a folded one stick out."""
-TEXT_ROOM, TAB_ROOM, NARROW_LEAF = 124.0, 112.0, 58.0
-RIGHT_TEXT_GAP, SHORTEST_BAR = 9.0, 18.0
+TEXT_ROOM, TAB_ROOM, NARROW_LEAF = 132.0, 112.0, 58.0
+ASIDE_GAP = 6.0
 
-Role = Literal["title", "detail", "remark", "badge", "row", "bar", "thin_bar"]
 HEIGHTS: dict[Role, float] = {
     "title": 13,
     "detail": 10.5,
@@ -25,7 +24,6 @@ HEIGHTS: dict[Role, float] = {
     "badge": 14,
     "row": 10.5,
     "bar": 14,
-    "thin_bar": 10.5,
 }
 
 
@@ -45,16 +43,9 @@ def faces_for(font: str | None) -> Faces:
     return Faces(*(Face(size, bold, slack) for size, bold in sizes))
 
 
-class Line(NamedTuple):
-    role: Role
-    text: str = ""
-    right_text: str = ""
-    """Small text at the right end of the line."""
-
-
 @dataclass(frozen=True, eq=False)
 class Card:
-    content: CardText
+    content: Content
     tab: list[str]
     tab_width: float
     tab_height: float
@@ -66,7 +57,7 @@ class Card:
     height: float
 
 
-def make_card(content: CardText, kind: Kind, faces: Faces, left_right: bool, narrow: bool = False) -> Card:
+def make_card(content: Content, kind: Kind, faces: Faces, left_right: bool, narrow: bool = False) -> Card:
     """In a tree that grows from left to right, a card should be low. Otherwise it should be narrow.
 
     A `narrow` card has one fact on each line. It is for a small tree that is too wide to be drawn whole.
@@ -74,9 +65,16 @@ def make_card(content: CardText, kind: Kind, faces: Faces, left_right: bool, nar
     tab = faces.tab.wrap(content.tab, TAB_ROOM + (14 if left_right else 0)) if content.tab else []
     tab_width = max((faces.tab.width(line) * 1.04 + 13 for line in tab), default=0)
     tab_height = len(tab) * TAB_LINE + 2 * TAB_PAD if tab else 0
-    lines = _lines(content, kind, faces, left_right and not narrow, tab_width)
+    room = TEXT_ROOM
     if narrow:
-        lines = [line._replace(text=part) for line in lines for part in _facts(line)]
+        room = 0
+    elif kind == "leaf" and not left_right:
+        room = max(
+            NARROW_LEAF,
+            tab_width - 4,
+            *(_width(line, faces) + 6 for line in content.lines if line.role != "detail"),
+        )
+    lines = [part for line in content.lines for part in _wrapped(line, faces, min(room, TEXT_ROOM))]
     spare = 1.06 if left_right else 1.02  # in a wider font, left-aligned text grows to one side only
     least = 48 if narrow else 64
     if kind in ("leaf", "empty"):
@@ -90,41 +88,25 @@ def make_card(content: CardText, kind: Kind, faces: Faces, left_right: bool, nar
     return Card(content, tab, tab_width, tab_height, lines, body_top, body_width, body_height, width, height)
 
 
-def _facts(line: Line) -> list[str]:
-    return line.text.split(" · ") if line.role == "detail" else [line.text]
-
-
 def _width(line: Line, faces: Faces) -> float:
-    main = SHORTEST_BAR if line.role == "thin_bar" else faces.of(line.role).width(line.text)
-    return main + (RIGHT_TEXT_GAP + faces.detail.width(line.right_text) if line.right_text else 0)
+    main = faces.of(line.role).width(line.text)
+    if line.role == "bar" and len(line.segments) == 1:
+        main = faces.detail.width(line.segments[0].text) * 1.1 + 2
+    elif line.role == "bar":
+        main = SHORT_BAR if line.aside else WHOLE_BAR
+    return main + (ASIDE_GAP + faces.detail.width(line.aside) if line.aside else 0)
 
 
-def _lines(content: CardText, kind: Kind, faces: Faces, left_right: bool, tab_width: float) -> list[Line]:
-    def wrapped(role: Role, text: str, most: int = 3) -> list[Line]:
-        return [Line(role, line) for line in faces.of(role).wrap(text, TEXT_ROOM, most)] if text else []
-
-    def paired(lines: list[Line], text: str) -> list[Line]:
-        """Put the text beside the line if the card should be low and both fit, and otherwise under it."""
-        width = faces.of(lines[0].role).width(lines[0].text) + faces.detail.width(text)
-        if left_right and len(lines) == 1 and width <= TEXT_ROOM - RIGHT_TEXT_GAP:
-            return [lines[0]._replace(right_text=text)]
-        return [*lines, *wrapped("detail", text)]
-
-    title, footer = wrapped("title", content.title or '""', 6), wrapped("detail", content.footer)
-    weight = wrapped("detail", content.weight)
-    ending = [*wrapped("badge", content.badge), *(Line("row", note) for note in content.row_notes)]
-    if kind == "split":
-        scores, tie = wrapped("detail", content.scores), wrapped("remark", content.remark, 2)
-        return [*title, *scores, Line("bar"), *weight, *footer, *tie, *ending]
-    if faces.detail.width(content.scores) <= (70 if left_right else 50):
-        figures = [Line("thin_bar", right_text=content.scores)] if content.scores else []
-    else:
-        figures = [Line("thin_bar"), *wrapped("detail", content.scores)]
-    figures += weight
-    if kind in STACKED:
-        return [*title, *figures, *paired(footer, content.remark), *ending]
-    room = max(NARROW_LEAF, tab_width - 4, *(_width(line, faces) + 6 for line in [*title, *ending]))
-    if not left_right and faces.detail.width(content.footer) > room:
-        footer = [Line("detail", part) for part in content.footer.split(" · ")]
-    first = paired(title, content.footer)[0]
-    return [first, *figures, *ending] if first.right_text else [*title, *figures, *footer, *ending]
+def _wrapped(line: Line, faces: Faces, room: float) -> list[Line]:
+    """A line that is wider than `room` puts its aside under it, and each of its facts on a line."""
+    if line.aside:
+        if _width(line, faces) <= room:
+            return [line]
+        parts = line._replace(aside=""), Line("detail", line.aside)
+        return [each for part in parts for each in _wrapped(part, faces, room)]
+    if line.role == "bar":
+        return [line]
+    face, text = faces.of(line.role), line.text or ('""' if line.role == "title" else "")
+    facts = text.split(" · ") if line.role == "detail" and face.width(text) > room else [text]
+    most = 6 if line.role == "title" else 4
+    return [Line(line.role, part) for fact in facts if fact for part in face.wrap(fact, TEXT_ROOM, most)]

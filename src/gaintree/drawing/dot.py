@@ -8,7 +8,8 @@ import graphviz
 import numpy as np
 
 from gaintree.drawing import svg
-from gaintree.drawing.cards import PAD_X, Card, Line
+from gaintree.drawing.card_content import Line
+from gaintree.drawing.cards import PAD_X, Card
 from gaintree.drawing.folding import STACKED, Box
 from gaintree.drawing.fonts import families
 from gaintree.drawing.palette import blend
@@ -79,9 +80,8 @@ def _text(text: str, face: Face, colour: str) -> str:
 
 def _label(picture: Picture, box: Box, card: Card) -> str:
     theme, content, faces = picture.theme, card.content, picture.planner.faces
-    colour = picture.planner.colours[content.label]
-    fill = blend(colour, theme.card, TINT) if box.kind == "leaf" else theme.card
-    border, _ = border_of(box, content, colour, theme)
+    fill = blend(content.colour, theme.card, TINT) if content.colour else theme.card
+    border, _ = border_of(content, theme)
     style = "rounded,dashed" if box.kind == "empty" else "rounded"
     thickness = 2 if content.highlighted or box.kind in STACKED else 1
     body = _table(
@@ -99,13 +99,17 @@ def _label(picture: Picture, box: Box, card: Card) -> str:
 
 
 def _cells(picture: Picture, card: Card, line: Line) -> list[str]:
-    theme, faces, counts = picture.theme, picture.planner.faces, card.content.counts
-    if line.role in ("bar", "thin_bar") and counts is not None:
-        main = _bar(counts, picture.planner.colours, card.body_width - 2 * PAD_X)
+    theme, faces = picture.theme, picture.planner.faces
+    if line.role == "bar":
+        main = _bar(
+            np.array([each.share for each in line.segments]),
+            [each.colour for each in line.segments],
+            card.body_width - 2 * PAD_X,
+        )
     else:
         ink = theme.ink if line.role == "badge" else text_colour(line.role, theme)
         main = _text(line.text, faces.of(line.role), ink)
-    parts = [main, *([_text(line.right_text, faces.detail, theme.muted)] if line.right_text else [])]
+    parts = [main, *([_text(line.aside, faces.detail, theme.muted)] if line.aside else [])]
     return [f'<TD WIDTH="{card.body_width:.0f}">{part}</TD>' for part in parts]
 
 

@@ -85,7 +85,15 @@ def _figure(planner: LayoutPlanner, request: Request, layout: Layout, medium: Me
     return replace(figure, continued=bool(request.branches))
 
 
-def key_text(record: Record, words: Words) -> str:
-    """How to read a card."""
-    key = "diagram.weighted.key" if record.schema.weighted else "diagram.key"
-    return words.text(key, scores=words.text(f"diagram.meaning.{record.settings.criterion}"))
+def key_text(record: Record, words: Words, style: str | None = None) -> str:
+    """How to read a figure in this style."""
+    if style == "plain":
+        return words.text("diagram.key.plain")
+    colours = "rates" if style == "rates" else "classes"
+    keys = ["key.edges", "key.means" if record.schema.is_regression else f"key.{colours}"]
+    if style == "distributions":
+        keys.append("key.bin_means" if record.schema.is_regression else "key.histograms")
+    keys.append(f"meaning.{record.settings.criterion}")
+    if record.schema.weighted:
+        keys.append("weighted.note")
+    return str(words.sentences(words.text(f"diagram.{key}") for key in keys))

@@ -3,10 +3,14 @@
 import heapq
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from math import inf
+from math import dist, inf, sqrt
 from typing import Literal
 
+import numpy as np
+
 from gaintree.drawing.highlight import Highlight
+from gaintree.model import measures
+from gaintree.model.arrays import Floats
 from gaintree.model.nodes import Node
 from gaintree.model.record import Record
 
@@ -21,6 +25,8 @@ PATH_BOXES = 160
 """Up to this many boxes, a highlighted row's main path is opened whether it fits or not."""
 MIN_SHARE = 0.3
 """Once a split does not fit, splits with less than this share of its rows stay folded too."""
+ALIKE = 0.1
+"""Leaves share a box only within this effect size of its first leaf, so any two differ by under 0.2."""
 
 
 @dataclass(eq=False)
@@ -41,13 +47,33 @@ def breadth_first(root: Box) -> list[Box]:
     return boxes
 
 
+def importance(record: Record) -> Floats:
+    """Per node, its rows. If one class is of interest, its rows count for as much in all as the others'."""
+    if (positive := record.positive_class) is None:
+        return record.rows
+    found = record.class_counts[:, positive]
+    others = record.rows - found
+    balanced: Floats = found / (found[0] or 1) + others / (others[0] or 1)
+    return balanced
+
+
+def profiles(record: Record) -> Floats:
+    """A point for each node. Their distances are effect sizes: Cohen's d for means, and h for rates."""
+    if record.schema.is_regression:
+        standardised: Floats = (record.means - record.means[0])[:, None] / (sqrt(record.variances[0]) or 1)
+        return standardised
+    return 2 * np.sqrt(measures.shares(record.class_counts))
+
+
 @dataclass(frozen=True)
 class FoldingRules:
     record: Record
     highlight: Highlight
+    importance: Floats
+    profiles: Floats
     depth: int | None = None
     merge: bool = False
-    """Leaves of one class share a box, and so do the lightest branches of a wide split."""
+    """Leaves that are alike share a box, and so do the lightest branches of a wide split."""
     show_empty: bool = False
     """Empty branches are drawn."""
     branches: tuple[int, ...] = ()
@@ -94,7 +120,7 @@ class FoldingRules:
         return box.kind == "folded" and box.level != self.depth
 
     def _rows(self, box: Box) -> float:
-        return round(float(self.record.rows[list(box.ids)].sum()), 9)
+        return round(float(self.importance[list(box.ids)].sum()), 12)
 
     def _rank(self, box: Box) -> tuple[bool, float, float]:
         reach = sum(self.highlight.reach.get(node, 0.0) for node in box.ids)
@@ -115,12 +141,20 @@ class FoldingRules:
         box.kind, box.children = "split", children
 
     def _merge_leaves(self, children: list[Box]) -> list[Box]:
-        groups: dict[object, list[Box]] = {}
+        groups: dict[Box, list[Box]] = {}
+        firsts: dict[object, list[tuple[Box, list[float]]]] = {}
         for child in children:
-            node = child.ids[0]
-            label = int(self.record.nodes.prediction[node]), node in self.highlight.reach
-            groups.setdefault(label if child.kind == "leaf" else child, []).append(child)
-        return [_joined(group, group[0].kind) for group in groups.values()]
+            node, first = child.ids[0], child
+            if child.kind == "leaf":
+                profile = self.profiles[node].tolist()
+                peers = firsts.setdefault(
+                    (self.record.nodes.prediction[node], node in self.highlight.reach), []
+                )
+                first = next((box for box, other in peers if dist(profile, other) < ALIKE), child)
+                if first is child:
+                    peers.append((child, profile))
+            groups.setdefault(first, []).append(child)
+        return [_joined(group, first.kind) for first, group in groups.items()]
 
     def _limit_branches(self, children: list[Box], max_branches: float) -> list[Box]:
         if len(children) <= max_branches:

@@ -1,24 +1,34 @@
 """The text around a tree: the legend of classes, the notes, and the description for screen readers."""
 
+from math import sqrt
+
+import numpy as np
+
+from gaintree.drawing.card_content import ContentWriter
 from gaintree.drawing.card_text import DiagramWording
 from gaintree.drawing.cards import Faces
 from gaintree.drawing.layout import Area, CardTree
 from gaintree.drawing.palette import Theme
 from gaintree.drawing.scene import Rect, Shape, Text
+from gaintree.drawing.shading import rounded
 from gaintree.model.conditions import merge
 from gaintree.model.nodes import Node
 from gaintree.wording.condition_text import condition_text
 from gaintree.wording.formatting import percent, weight
 
-MOST_CLASSES = 40
+MOST_CLASSES, SCALE_STEPS = 40, 5
 PAD, ROW, SWATCH = 7.0, 12.5, 8.0
 
 Entry = tuple[str | None, str]
 """A colour, if it has one, and a name."""
 
 
-def entries(wording: DiagramWording, colours: list[str], root: int) -> list[Entry]:
-    """The classes that the drawn rows have, in class order."""
+def entries(writer: ContentWriter, root: int) -> list[Entry]:
+    """The steps of the colour scale, or the classes that the drawn rows have, in class order."""
+    wording, colours = writer.wording, writer.colours
+    if scale := writer.scale:
+        steps = np.linspace(scale.low, scale.high, SCALE_STEPS).tolist()
+        return [(scale.colour(value), scale.text(value)) for value in dict.fromkeys(steps)]
     classes, present = wording.record.schema.classes, wording.classes_in((root,))
     named: list[Entry] = [
         (
@@ -45,9 +55,14 @@ def notes(wording: DiagramWording, tree: CardTree) -> list[str]:
     if folded := folding_note(wording, tree):
         sentences.append(folded)
     if explanation := wording.highlight.explanation:
-        share = percent(explanation.probabilities[explanation.prediction])
-        key = "row.path" if root.id in wording.highlight.reach else "row.elsewhere"
-        sentences.append(wording.message(key, name=explanation.prediction, share=share))
+        sentences.append(
+            wording.message("row.path" if root.id in wording.highlight.reach else "row.elsewhere")
+        )
+        if isinstance(name := explanation.prediction, str):
+            share = percent(explanation.probabilities[name])
+            sentences[-1] += wording.message("row.class", name=name, share=share)
+        else:
+            sentences[-1] += wording.message("row.number", value=rounded(name, sqrt(record.variances[0])))
     return sentences
 
 
@@ -69,7 +84,7 @@ def description(wording: DiagramWording, tree: CardTree) -> str:
             wording.message(
                 "alt.split" if child.kind in ("split", "folded") else "alt.leaf",
                 value=cards[child].content.tab,
-                name=cards[child].content.title,
+                name=cards[child].content.name,
                 node=child.ids[0],
             )
             for child in box.children[:8]
@@ -78,12 +93,12 @@ def description(wording: DiagramWording, tree: CardTree) -> str:
             branches.append("…")
         listed = wording.message("alt.separator").join(branches)
         sentences.append(
-            wording.message("alt.node", node=box.ids[0], name=cards[box].content.title, branches=listed)
+            wording.message("alt.node", node=box.ids[0], name=cards[box].content.name, branches=listed)
         )
     if not splits:
         root = Node(wording.record, tree.top.ids[0])
         size = " · ".join(wording.sizes((root.id,)))
-        sentences.append(wording.message("alt.single", name=root.prediction, size=size))
+        sentences.append(wording.message("alt.single", name=wording.prediction((root.id,)), size=size))
     if len(splits) > 6:
         sentences.append(wording.message("alt.further", splits=wording.amount("splits", len(splits) - 6)))
     if wording.record.schema.weighted:

@@ -50,6 +50,11 @@ def text_colour_on(colour: str) -> str:
     return "#10161d" if luminance(colour) > 0.2 else "#ffffff"
 
 
+def line_colour(colour: str, theme: Theme) -> str:
+    """The colour itself, unless a line of it would be lost on a white or a black page."""
+    return colour if 0.02 < luminance(colour) < 0.75 else theme.edge
+
+
 def blend(colour: str, background: str, opacity: float) -> str:
     pairs = zip(bytes.fromhex(colour[1:]), bytes.fromhex(background[1:]), strict=True)
     return _hex([(over * opacity + under * (1 - opacity)) / 255 for over, under in pairs])

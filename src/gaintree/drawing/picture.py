@@ -55,7 +55,7 @@ class Picture:
 
     @cached_property
     def entries(self) -> list[legend.Entry]:
-        return legend.entries(self.planner.wording, self.planner.colours, self.root)
+        return legend.entries(self.planner.writer, self.root)
 
     @cached_property
     def notes(self) -> list[str]:

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, replace
 
+from gaintree.drawing.card_content import ContentWriter
 from gaintree.drawing.card_text import DiagramWording
 from gaintree.drawing.cards import Card, faces_for, make_card
-from gaintree.drawing.folding import MAX_BRANCHES, Box, FoldingRules, breadth_first
+from gaintree.drawing.folding import MAX_BRANCHES, Box, FoldingRules, breadth_first, importance, profiles
 from gaintree.drawing.highlight import Highlight
 from gaintree.drawing.layout import CardTree, Layout, lay_out, packed
-from gaintree.drawing.palette import class_colours
 from gaintree.model.explanation import Explanation
 from gaintree.model.record import Record
 from gaintree.options.declarations import StyleOptions
@@ -42,14 +42,15 @@ class LayoutPlanner:
         self.record, self.style = record, style
         self.wording = DiagramWording(record, Words(style.lang), Highlight(explanation))
         self.faces = faces_for(style.font)
-        self.colours = class_colours(record.schema.classes, style.colors)
+        self.writer = ContentWriter(self.wording, style, self.faces.detail)
+        self._rules = FoldingRules(record, self.wording.highlight, importance(record), profiles(record))
         self._directions = LEFT_RIGHT[style.direction]
         self._cards: dict[object, Card] = {}
 
     def candidates(self, request: Request) -> list[CardTree]:
         """The pictures to try, the fullest first. The last is used if none fits."""
         root = request.root
-        separate = FoldingRules(self.record, self.wording.highlight, request.depth, branches=request.branches)
+        separate = replace(self._rules, depth=request.depth, branches=request.branches)
         merged = replace(separate, merge=request.merge)
         small = self.small_candidates(request)
         tops = [None if small else separate.whole(root, WHOLE_TREE), merged.whole(root, WHOLE_TREE)]
@@ -66,9 +67,7 @@ class LayoutPlanner:
 
     def small_candidates(self, request: Request) -> list[CardTree]:
         """The ways to draw a small subtree whole, with its empty branches. A larger subtree has none."""
-        rules = FoldingRules(
-            self.record, self.wording.highlight, request.depth, show_empty=True, branches=request.branches
-        )
+        rules = replace(self._rules, depth=request.depth, show_empty=True, branches=request.branches)
         top = rules.whole(request.root, SMALL_TREE)
         return self._each_direction(top) + self._each_direction(top, narrow=True) if top else []
 
@@ -85,7 +84,7 @@ class LayoutPlanner:
         """Keeping to the room matters most, then the root's branches, then the rows in open splits."""
         layout, splits = packed(tree), [box for box in tree.cards if box.children]
         overflow = max(layout.width / request.width, layout.height / request.height, 1)
-        rows = float(self.record.rows[[box.ids[0] for box in splits]].sum())
+        rows = float(self._rules.importance[[box.ids[0] for box in splits]].sum())
         return -overflow, len(tree.top.children), round(rows, 6), len(tree.cards)
 
     def _card_tree(self, top: Box, left_right: bool, narrow: bool = False) -> CardTree:
@@ -94,8 +93,7 @@ class LayoutPlanner:
     def _card(self, box: Box, left_right: bool, narrow: bool) -> Card:
         key = (box.kind, box.ids, box.values, box.level == 0)
         if (card := self._cards.get((key, left_right, narrow))) is None:
-            other = self._cards.get((key, not left_right, False))
-            content = other.content if other else self.wording.content(box)
+            content = self.writer.content(box, low=left_right and not narrow)
             card = make_card(content, box.kind, self.faces, left_right, narrow)
             self._cards[key, left_right, narrow] = card
         return card

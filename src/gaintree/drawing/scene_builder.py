@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from gaintree.drawing.card_text import CardText
+from gaintree.drawing.card_content import Content, Line, Role, Segment
 from gaintree.drawing.cards import (
     HEIGHTS,
     PAD_X,
@@ -12,33 +12,27 @@ from gaintree.drawing.cards import (
     TAB_OVERHANG,
     TAB_PAD,
     Card,
-    Line,
-    Role,
 )
 from gaintree.drawing.folding import STACKED, Box
 from gaintree.drawing.layout import Area, Layout
-from gaintree.drawing.palette import Theme, text_colour_on
+from gaintree.drawing.palette import Theme, line_colour, text_colour_on
 from gaintree.drawing.planning import LayoutPlanner
 from gaintree.drawing.scene import Edge, Group, Point, Rect, Scene, Shape, Text
-from gaintree.model.arrays import Floats
-from gaintree.wording.formatting import weight
 
 RADIUS, TINT = 5.0, 0.16
 THICKEST, THINNEST = 13.0, 1.2
 
 
-def edge_width(content: CardText, root: CardText) -> float:
+def edge_width(content: Content, root: Content) -> float:
     """In proportion to the rows, so that a split's branches add up to the edge that leads to it."""
-    if content.counts is None or root.counts is None:
-        return THINNEST
-    return max(THICKEST * float(content.counts.sum() / root.counts.sum()), THINNEST)
+    return max(THICKEST * content.rows / root.rows, THINNEST)
 
 
-def border_of(box: Box, content: CardText, class_colour: str, theme: Theme) -> tuple[str, float]:
+def border_of(content: Content, theme: Theme) -> tuple[str, float]:
     """Its colour and thickness."""
     if content.highlighted:
         return theme.accent, 1.8
-    return (class_colour, 1.0) if box.kind in ("leaf", "empty") else (theme.line, 0.8)
+    return (line_colour(content.colour, theme), 1.0) if content.colour else (theme.line, 0.8)
 
 
 def text_colour(role: Role, theme: Theme) -> str:
@@ -47,7 +41,7 @@ def text_colour(role: Role, theme: Theme) -> str:
 
 class SceneBuilder:
     def __init__(self, planner: LayoutPlanner, layout: Layout, theme: Theme) -> None:
-        self.faces, self.colours, self.theme = planner.faces, planner.colours, theme
+        self.faces, self.theme = planner.faces, theme
         self.layout, self.cards, self.left_right = layout, layout.tree.cards, layout.tree.left_right
 
     def add_to(self, scene: Scene, left: float, top: float) -> None:
@@ -83,7 +77,7 @@ class SceneBuilder:
             if content.highlighted:
                 yield Edge(child, points, self.theme.accent, max(thickness, 2), 1.0, dashed)
             else:
-                colour = self.colours[content.label] if child.kind == "leaf" else self.theme.edge
+                colour = line_colour(content.colour, self.theme) if content.colour else self.theme.edge
                 yield Edge(child, points, colour, thickness, round(0.55 + 0.35 / thickness, 2), dashed)
 
     def _edge_points(
@@ -110,20 +104,26 @@ class SceneBuilder:
             for step in (STACK, STACK / 2):
                 behind = Area(body.x + step * 1.5, body.y + step, body.width - step * 3, body.height)
                 yield Rect(behind, RADIUS, theme.card, theme.line)
-        yield Rect(body, RADIUS, theme.card)
-        colour = self.colours[content.label]
-        if box.kind == "leaf":
-            yield Rect(body, RADIUS, colour, opacity=TINT)
-        border, thickness = border_of(box, content, colour, theme)
+        yield Rect(body, RADIUS, content.fill or theme.card)
+        if box.kind == "leaf" and content.colour:
+            yield Rect(body, RADIUS, content.colour, opacity=TINT)
+        border, thickness = border_of(content, theme)
         yield Rect(body, RADIUS, None, border, thickness, box.kind == "empty", outline=True)
         bottom = body.y + body.height - PAD_Y
         top = bottom - sum(HEIGHTS[line.role] for line in card.lines)
         for line in card.lines:
             cell = Area(body.x + PAD_X, top, body.width - 2 * PAD_X, HEIGHTS[line.role])
             yield from self._line(line, cell, content)
-            if line.right_text:
+            if line.aside:
                 right, middle = cell.x + cell.width, top + cell.height / 2
-                yield Text(right, middle, line.right_text, self.faces.detail, theme.muted, "end")
+                yield Text(
+                    right,
+                    middle,
+                    line.aside,
+                    self.faces.detail,
+                    text_colour_on(content.fill) if content.fill else theme.muted,
+                    "end",
+                )
             top += cell.height
         yield from self._tab(card, area)
 
@@ -141,34 +141,29 @@ class SceneBuilder:
             middle = area.y + TAB_PAD + (index + 0.5) * TAB_LINE
             yield Text(left + card.tab_width / 2, middle, line, self.faces.tab, ink)
 
-    def _line(self, line: Line, cell: Area, content: CardText) -> Iterator[Shape]:
+    def _line(self, line: Line, cell: Area, content: Content) -> Iterator[Shape]:
         theme, middle = self.theme, cell.y + cell.height / 2
-        if line.role in ("bar", "thin_bar"):
-            assert content.counts is not None
-            width = cell.width - (self.faces.detail.width(line.right_text) + 4 if line.right_text else 0)
-            height = 10.5 if line.role == "bar" else 4
-            yield from self._bar(content.counts, Area(cell.x, middle - height / 2, width, height))
+        if line.role == "bar":
+            width = cell.width - (self.faces.detail.width(line.aside) + 4 if line.aside else 0)
+            yield from self._bar(line.segments, Area(cell.x, middle - 5.25, width, 10.5))
             return
         face, ink, centre = self.faces.of(line.role), text_colour(line.role, theme), cell.x + cell.width / 2
+        if content.fill and line.role != "badge":
+            ink = text_colour_on(content.fill)
         if line.role == "badge":
             width = face.width(line.text) + 12
             centre = cell.x + width / 2 if self.left_right else centre
             yield Rect(Area(centre - width / 2, middle - 5.5, width, 11), 2.5, theme.ink)
-        if self.left_right and line.role != "badge":
+        if (self.left_right or line.aside) and line.role != "badge":
             yield Text(cell.x, middle, line.text, face, ink, "start")
         else:
             yield Text(centre, middle, line.text, face, ink)
 
-    def _bar(self, counts: Floats, area: Area) -> Iterator[Shape]:
-        """Each class's share, with its count where that fits."""
-        left, scale, face = area.x, area.width / float(counts.sum()), self.faces.detail
-        for label in counts.nonzero()[0].tolist():
-            colour, width = self.colours[label], float(counts[label]) * scale
-            if width >= 0.1:
-                gap = 0.6 if width > 2 else 0
-                part = Area(left + gap / 2, area.y, width - gap, area.height)
-                yield Rect(part, min(1.5, width / 8), colour)
-            text = weight(counts[label], 1)
-            if area.height > face.size and face.width(text) + 3 <= width:
+    def _bar(self, segments: tuple[Segment, ...], area: Area) -> Iterator[Shape]:
+        left, face = area.x, self.faces.detail
+        for share, colour, text in segments:
+            width = share * area.width
+            yield Rect(Area(left, area.y, width, area.height), min(1.5, width / 8), colour)
+            if text:
                 yield Text(left + width / 2, area.y + area.height / 2, text, face, text_colour_on(colour))
             left += width

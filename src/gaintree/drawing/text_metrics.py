@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
+from os.path import commonprefix
 from typing import NamedTuple
 
 # The advances of Noto Sans from " " to "~", in hundredths of an em. The rest of the font stack is narrower.
@@ -54,6 +55,24 @@ class Face(NamedTuple):
         for item in filter(None, re.split("(?<=, )|(?<=、)", text)):
             for word in [item] if self.width(item) <= 0.75 * room else PIECES.findall(item):
                 yield from [word] if self.width(word.rstrip()) <= room else word
+
+
+def shortened(name: str, others: Sequence[str], room: int = 72) -> str:
+    """A long name as its beginning and the places where it first differs from each of the `others`."""
+    if len(name) <= room:
+        return name
+    forks = sorted({len(commonprefix([name, other])) for other in others if other != name})  # noqa: RUF071
+    if not (late := [fork for fork in forks if fork >= room // 2][-3:]):
+        return name
+    width = room // (len(late) + 1)
+    text, end = name[:width], width
+    for fork in late:
+        # From the start of a word, if there is one shortly before the difference.
+        earliest = max(fork - width // 2, 0)
+        start = max(name.find(" ", earliest, fork) + 1 or earliest, end)
+        text += ("… " if start > end else "") + name[start : start + width]
+        end = start + width
+    return text + ("…" if end < len(name) else "")
 
 
 def printable(text: str) -> str:
