@@ -109,14 +109,6 @@ def test_numbers_as_classes(read):
     assert read({"a": ["p", "q"] * 10, "y": [0.5, 1.5] * 10}).schema.classes == ("0.5", "1.5")
 
 
-@pytest.mark.parametrize("values", [[n / 7 for n in range(6)], [n * n for n in range(40)] * 9])
-def test_a_measurement_is_refused_as_the_target(read, values):
-    source = {"a": ["p", "q"] * (len(values) // 2), "price": values}
-    with pytest.raises(GaintreeError, match="'price' is a numeric measurement"):
-        read(source)
-    assert len(read(source, categorical="price").schema.classes) == len(set(values))
-
-
 def test_class_order(read):
     found = read("a,y / p,low / q,high / r,mid", class_order="mid,low")
     assert (found.schema.classes, found["y"]) == (("mid", "low", "high"), ["low", "high", "mid"])
@@ -253,3 +245,9 @@ def test_whether_weights_are_counts(read, source, expected):
     assert schema.row_weight == (1 if expected == "counts" else np.mean(source["w"]))
     for given in ("counts", "relative"):
         assert read(source, weight="w", weight_type=given).schema.weight_type == given
+
+
+@pytest.mark.parametrize(("first", "identifiers"), [(101, ["nomor"]), (1001, ["nomor"]), (2001, [])])
+def test_numbering_may_start_at_a_round_number_but_years_are_kept(read, first, identifiers):
+    source = {"nomor": list(range(first, first + 20)), "a": ["p", "q"] * 10, "y": ["no", "yes"] * 10}
+    assert read(source).identifiers == identifiers

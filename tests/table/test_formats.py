@@ -144,10 +144,8 @@ def test_labels_name_the_codes(read, tmp_path):
 def test_weka_examples(read):
     table("iris.arff")
     for path in WEKA.glob("*.arff"):
-        if path.name.startswith(("cpu", "Reuters")):
-            with pytest.raises(
-                GaintreeError, match="numeric measurement" if "cpu" in path.name else "free text"
-            ):
+        if path.name.startswith("Reuters"):
+            with pytest.raises(GaintreeError, match="free text"):
                 read(path)
         else:
             data = path.read_text().lower().partition("\n@data")[2].splitlines()

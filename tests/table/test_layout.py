@@ -260,3 +260,39 @@ def test_as_many_title_and_totals_lines_as_rows(read):
 def test_sql_statements_are_named(read):
     with pytest.raises(GaintreeError, match="SQL statements"):
         read("INSERT INTO t VALUES ('p',1); / INSERT INTO t VALUES ('q',2);")
+
+
+@pytest.mark.parametrize(
+    "words", ["红 绿 蓝", "优 良 差", "热 冷", "晴 阴 雨", "好 坏", "对 错", "青绿 乌黑"]
+)
+def test_a_few_chinese_words_are_read_or_refused_and_never_garbled(read, words):
+    data = "".join(["v,y\n", *(f"{word},yes\n" for word in words.split() * 9)]).encode("gbk")
+    try:
+        assert read(data)["v"] == words.split() * 9
+    except GaintreeError as error:
+        assert "--encoding: gbk" in str(error)
+
+
+@pytest.mark.parametrize(
+    ("words", "encoding"),
+    [
+        ("날씨 온도 습도 바람 맑음 흐림 더움 보통 추움 아니오", "cp949"),
+        ("天氣 晴 雨", "big5"),
+        ("男 女", "cp932"),
+        ("słońce deszcz", "cp1250"),
+    ],
+)
+def test_a_few_words_of_other_languages(read, words, encoding):
+    data = "".join(["v,y\n", *(f"{word},yes\n" for word in words.split() * 9)]).encode(encoding)
+    assert read(data)["v"] == words.split() * 9
+
+
+@pytest.mark.parametrize("comma", ",，、")
+def test_every_list_takes_the_same_commas(read, comma):
+    found = read("p,1,n / q,x,y / p,z,n / q,2,y", names=f"a{comma}b{comma}c", missing=f"x{comma}z")
+    assert found.values == {"a": list("pqpq"), "b": [1, None, None, 2], "c": list("nyny")}
+    assert read("a,y / p,是 / q,否", class_order=f"是{comma}否").schema.classes == ("是", "否")
+
+
+def test_a_name_with_a_comma_may_stand_in_a_list(read):
+    assert read('"Size, m2",b,c,y / 1,2,3,p / 4,5,6,q', ignore="Size, m2,b").schema.names == ["c"]

@@ -3,8 +3,10 @@
 import io
 import json
 import random
+import subprocess
 import sys
 import uuid
+import zipfile
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 
@@ -14,6 +16,7 @@ import polars as pl
 import pyarrow as pa
 import pyreadstat
 import pytest
+from pyarrow import parquet
 from support import CASES
 
 import gaintree
@@ -219,3 +222,45 @@ def test_value_labels(read, tmp_path, write):
         "y": ["go", "stay", "stay", "go"],
     }
     assert found.schema.classes == ("stay", "go")
+
+
+def test_ordered_categories_that_pyarrow_saved_as_parquet(read, tmp_path):
+    sizes = ("tiny", "small", "large", "huge")
+    column = pa.DictionaryArray.from_arrays([3, 0, 2, 1] * 3, sizes, ordered=True)
+    parquet.write_table(pa.table({"size": column, "y": list("ba") * 6}), tmp_path / "t", row_group_size=5)
+    size = read(tmp_path / "t").schema.attributes[0]
+    assert (size.categories, size.ordinal) == (sizes, True)
+
+
+@pytest.mark.parametrize(("rows", "columns"), [(1_048_000, 16_000), (1_048_000, 9), (90_000, 1000)])
+def test_a_stray_cell_in_an_ods_file_is_named(read, tmp_path, rows, columns):
+    pd.DataFrame({"a": ["p", "q"], "y": ["no", "yes"]}).to_excel(
+        tmp_path / "t.ods", index=False, engine="odf"
+    )
+    gap = f'<table:table-cell table:number-columns-repeated="{columns}"/>'
+    below = f'<table:table-row table:number-rows-repeated="{rows}">{gap}</table:table-row>'
+    stray = '<table:table-cell office:value-type="float" office:value="1"/>'
+
+    def ending_in(cell):
+        end = f"{below}<table:table-row>{gap}{cell}</table:table-row></table:table>".encode()
+        with zipfile.ZipFile(tmp_path / "t.ods") as old, zipfile.ZipFile(tmp_path / "far.ods", "w") as new:
+            for part in old.namelist():
+                new.writestr(part, old.read(part).replace(b"</table:table>", end))
+        return tmp_path / "far.ods"
+
+    assert read(ending_in(""))["a"] == ["p", "q"]
+    with pytest.raises(GaintreeError, match=f"cell at row {rows + 4}, column {columns + 1}, far from"):
+        read(ending_in(stray))
+
+
+def test_the_predict_command_passes_lists_uuids_and_durations_through(tmp_path):
+    gaintree.fit({"x": [1, 2, 3, 4], "y": list("aabb")}).save(tmp_path / "model.json")
+    others = {
+        "l": [[1, 2]],
+        "u": pa.array([bytes(range(16))], pa.uuid()),
+        "d": pa.array([90], pa.duration("s")),
+    }
+    parquet.write_table(pa.table({"x": [4], **others}), tmp_path / "new.parquet")
+    command = [sys.executable, "-m", "gaintree", "predict", "model.json", "new.parquet"]
+    printed = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stdout
+    assert printed.splitlines()[1].startswith('4,"[1, 2]",000102030405060708090a0b0c0d0e0f,0:01:30,b,')

@@ -287,3 +287,8 @@ def test_the_schema_records_how_each_column_was_written(read):
     number, category = table.schema.attributes
     assert (number.notation, number.unit, number.symbols) == ("comma", "kg", "−")
     assert dict(category.spellings)["Agree."] == "Agree"
+
+
+def test_versions_without_a_ninth(column):
+    with pytest.raises(GaintreeError, match=r"both 3\.8 and 3\.10"):
+        column("2.7", "3.8", "3.10", "3.11")

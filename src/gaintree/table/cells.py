@@ -13,12 +13,14 @@ from numpy.typing import NDArray
 
 from gaintree.errors import GaintreeError
 from gaintree.model.arrays import Floats, Ints
-from gaintree.model.parsing.date_text import DAY as DAY
+from gaintree.model.parsing.date_text import DAY
 from gaintree.model.parsing.typography import tidy
 from gaintree.model.schema import Kind, ValueType
 
 MANY_VALUES = 200
 """A long column with more different values than this may be read as numbers in bulk."""
+MISSING_TYPES = ("NoneType", "NAType", "NaTType", "MaskedConstant")
+"""By name, so that pandas need not be imported."""
 
 
 class OddCell(GaintreeError):
@@ -66,10 +68,8 @@ class Texts:
 
     def occurring(self) -> "Texts":
         """Without the values that no row holds."""
-        if (
-            np.bincount(self.index[:10_000], minlength=len(self.values)).all()
-            or (held := self.counts > 0).all()
-        ):
+        all_in_first_rows = np.bincount(self.index[:10_000], minlength=len(self.values)).all()
+        if all_in_first_rows or (held := self.counts > 0).all():
             return self
         places = (np.cumsum(held) - 1).astype(code_type(len(held)))
         values = [value for value, is_held in zip(self.values, held.tolist(), strict=True) if is_held]
@@ -143,7 +143,7 @@ def text_of(value: Any) -> str:
     """A Python or NumPy value as a file would spell it."""
     if isinstance(value, str):
         return str.__str__(value)
-    if value is None or type(value).__name__ in ("NAType", "NaTType", "MaskedConstant"):
+    if type(value).__name__ in MISSING_TYPES:
         return ""
     if isinstance(value, bool | np.bool_):
         return "true" if value else "false"

@@ -12,7 +12,7 @@ from gaintree.table.raw_table import default_name
 from gaintree.table.values.dates import is_date
 from gaintree.table.values.parsed_column import ParsedColumn
 
-# These four match a column's name, as `name_words` spells it.
+# These five match a column's name, as `name_words` spells it.
 _IDENTIFYING = re.compile(
     r"(.* )?(id|uuid|guid|identifier)( \d+)?|id .*|(row|user|customer|passenger|patient|student)id"
     r"|(row|serial|record|case|sample|ticket|account|phone|roll|s|sl|sr) (no|nr|num|number|names?)"
@@ -24,9 +24,11 @@ _COUNTING = re.compile(
     r"(.* )?(no|nr|num|number)|n|day|row|case|example|instance|sample|obs|record|item|column 1|样本|样例|天|"
 )
 _MEASURING = re.compile(
-    r"[xyzt] ?\d*|(.* )?(age|years?|hours?|time|size|score|dose|count|weight|height|length|price|value|amount"
-    r"|temp|temperature|income|rank|level)( .*)?|年龄|年份|.*[度量率数分]"
+    r"(.* )?(age|years?|hours?|minutes|time|size|score|marks|dose|count|weight|height|length|price|value"
+    r"|amount|cost|sales|revenue|profit|salary|wage|temp|temperature|income)( .*)?"
+    r"|年龄|年份|.*([度量率数分价额]|价格|收入|工资|成绩|身高|体重)"
 )
+_ORDERING = re.compile(r"[xyzt] ?\d*|(.* )?(rank|level)( .*)?")
 _SERIAL_TEXT = re.compile(r"(\D+)\d+")
 _ENOUGH = 8
 """With fewer different values than this, it means little that each row has its own."""
@@ -41,6 +43,11 @@ def name_words(name: str) -> str:
 def is_named_as_identifier(name: str) -> bool:
     words = name_words(name)
     return bool(_IDENTIFYING.fullmatch(words) or _NAMING.fullmatch(words))
+
+
+def is_named_as_measurement(name: str) -> bool:
+    words = name_words(name)
+    return bool(_MEASURING.fullmatch(words)) and not _IDENTIFYING.fullmatch(words)
 
 
 class IdentifierFinder:
@@ -91,7 +98,7 @@ class IdentifierFinder:
     def _numbers_identify(self, name: str, values: Floats) -> bool:
         words = name_words(name)
         identifying, counting = _IDENTIFYING.fullmatch(words), _COUNTING.fullmatch(words)
-        if not identifying and (self._alone or _MEASURING.fullmatch(words)):
+        if not identifying and (self._alone or _MEASURING.fullmatch(words) or _ORDERING.fullmatch(words)):
             return False
         if (values[:100] % 1 > 0).any() or np.isnan(values).all():
             return False
@@ -111,7 +118,9 @@ class IdentifierFinder:
         if counting:
             dense = distinct >= max(3, 0.7 * span)
             return dense and (distinct == self._rows or self._tells_rows_apart(distinct, index))
-        return distinct == self._rows and distinct >= (_ENOUGH if low in (0, 1) else 100)
+        # Numbering starts at 0, 1, 101 or 1001. So may a run of years.
+        starts_a_count = low == 0 or (low % 100 == 1 and not 1500 < low < 2100)
+        return distinct == self._rows and distinct >= (_ENOUGH if starts_a_count else 100)
 
     def _mostly_distinct(self, distinct: int) -> bool:
         return (distinct == self._rows and distinct > 2) or (

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gaintree.errors import GaintreeError
-from gaintree.model.arrays import Flags, Floats, Ints
+from gaintree.model.arrays import Floats, Ints
+from gaintree.model.parsing.date_text import DAY
 from gaintree.model.parsing.missing_text import (
     ALWAYS_MISSING,
     MISSING_SIGNS,
@@ -17,17 +18,17 @@ from gaintree.model.parsing.missing_text import (
 from gaintree.model.provenance import Notice
 from gaintree.model.schema import Column, Kind
 from gaintree.options.declarations import ReadOptions
-from gaintree.table.cells import DAY, MANY_VALUES, Cells, Numbers, Texts, has_times
+from gaintree.table.cells import MANY_VALUES, Cells, Numbers, Texts, has_times
 from gaintree.table.raw_table import RawTable
 from gaintree.table.roles import Roles
 from gaintree.table.values import markers
 from gaintree.table.values.categories import encode_categories, examples, missing_values
 from gaintree.table.values.dates import time_kind
-from gaintree.table.values.kinds import as_ordered
+from gaintree.table.values.kinds import parse_if_ordered
 from gaintree.table.values.notation import choose_notation
 from gaintree.table.values.numbers import is_code, is_number, version_pair
 from gaintree.table.values.parsed_column import ParsedColumn, parse_column
-from gaintree.table.values.typed_numbers import in_notation, typed_values
+from gaintree.table.values.typed_numbers import in_notation, typed_values, without_markers
 
 _REMEDY = "Correct it, list it under --missing, or read the column with --categorical."
 
@@ -48,7 +49,7 @@ class Inference:
         self.repeats = repeats
         """How many rows each row stands for, if the weights are counts."""
         self.notices: list[Notice] = []
-        self.ordered = {name: self._as_ordered(name) for name in cells}
+        self.ordered = {name: self._parse(name) for name in cells}
         """Each column as numbers, dates or times. None for a column of categories."""
         self.notations = {
             name: each.notation for name, each in self.ordered.items() if each and each.notation
@@ -71,13 +72,13 @@ class Inference:
         part.notations = self.notations | part.notations
         return part
 
-    def _as_ordered(self, name: str) -> ParsedColumn | Numbers | None:
+    def _parse(self, name: str) -> ParsedColumn | Numbers | None:
         cells = self.cells[name]
         if isinstance(cells, Numbers):
             return cells
         if name in self.roles.numeric:
             return parse_column(name, cells, self.roles.missing, "number")
-        return as_ordered(name, cells, lambda: self._counts(cells), self.roles.missing)
+        return parse_if_ordered(name, cells, lambda: self._counts(cells), self.roles.missing)
 
     def _counts(self, cells: Texts) -> Floats:
         if self.repeats is None:
@@ -124,34 +125,23 @@ class Inference:
         """A column of numbers before its notation is chosen, which is enough to tell what sort they are."""
         ordered = self.ordered[name]
         if isinstance(ordered, Numbers):
-            if ordered.kind != "number":
-                return None
-            listed = list(marker_numbers(self.roles.missing))
-            return (
-                np.where(np.isin(ordered.values, listed), np.nan, ordered.values)
-                if listed
-                else ordered.values
-            )
+            return without_markers(ordered.values, self.roles.missing) if ordered.kind == "number" else None
         if ordered is None or ordered.meaning != "number":
             return None
         return ordered.values.take(ordered.cells.index)
 
-    def missing_numbers(self, name: str) -> Flags:
-        """For each row, whether a column of numbers is missing. Words such as "none" mean that here."""
-        ordered = self.ordered[name]
-        if isinstance(ordered, ParsedColumn):
-            return ordered.cells.spread(ordered.missing)
-        values = self.rough_numbers(name)
-        return np.zeros(self.table.height, bool) if values is None else np.isnan(values)
-
     def attribute(self, name: str) -> tuple[Column, NDArray[Any]]:
-        ordered = self.ordered[name]
         if self.roles.wants_categories(name):
             return self.as_categories(name)
-        if ordered is None:
-            column, codes = self.as_categories(name)
-            self._note_lookalikes(column)
-            return column, codes
+        if self.ordered[name]:
+            return self.as_ordered(name)
+        column, codes = self.as_categories(name)
+        self._note_lookalikes(column)
+        return column, codes
+
+    def as_ordered(self, name: str) -> tuple[Column, Floats]:
+        ordered = self.ordered[name]
+        assert ordered
         self.note_markers(name, self._markers_among_numbers.get(name, set()))
         if isinstance(ordered, ParsedColumn):
             return self._from_text(ordered)

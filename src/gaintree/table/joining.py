@@ -9,13 +9,13 @@ from msgspec import structs
 
 from gaintree.errors import GaintreeError
 from gaintree.model.dataset import Dataset
+from gaintree.model.parsing.typography import tidy
 from gaintree.model.schema import Schema
 from gaintree.options.declarations import ReadOptions
 from gaintree.table.formats.sources import open_table
 from gaintree.table.match import match_table
 from gaintree.table.raw_table import RawTable
 from gaintree.table.training_set import training_set
-from gaintree.table.values.spelling import tidy
 
 
 def read_training_apart(source: Any, y: Any, weights: Any, options: ReadOptions) -> Dataset:
@@ -23,7 +23,7 @@ def read_training_apart(source: Any, y: Any, weights: Any, options: ReadOptions)
     source = source.to_frame() if type(source).__name__ == "Series" else source
     table = open_table(source, options, keep_every_row=y is not None)
     if y is not None:
-        target = tidy(options.target or name_of(y) or _free_name("class", table))
+        target = tidy(options.target or name_of(y) or _free_name("y", table))
         if target in table.names:
             raise GaintreeError(
                 f"X has a column {target!r}, which is the name of y. "

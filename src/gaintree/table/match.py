@@ -13,10 +13,11 @@ from gaintree.model.arrays import Floats, Ints
 from gaintree.model.dataset import MISSING, UNSEEN, Dataset
 from gaintree.model.parsing.cell_readers import AMBIGUOUS_SHARE, UnreadableCell
 from gaintree.model.parsing.column_readers import column_reader
+from gaintree.model.parsing.date_text import DAY
 from gaintree.model.provenance import Notice
 from gaintree.model.schema import Column, Schema
 from gaintree.options.declarations import ReadOptions
-from gaintree.table.cells import DAY, Cells, Numbers, Texts, code_type
+from gaintree.table.cells import Cells, Numbers, Texts, code_type
 from gaintree.table.raw_table import RawTable
 from gaintree.table.target import check_size
 from gaintree.table.usable_rows import usable_rows
@@ -56,7 +57,10 @@ def match_table(
         labels, _ = _category_codes(_with_options(target, options), table.columns([source])[source].texts())
     weights = None
     if need_target:
-        table, rows, weights = usable_rows(table, labels != MISSING, found.get(schema.weight or ""), options)
+        weight = found.get(schema.weight or "")
+        table, rows, weights = usable_rows(
+            table, labels != MISSING, weight, options, numeric=schema.is_regression
+        )
         if rows is not None:
             labels, targets = labels[rows], None if targets is None else targets[rows]
 

@@ -8,17 +8,17 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from msgspec import structs
+from msgspec import Struct, structs
 
 from gaintree.errors import GaintreeError
 from gaintree.model.arrays import Ints
+from gaintree.model.parsing.typography import tidy
 from gaintree.model.provenance import Notice, Provenance
 from gaintree.model.schema import Schema
 from gaintree.options.declarations import ReadOptions
 from gaintree.runtime.fork_guard import require_polars
 from gaintree.table import limits
 from gaintree.table.cells import Cells, OddCell, Texts, text_of
-from gaintree.table.values.spelling import tidy
 
 if TYPE_CHECKING:
     import polars as pl
@@ -27,8 +27,7 @@ LONG = 100_000
 """Rows from which columns are worth loading side by side."""
 
 
-@dataclass(frozen=True)
-class Request:
+class Request(Struct, frozen=True):
     """How a table is to be read, and what for."""
 
     options: ReadOptions

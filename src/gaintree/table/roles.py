@@ -2,18 +2,18 @@
 
 import tomllib
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from gaintree.errors import GaintreeError, suggestion
+from gaintree.model.parsing.typography import tidy
 from gaintree.options.declarations import ReadOptions
 from gaintree.options.name_lists import resolve_names
 from gaintree.table.formats.decoding import decode, read_bytes
 from gaintree.table.values import markers
-from gaintree.table.values.spelling import list_items, tidy
 
 
-@dataclass(frozen=True, kw_only=True)
-class Roles:
+class Roles(Struct, frozen=True, kw_only=True):
     weight: str | None
     ignored: list[str]
     kept: set[str]
@@ -25,9 +25,11 @@ class Roles:
     missing: tuple[str, ...]
     labels: dict[str, dict[str, str]]
 
+    def names_as_categories(self, name: str) -> bool:
+        return name in self.categorical or name in self.verbatim or name in self.labels
+
     def wants_categories(self, name: str) -> bool:
-        named = name in self.categorical or name in self.verbatim or name in self.labels
-        return named or (self.all_categorical and name not in self.numeric)
+        return self.names_as_categories(name) or (self.all_categorical and name not in self.numeric)
 
 
 def find_column(name: str, names: Sequence[str], option: str) -> str:
@@ -38,10 +40,7 @@ def find_column(name: str, names: Sequence[str], option: str) -> str:
 
 def assign_roles(names: Sequence[str], options: ReadOptions) -> Roles:
     def listed(option: str, items: Iterable[str]) -> list[str]:
-        parts = (
-            part for item in map(tidy, items) for part in ([item] if item in names else list_items(item))
-        )
-        return resolve_names(parts, names, option)
+        return resolve_names(map(tidy, items), names, option)
 
     everything = "all" in options.categorical and "all" not in names
     categorical = [item for item in options.categorical if not (everything and item == "all")]

@@ -14,14 +14,16 @@ from gaintree.model.schema import Column
 from gaintree.options.declarations import ReadOptions
 from gaintree.table import limits
 from gaintree.table.cells import Numbers, value_type
-from gaintree.table.identifiers import IdentifierFinder, name_words
+from gaintree.table.identifiers import IdentifierFinder, is_named_as_measurement, name_words
 from gaintree.table.infer import Inference
 from gaintree.table.raw_table import RawTable, default_name
 from gaintree.table.roles import Roles, find_column
+from gaintree.table.values.parsed_column import ParsedColumn
 from gaintree.table.values.spelling import list_items
 
 _TARGET_NAME = re.compile(r"(class|target|label)( (class|label|variable))?|类别(标记|标签)?|類別|标签|標籤")
 _MOST_LIKELY_CLASSES = 10
+_MOST_NUMBERS_AS_CLASSES = 20
 LARGEST_TARGET = 1e100
 """Sums of its squares must not overflow."""
 
@@ -50,9 +52,16 @@ def _is_named_as_target(name: str) -> bool:
     return bool(_TARGET_NAME.fullmatch(name_words(name)))
 
 
-def has_value(inference: Inference, name: str) -> Flags:
-    """For each row, whether the column is not missing when it is read as classes."""
-    cells = inference.cells[name]
+def has_value(inference: Inference, name: str, *, numeric: bool = False) -> Flags:
+    """For each row, whether the column has a class or, if it is `numeric`, a number.
+
+    They differ in words such as "none", which may be a class but cannot be a number.
+    """
+    cells, ordered = inference.cells[name], inference.ordered[name]
+    if numeric and isinstance(ordered, ParsedColumn):
+        return ordered.cells.spread(~ordered.missing)
+    if numeric and (numbers := inference.rough_numbers(name)) is not None:
+        return np.asarray(~np.isnan(numbers))
     if isinstance(cells, Numbers) and not inference.roles.missing and not cells.markers:
         return np.asarray(~np.isnan(cells.values))
     texts = cells.texts()
@@ -65,12 +74,10 @@ def is_guess(inference: Inference, target: str) -> bool:
     return inference.options.target is None and not _is_named_as_target(target) and target.lower() != "y"
 
 
-def refuse_mostly_empty(inference: Inference, target: str, has_class: Flags) -> None:
-    filled = int(np.count_nonzero(has_class))
-    if 2 * filled < len(has_class):
-        raise _unlikely(
-            target, f"is empty in {len(has_class) - filled:,} of {len(has_class):,} rows", inference
-        )
+def refuse_mostly_empty(inference: Inference, target: str, filled: Flags) -> None:
+    rows, empty = len(filled), int(np.count_nonzero(~filled))
+    if 2 * empty > rows:
+        raise _unlikely(target, f"is empty in {empty:,} of {rows:,} rows", inference)
 
 
 def refuse_identifier(inference: Inference, target: str, finder: IdentifierFinder) -> None:
@@ -109,25 +116,34 @@ def _likely_targets(inference: Inference, refused: str) -> list[str]:
     return likely
 
 
-def is_measurement(inference: Inference, name: str, rows: float) -> bool:
-    """Many whole numbers are classes only if they run from 0 or 1 with few gaps, as class codes do."""
-    roles = inference.roles
+def is_measurement(inference: Inference, name: str) -> bool:
+    """Whether the tree is to predict the column as a number. docs/columns.md has these rules as a table."""
+    roles, ordered = inference.roles, inference.ordered[name]
     if name in roles.numeric:
         return True
-    if name in roles.categorical or name in roles.labels or (values := inference.rough_numbers(name)) is None:
+    if roles.names_as_categories(name) or (values := inference.rough_numbers(name)) is None:
         return False
-    known: Floats = np.unique(values[~np.isnan(values)])
-    distinct = len(known)
-    if (known % 1 > 0).any():
-        return distinct > 20 or (distinct >= 5 and 2 * distinct > rows)
-    coded = distinct > 0 and known[0] in (0, 1) and distinct >= 0.8 * known[-1]
-    return bool(distinct > 20 and not coded) or (distinct >= 10 and distinct >= 0.8 * rows)
+    known = ~np.isnan(values)
+    rows = np.count_nonzero(known) if inference.repeats is None else inference.repeats[known].sum()
+    numbers = np.unique(values[known])
+    distinct = len(numbers)
+    if (numbers % 1 > 0).any():
+        return bool(distinct > _MOST_NUMBERS_AS_CLASSES or (distinct >= 5 and 2 * distinct > rows))
+    is_quantity = is_named_as_measurement(name) or (isinstance(ordered, ParsedColumn) and any(ordered.units))
+    if distinct > _MOST_NUMBERS_AS_CLASSES:
+        run_like_codes = numbers[0] in (0, 1) and distinct >= 0.8 * numbers[-1]
+        if is_quantity or not run_like_codes:
+            return True
+    return bool(distinct >= (6 if is_quantity else 10) and distinct >= 0.8 * rows)
 
 
 def read_numbers(inference: Inference, name: str) -> tuple[Column, Floats]:
-    column, values = inference.attribute(name)
+    column, values = inference.as_ordered(name)
     if column.kind != "number":
-        raise GaintreeError(f"The target {name!r} must hold plain numbers to be --numeric. Convert it first.")
+        raise GaintreeError(
+            f"The target {name!r} holds dates or times, which a tree cannot predict as numbers. "
+            "Convert them to numbers, such as days or minutes."
+        )
     if inference.options.class_order:
         raise GaintreeError(
             f"--class-order is for classes. If {name!r} holds classes, name it in --categorical."
@@ -153,20 +169,19 @@ def read_classes(inference: Inference, name: str) -> tuple[Column, Ints]:
     return _order_classes(column, codes, cells.order, inference.options.class_order)
 
 
-def target_notices(target: Column, rows: float, options: ReadOptions) -> list[Notice]:
-    """A notice that names the target and --target, unless the user chose it and it looks right."""
+def target_notices(inference: Inference, target: Column, rows: float) -> list[Notice]:
+    """What was decided about the target without an option: which column it is, and how it is read."""
+    name, roles, codes = target.name, inference.roles, []
     if _nearly_one_per_row(len(target.categories), rows):
-        code = "target_distinct"
-    elif options.target is None:
-        code = "target_named" if _is_named_as_target(target.name) else "target"
-    else:
-        return []
-    return [Notice(code, {"column": target.name})]
-
-
-def regression_notices(target: Column, roles: Roles) -> list[Notice]:
-    guessed = target.ordered and target.name not in roles.numeric
-    return [Notice("regression", {"column": target.name})] if guessed else []
+        codes.append("target_distinct")
+    elif inference.options.target is None:
+        codes.append("target_named" if _is_named_as_target(name) else "target")
+    if name not in roles.numeric and not roles.names_as_categories(name):
+        if target.ordered:
+            codes.append("regression")
+        elif len(target.categories) > _MOST_LIKELY_CLASSES and inference.rough_numbers(name) is not None:
+            codes.append("numbers_as_classes")
+    return [Notice(code, {"column": name}) for code in codes]
 
 
 def _order_classes(

@@ -29,15 +29,14 @@ def training_set(table: RawTable, options: ReadOptions) -> Dataset:
     names = [name for name in table.names if name not in unused]
 
     whole = inference = Inference(table, table.columns([*names, target]), roles, options)
-    has_class = targets.has_value(whole, target)
-    if targets.is_measurement(whole, target, int(has_class.sum())):
-        has_class = has_class & ~whole.missing_numbers(target)
+    numeric = targets.is_measurement(whole, target)
+    has_target = targets.has_value(whole, target, numeric=numeric)
     if guessed := targets.is_guess(whole, target):
-        targets.refuse_mostly_empty(whole, target, has_class)
-    if not has_class.all():
+        targets.refuse_mostly_empty(whole, target, has_target)
+    if not numeric and not has_target.all():
         whole.note_markers(target, whole.missing_values(target, whole.cells[target].texts()))
-    table, rows, weights = usable_rows(table, has_class, roles.weight, options)
-    kind = options.weight_type or _detect_weight_type(whole, target, rows, weights)
+    table, rows, weights = usable_rows(table, has_target, roles.weight, options, numeric=numeric)
+    kind = options.weight_type or _detect_weight_type(whole, target, rows, weights, numeric=numeric)
     repeats = weights if kind == "counts" else None
     if rows is not None or repeats is not None:
         inference = whole.of_rows(table, rows, repeats)
@@ -48,7 +47,8 @@ def training_set(table: RawTable, options: ReadOptions) -> Dataset:
     finder = IdentifierFinder(inference, row_count, len(filled), whole.table.height - table.height)
     if guessed:
         targets.refuse_identifier(inference, target, finder)
-    if targets.is_measurement(inference, target, row_count):
+    # Once each row is counted as often as its weight says, the numbers may turn out to be a few classes.
+    if numeric and (repeats is None or targets.is_measurement(inference, target)):
         column, target_values = targets.read_numbers(inference, target)
         labels: Ints = np.zeros(table.height, np.int8)
     else:
@@ -60,7 +60,7 @@ def training_set(table: RawTable, options: ReadOptions) -> Dataset:
         raise _no_attributes(target, identifiers)
     set_aside = _set_aside(table.names, roles.ignored, empty, identifiers)
 
-    notices = targets.target_notices(column, row_count, options) + targets.regression_notices(column, roles)
+    notices = targets.target_notices(inference, column, row_count)
     notices += [Notice(each.reason, {"column": each.column}, each.reason != "ignored") for each in set_aside]
     schema = Schema(
         attributes=tuple(column for column, _ in attributes),
@@ -128,12 +128,13 @@ def _check_shape(table: RawTable) -> None:
 
 
 def _detect_weight_type(
-    whole: Inference, target: str, rows: Ints | None, weights: Floats | None
+    whole: Inference, target: str, rows: Ints | None, weights: Floats | None, *, numeric: bool
 ) -> WeightType:
     if weights is None:
         return "counts"
     used = {name: cells if rows is None else cells.take(rows) for name, cells in whole.cells.items()}
-    labels = used.pop(target).texts().index
+    target_cells = used.pop(target)
+    labels = np.zeros(len(weights), np.int8) if numeric else target_cells.texts().index
     attributes = (cells.values if isinstance(cells, Numbers) else cells.index for cells in used.values())
     return weight_type(weights, labels, attributes)
 

@@ -1,4 +1,4 @@
-"""Leaves out the rows that have no class or no weight."""
+"""Leaves out the rows that have no target or no weight."""
 
 import numpy as np
 
@@ -14,20 +14,19 @@ from gaintree.table.values.typed_numbers import in_notation
 
 
 def usable_rows(
-    table: RawTable, has_class: Flags, weight: str | None, options: ReadOptions
+    table: RawTable, has_target: Flags, weight: str | None, options: ReadOptions, *, numeric: bool
 ) -> tuple[RawTable, Ints | None, Floats | None]:
     """The table of usable rows, which rows those are (None for all), and their weights."""
-    if not has_class.any():
+    if not has_target.any():
         raise GaintreeError(
             "No row of the table has a class or a number to predict. "
             "Fill in the target, or choose it with --target."
         )
     rows = None
-    if classless := table.height - int(np.count_nonzero(has_class)):
-        rows = np.flatnonzero(has_class)
-        table = table.take(rows).noting(
-            Notice("no_class", {"count": classless}), rows_without_class=classless
-        )
+    if lacking := table.height - int(np.count_nonzero(has_target)):
+        rows = np.flatnonzero(has_target)
+        notice = Notice("no_number" if numeric else "no_class", {"count": lacking})
+        table = table.take(rows).noting(notice, rows_without_class=lacking)
     if weight is None:
         return table, rows, None
     weights = _read_weights(table, weight, options)

@@ -16,8 +16,9 @@ _MONTH_NAME = r"(?P<m>[a-z]{3,9})\.?"
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
 _MINUTES = r":(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d(?:[.,]\d+)?))?"
 _ZONE = r" ?(?:z|utc|gmt)?(?:(?P<east>[+-])(?P<hours>\d\d?):?(?P<minutes>\d\d)?)?"
+# The next three are compiled when first used, since most tables have no dates or times.
 _DATES = [
-    re.compile(rf"{form}(?:(?:t|,? )(?P<hour>\d\d?){_MINUTES} ?(?P<half>[ap]m)?{_ZONE})?", re.ASCII)
+    rf"(?a){form}(?:(?:t|,? )(?P<hour>\d\d?){_MINUTES} ?(?P<half>[ap]m)?{_ZONE})?"
     for form in (
         r"(?P<y>\d{4})(?P<mark>[-/.])(?P<m>\d\d?)(?P=mark)(?P<d>\d\d?)",
         r"(?P<a>\d\d?)(?P<mark>[-/.])(?P<b>\d\d?)(?P=mark)(?P<c>\d{4}|\d\d)",
@@ -26,15 +27,12 @@ _DATES = [
         rf"{_WEEKDAY}{_MONTH_NAME}[- ]{_DAY_NUMBER},?[- ](?P<y>\d{{4}}|\d\d)",
     )
 ]
+_TWELVE_HOUR = (
+    rf"(?a)(?:(?P<before>[上下])午 ?)?(?P<hour>\d\d?)(?:{_MINUTES})?"
+    r"(?(before)| ?(?P<after>[ap]\.?m\.?|[上下]午))"
+)
+_DURATION = rf"(?a)(?:(?P<days>-?\d{{1,6}}) days?,? ?)?(?:(?P<sign>[+-]?)(?P<hour>\d{{1,6}}){_MINUTES})?"
 _TWO_NUMBERS = re.compile(r"\d\D+\d")
-_TWELVE_HOUR = re.compile(
-    rf"(?:(?P<before>[上下])午 ?)?(?P<hour>\d\d?)(?:{_MINUTES})?"
-    r"(?(before)| ?(?P<after>[ap]\.?m\.?|[上下]午))",
-    re.ASCII,
-)
-_DURATION = re.compile(
-    rf"(?:(?P<days>-?\d{{1,6}}) days?,? ?)?(?:(?P<sign>[+-]?)(?P<hour>\d{{1,6}}){_MINUTES})?", re.ASCII
-)
 
 
 def parse_date(text: str) -> tuple[float, ...]:
@@ -46,7 +44,7 @@ def parse_date(text: str) -> tuple[float, ...]:
     if not 6 <= len(text) <= 60 or not _TWO_NUMBERS.search(text):
         return unreadable
     text = plain(text).lower()
-    match = next(filter(None, (form.fullmatch(text) for form in _DATES)), None)
+    match = next(filter(None, (re.fullmatch(form, text) for form in _DATES)), None)
     if not match:
         return unreadable
     parts, clock = match.groupdict(), _time_in_utc(match)
@@ -69,9 +67,9 @@ def parse_time(text: str) -> float:
     if not 3 <= len(text) <= 40:
         return math.nan
     text = plain(text).lower()
-    if match := _TWELVE_HOUR.fullmatch(text):
+    if match := re.fullmatch(_TWELVE_HOUR, text):
         return _seconds(match, (match["before"] or match["after"])[0])
-    if text and (match := _DURATION.fullmatch(text)):
+    if text and (match := re.fullmatch(_DURATION, text)):
         clock = _seconds(match, None) if match["hour"] else 0
         return DAY * int(match["days"] or 0) + (-clock if match["sign"] == "-" else clock)
     return math.nan

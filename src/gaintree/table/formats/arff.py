@@ -9,13 +9,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gaintree.errors import GaintreeError
+from gaintree.model.parsing.typography import tidy
 from gaintree.model.provenance import Provenance
 from gaintree.table import limits
 from gaintree.table.cells import Cells, Numbers, from_strings
 from gaintree.table.formats.java_dates import check_pattern, read_moment
 from gaintree.table.formats.python_values import ListColumn, from_objects, series_of
 from gaintree.table.raw_table import RawTable, from_columns
-from gaintree.table.values.spelling import tidy
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.+)", re.IGNORECASE)

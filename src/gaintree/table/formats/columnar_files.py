@@ -14,16 +14,11 @@ from gaintree.model.provenance import Provenance
 from gaintree.table.formats.frames import from_memory
 from gaintree.table.formats.pandas_columns import with_saved_index
 from gaintree.table.formats.polars_columns import PolarsColumn
-from gaintree.table.layout.header import are_replaced, names_without_header
-from gaintree.table.raw_table import (
-    LONG,
-    RawTable,
-    Request,
-    SourceColumn,
-    column_names,
-    default_name,
-    from_columns,
-)
+from gaintree.table.layout.header import final_names
+from gaintree.table.raw_table import LONG, RawTable, Request, SourceColumn, from_columns
+
+_ARROW_WRITER, _FOOTER = b"parquet-cpp-arrow", 100_000
+"""pyarrow and R's arrow name themselves within this many bytes of the end of a file."""
 
 
 def read_parquet(data: bytes, name: str, request: Request) -> RawTable:
@@ -35,6 +30,8 @@ def read_parquet(data: bytes, name: str, request: Request) -> RawTable:
         metadata = json.loads(pl.read_parquet_metadata(data).get("pandas", "{}"))
     stored = types.names()
     saved_as = {each.get("field_name"): each for each in metadata.get("columns", [])}
+    # Where pandas has not said which categories are ordered, only pyarrow can tell.
+    ask_pyarrow = not metadata and _ARROW_WRITER in data[-_FOOTER:] and bool(find_spec("pyarrow"))
     whole = cache(lambda: frame.collect())
 
     def fetch(place: int) -> pl.Series:
@@ -47,25 +44,19 @@ def read_parquet(data: bytes, name: str, request: Request) -> RawTable:
         field, pandas = stored[place], saved_as.get(stored[place], {})
         categorical = pandas.get("pandas_type") == "categorical"
         ordered = categorical and (pandas.get("metadata") or {}).get("ordered", False)
-        if (
-            ordered
-            and types[field] == pl.Categorical
-            and not request.schema
-            and field not in request.options.ignore
-        ):
+        needs_order = not request.schema and field not in request.options.ignore
+        if types[field] == pl.Categorical and needs_order and (ordered or ask_pyarrow):
             return _with_its_order(data, field, name)
         return PolarsColumn(partial(fetch, place), categorical, ordered)
 
     places, notices = with_saved_index(stored, metadata, request)
-    names = column_names(stored[place] for place in places)
-    if are_replaced(names, request.options, request.schema):
-        names = names_without_header(len(names), request.options, request.schema, default_name)
+    names = final_names((stored[place] for place in places), request)
     provenance = Provenance(format="parquet", notices=tuple(notices))
     return from_columns(names, list(map(column, places)), height, provenance=provenance)
 
 
 def _with_its_order(data: bytes, field: str, name: str) -> SourceColumn:
-    """polars does not keep the order of pandas' ordered categories."""
+    """polars does not keep the order of the categories that others wrote."""
     pa = _pyarrow(f"Column {field!r} of {name} holds ordered categories")
     from pyarrow import parquet
 

@@ -10,9 +10,9 @@ from gaintree.runtime.files import located
 
 _ENCODINGS = ["utf-8", "utf-16", "utf-32", "gb18030", "big5", "cp932", "cp949", "cp874"]
 _ENCODINGS += [f"cp{page}" for page in range(1250, 1259)]
-_USUAL_SUPPORT = 0.03
-_SUPPORT = {"cp1252": 0, "gb18030": 0.01, "cp949": 0.18}
-"""The confidence that a guess needs. On short tables, chardet's wrong guesses nearly always have less."""
+_LEAST_CONFIDENCE = 0.01
+_FEW_WORDS = 40
+"""Bytes. In a shorter text, chardet takes one in five Chinese samples for Korean, Arabic or Russian."""
 _SAMPLE = 200_000
 
 
@@ -54,10 +54,15 @@ def _guess(data: bytes, name: str) -> str:
     guess = chardet.detect(sample, include_encodings=_ENCODINGS, no_match_encoding=None, compat_names=False)
     encoding = guess["encoding"]
     if encoding and sample.decode(encoding, "replace") == sample.decode("cp1252", "ignore"):
-        encoding = "cp1252"  # Several code pages share letters such as ö.
-    if encoding is None or guess["confidence"] < _SUPPORT.get(encoding, _USUAL_SUPPORT):
+        return "cp1252"  # Letters such as ö are the same in several code pages, so no choice is needed.
+    could_be_chinese = len(sample) < _FEW_WORDS and "\ufffd" not in sample.decode("gb2312", "replace")
+    if (
+        not encoding
+        or guess["confidence"] < _LEAST_CONFIDENCE
+        or (could_be_chinese and encoding != "gb18030")
+    ):
         raise GaintreeError(
             f"{name} is not UTF-8, and its encoding cannot be told. If it is a table, give --encoding: "
-            "gbk for Chinese, or cp1252 for Western European languages."
+            "gbk for Chinese, cp949 for Korean, or cp1252 for Western European languages."
         )
     return encoding

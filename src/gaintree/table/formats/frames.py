@@ -14,8 +14,8 @@ from gaintree.table import limits
 from gaintree.table.cells import Cells
 from gaintree.table.formats.pandas_columns import PandasColumn, index_levels, with_saved_index
 from gaintree.table.formats.python_values import ListColumn, from_array, series_of
-from gaintree.table.layout.header import are_replaced, names_without_header
-from gaintree.table.raw_table import RawTable, Request, SourceColumn, column_names, from_columns
+from gaintree.table.layout.header import final_names, names_without_header
+from gaintree.table.raw_table import RawTable, Request, SourceColumn, from_columns
 
 if TYPE_CHECKING:
     import polars as pl
@@ -42,8 +42,10 @@ def from_memory(source: Any, request: Request) -> RawTable:
         heights = {1}
     elif not columns and schema:
         names, columns = [*schema.names, schema.target.name], [[]] * (len(schema.names) + 1)
-    elif names is None or are_replaced(column_names(names), options, schema):
+    elif names is None:
         names = names_without_header(len(columns), options, schema, "x{}".format)
+    else:
+        names = final_names(names, request)
     table = from_columns(
         names or (), list(map(_source_column, columns)), max(heights, default=0), named=named
     )

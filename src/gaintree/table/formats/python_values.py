@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from gaintree.model.parsing.date_text import DAY
 from gaintree.model.schema import ValueType
 from gaintree.runtime.fork_guard import polars_is_usable
 from gaintree.table.cells import (
-    DAY,
+    MISSING_TYPES,
     Cells,
     Numbers,
     Texts,
@@ -29,7 +30,6 @@ if TYPE_CHECKING:
 
 _NUMBERS = (int, float, Decimal, np.integer, np.floating)
 _BOOLEANS = (bool, np.bool_)
-_MISSING_TYPES = ("NoneType", "NAType", "NaTType", "MaskedConstant")
 
 
 @dataclass(frozen=True)
@@ -86,8 +86,8 @@ def from_objects(cells: Sequence[Any]) -> Cells:
 def _with_none_for_missing(cells: Sequence[Any]) -> tuple[Sequence[Any], set[type]]:
     """The cells, and the types of those that are not missing."""
     types = set(map(type, cells)) - {type(None)}
-    if len(types) > 1 or any(each.__name__ in _MISSING_TYPES for each in types):
-        missing = {each for each in types if each.__name__ in _MISSING_TYPES}
+    if len(types) > 1 or any(each.__name__ in MISSING_TYPES for each in types):
+        missing = {each for each in types if each.__name__ in MISSING_TYPES}
         cells = [None if type(c) in missing or (isinstance(c, float) and c != c) else c for c in cells]
         types = set(map(type, cells)) - {type(None)}
     return cells, types

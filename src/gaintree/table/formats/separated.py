@@ -10,13 +10,13 @@ from dataclasses import replace
 from itertools import islice
 
 from gaintree.errors import GaintreeError
+from gaintree.model.parsing.typography import tidy
 from gaintree.model.provenance import Notice
 from gaintree.model.schema import Schema
 from gaintree.table.formats.csv_grid import CsvGrid, NotStandard, read_rows
 from gaintree.table.layout.arrange import SAMPLE, arrange
 from gaintree.table.raw_table import RawTable, Request
 from gaintree.table.values.numbers import is_number
-from gaintree.table.values.spelling import tidy
 
 BLANKS, WIDE_BLANKS = " ", "  "
 """Any run of blanks; and a run of two or more, for cells that hold single blanks."""
@@ -31,11 +31,9 @@ _LINE = re.compile(r"(?m)^[^\S\n]*+\S.*")
 def read_separated(text: str, request: Request) -> RawTable:
     text = text.rstrip("\x1a")  # The end-of-file mark of DOS.
     if "\r" in text and text.count("\r") > text.count("\r\n"):
-        text = (
-            re.sub(r"(?<!\r)\r++\n", "\n", text).replace("\r", "\n")
-            if "\r\n" in text
-            else text.replace("\r", "\n")
-        )
+        # Old Macs end a line with CR, and Python's csv on Windows is often made to write CR CR LF.
+        text = re.sub(r"(?<!\r)\r++\n", "\n", text) if "\r\n" in text else text
+        text = text.replace("\r", "\n")
     declared = re.match(r'"?sep=(.)"?[,;\t]*(?=\r?\n)', text)
     text = text[declared.end() :] if declared else text
     separator = _given(request.options.separator) or (
@@ -101,9 +99,7 @@ def _detect(text: str, schema: Schema | None) -> str:
     """The separator under which most of the first rows have the same number of cells."""
     head = "\n".join(line[0] for line in islice(_LINE.finditer(text), 2 * SAMPLE))
     if schema and _is_one_cell(first := head.partition("\n")[0].strip(), schema):
-        return next(
-            separator for separator in (",", ";", "|", "\t") if separator not in first or separator == "\t"
-        )
+        return next((separator for separator in ",;|" if separator not in first), "\t")
     scores = {separator: _agreement(head, separator) for separator in _SEPARATORS if separator in head}
     best = max(scores, key=scores.__getitem__, default=",")
     if scores.get(best, 0) >= 0.5 and not (best == "," and _has_decimal_commas(head)):

@@ -31,14 +31,10 @@ _JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*[\[{\]])')
 
 
 def open_table(
-    source: Any, options: ReadOptions, schema: Schema | None = None, *, keep_every_row: bool | None = None
+    source: Any, options: ReadOptions, schema: Schema | None = None, *, keep_every_row: bool = False
 ) -> RawTable:
-    """`schema` is the model's, when the table is read for one.
-
-    With `keep_every_row`, which is then the default, nothing that could be a row is left out. Give False for
-    a table that the model is tested on, whose totals row is no case.
-    """
-    request = Request(options, schema, schema is not None if keep_every_row is None else keep_every_row)
+    """See `Request` for `schema` and `keep_every_row`."""
+    request = Request(options, schema, keep_every_row)
     if not isinstance(source, str | os.PathLike):
         from gaintree.table.formats.frames import from_memory
 

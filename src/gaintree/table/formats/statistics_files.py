@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from gaintree.errors import GaintreeError
+from gaintree.model.parsing.typography import tidy
 from gaintree.model.provenance import Provenance
 from gaintree.table.cells import Cells, text_of
 from gaintree.table.formats.python_values import ListColumn
-from gaintree.table.layout.header import are_replaced, names_without_header
-from gaintree.table.raw_table import RawTable, Request, default_name, from_columns
-from gaintree.table.values.spelling import tidy
+from gaintree.table.layout.header import final_names
+from gaintree.table.raw_table import RawTable, Request, from_columns
 
 _FEW_UNLABELLED = 10
 """More values than this without a label are measurements, such as ages beside 99 = "No answer"."""
@@ -39,10 +39,10 @@ def read_statistics_file(data: bytes, name: str, program: str, request: Request)
         )
         for each in names
     ]
-    if are_replaced(names, request.options, request.schema):
-        names = names_without_header(len(names), request.options, request.schema, default_name)
     height = len(columns[0].values) if columns else 0
-    return from_columns(names, columns, height, provenance=Provenance(format=program.lower()))
+    return from_columns(
+        final_names(names, request), columns, height, provenance=Provenance(format=program.lower())
+    )
 
 
 @dataclass(frozen=True)

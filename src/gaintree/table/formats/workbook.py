@@ -27,10 +27,6 @@ def read_workbook(data: bytes, name: str, request: Request) -> RawTable:
     except calamine.PasswordError:
         raise GaintreeError(f"{name} is locked with a password. Save a copy without one.") from None
     except (calamine.CalamineError, *workbook_parts.DAMAGE) as error:
-        if is_ods:  # calamine gives the same error for both.
-            raise GaintreeError(
-                f"{name} is damaged, or has a cell far from its table (Ctrl+End finds it). Save it again."
-            ) from None
         if "limit exceeded" in str(error):
             raise GaintreeError(
                 f"{name} has a cell far from its table. Find it with Ctrl+End, and delete it."
@@ -57,9 +53,7 @@ def _choose_sheet(
     chosen, count = None, 0
     for each in names:
         if each in strays and not _holds_table(chosen):
-            raise GaintreeError(
-                f"Sheet {each!r} of {name} has a cell at {strays[each]}, far from its table. Delete it."
-            )
+            raise workbook_parts.stray_cell_error(name, each, strays[each])
         sheet = None if each in strays else book.get_sheet_by_name(each, load_merged_cells=not is_ods)
         if sheet is None or sheet.height:
             count += 1

@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 import zlib
+from collections.abc import Iterator
 from xml.etree import ElementTree
 
 from gaintree.errors import GaintreeError
@@ -20,6 +21,12 @@ _OTHER_ARCHIVES = {
 }
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{1,3})(\d{1,9})"[^>]*(?<!/)><(?!/)')
 _DIMENSION = re.compile(rb'dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"')
+_ODS_GAP = re.compile(
+    rb'(?s)rows-repeated="\d{4,}"(?:(?!</table:table>).)*?value-type'
+    rb'|columns-repeated="\d{3,}"(?:(?!</table:table-row>).)*?value-type'
+)
+"""A long run of rows or columns with a value after it. Only a file that has one is parsed to measure it."""
+_VALUE_TYPE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}value-type"
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
 
@@ -39,8 +46,14 @@ def stray_cells(data: bytes, name: str) -> dict[str, str]:
         raise GaintreeError(f"{name} is a zip archive, not a table. Unpack it, and give the table inside.")
     unpacked = sum(part.file_size for part in archive.infolist())
     limits.check_unpacked(unpacked, len(data), name, "Save the table as CSV.")
+    if "content.xml" in parts:
+        _refuse_ods_strays(archive.read("content.xml"), name)
     found = {sheet: _stray_cell(archive, part) for sheet, part in _sheet_parts(archive).items()}
     return {sheet: cell for sheet, cell in found.items() if cell}
+
+
+def stray_cell_error(name: str, sheet: str, cell: str) -> GaintreeError:
+    return GaintreeError(f"Sheet {sheet!r} of {name} has a cell at {cell}, far from its table. Delete it.")
 
 
 def _sheet_parts(archive: zipfile.ZipFile) -> dict[str, str]:
@@ -79,27 +92,43 @@ def _column_number(letters: bytes) -> int:
     return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
-def ods_merged_cells(data: bytes, sheet: str) -> list[CellRange]:
+def _refuse_ods_strays(content: bytes, name: str) -> None:
+    """In any sheet, because calamine loads them all."""
+    if not _ODS_GAP.search(content):
+        return
+    filled: dict[str, list[tuple[int, int]]] = {}
+    for sheet, top, left, cell in _ods_cells(content):
+        if cell.get(_VALUE_TYPE):
+            filled.setdefault(sheet, []).append((top + 1, left + 1))
+    for sheet, cells in filled.items():
+        lowest, widest = cells[-1], max(cells, key=lambda cell: cell[1])
+        if limits.is_too_sparse(lowest[0] * widest[1], len(cells)):
+            row, column = lowest if lowest[0] > len(cells) else widest
+            raise stray_cell_error(name, sheet, f"row {row}, column {column}")
+
+
+def ods_merged_cells(data: bytes, wanted: str) -> list[CellRange]:
     content = zipfile.ZipFile(io.BytesIO(data)).read("content.xml")
     if not re.search(rb'-spanned="(?!1")', content):
         return []
-    tables = ElementTree.fromstring(content).iter(f"{_TABLE}table")
-    rows = (
-        row
-        for each in tables
-        if each.get(f"{_TABLE}name") == sheet
-        for row in each.iter(f"{_TABLE}table-row")
-    )
-    ranges, top = [], 0
-    for row in rows:
-        left = 0
-        for cell in row:
-            height, width = _count(cell, "rows-spanned"), _count(cell, "columns-spanned")
-            if height * width > 1:
-                ranges.append(((top, left), (top + height - 1, left + width - 1)))
-            left += _count(cell, "columns-repeated")
-        top += _count(row, "rows-repeated")
+    ranges = []
+    for sheet, top, left, cell in _ods_cells(content):
+        height, width = _count(cell, "rows-spanned"), _count(cell, "columns-spanned")
+        if sheet == wanted and height * width > 1:
+            ranges.append(((top, left), (top + height - 1, left + width - 1)))
     return ranges
+
+
+def _ods_cells(content: bytes) -> Iterator[tuple[str, int, int, ElementTree.Element]]:
+    """Each cell with its sheet, and its row and column from 0."""
+    for table in ElementTree.fromstring(content).iter(f"{_TABLE}table"):
+        top = 0
+        for row in table.iter(f"{_TABLE}table-row"):
+            left = 0
+            for cell in row:
+                yield table.get(f"{_TABLE}name", ""), top, left, cell
+                left += _count(cell, "columns-repeated")
+            top += _count(row, "rows-repeated")
 
 
 def _count(element: ElementTree.Element, what: str) -> int:

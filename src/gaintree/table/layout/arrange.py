@@ -15,7 +15,7 @@ from gaintree.table.layout.grid import Grid
 from gaintree.table.layout.header import are_replaced, bare, has_header, known_names, names_without_header
 from gaintree.table.layout.subheadings import declared_columns, subheading_rows
 from gaintree.table.layout.totals import is_totals
-from gaintree.table.raw_table import RawTable, Request, default_name, from_columns
+from gaintree.table.raw_table import RawTable, Request, from_columns
 from gaintree.table.values.numbers import is_number
 from gaintree.table.values.spelling import name_key
 
@@ -150,7 +150,7 @@ class _Layout:
             ]
             names, columns = list(compress(names, used)), list(compress(columns, used))
         if not named or are_replaced(names, options, schema):
-            given = names_without_header(len(columns), options, schema, default_name)
+            given = names_without_header(len(columns), options, schema)
             if named and given != names:
                 self.notices.append(Notice("renamed"))
             elif not (named or options.names or schema or options.header is False):

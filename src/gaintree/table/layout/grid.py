@@ -2,10 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from msgspec import Struct
 
 from gaintree.model.arrays import Flags, Ints
 from gaintree.table.cells import text_of
@@ -16,8 +16,7 @@ RULE_CHARACTERS = "-=:+"
 """What a ruled line is drawn with."""
 
 
-@dataclass(frozen=True)
-class Row:
+class Row(Struct, frozen=True):
     line: int
     cells: Sequence[str]
     after_blank: bool

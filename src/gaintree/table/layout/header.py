@@ -1,19 +1,21 @@
 """Whether the first row holds names, and what the columns are called when it does not."""
 
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from gaintree.errors import GaintreeError
+from gaintree.model.parsing.missing_text import is_marker
 from gaintree.model.provenance import Notice
 from gaintree.model.schema import Schema
 from gaintree.options.declarations import ReadOptions
-from gaintree.table.raw_table import Request
+from gaintree.table.raw_table import Request, column_names, default_name
 from gaintree.table.values.dates import is_date
-from gaintree.table.values.markers import ANSWERS, is_marker
+from gaintree.table.values.markers import ANSWERS
 from gaintree.table.values.numbers import is_number, read_number
-from gaintree.table.values.spelling import name_key
+from gaintree.table.values.spelling import list_items, name_key
 
 Rows = Sequence[Sequence[str]]
 _COLUMNS = 60
@@ -24,7 +26,7 @@ _DECISIVE = 1000
 _TARGETS = {"class", "label", "target", "outcome", "result", "类别", "标签"}
 
 
-class Votes(NamedTuple):
+class Votes(Struct, frozen=True):
     """How strongly the columns say that a row is names, and that it is data."""
 
     header: int
@@ -99,9 +101,8 @@ def _column_vote(top: str, cells: Sequence[str], *, is_last: bool, row_recurs: b
     if known and all(map(_is_value, set(known))):
         if not (_is_value(top) or is_marker(top)):
             return Votes(_DECISIVE, 0)
-        return Votes(
-            0, 1 if top.isdigit() else 3
-        )  # A whole number is sometimes a name; a fraction hardly ever.
+        # A whole number is sometimes a name; a fraction hardly ever.
+        return Votes(0, 1 if top.isdigit() else 3)
     if row_recurs or top in cells:
         return Votes(0, 1)
     if not known:
@@ -117,12 +118,20 @@ def _column_vote(top: str, cells: Sequence[str], *, is_last: bool, row_recurs: b
 
 def given_names(options: ReadOptions) -> list[str]:
     names = options.names
-    return [name.strip() for name in (re.split("[,，、]", names[0]) if len(names) == 1 else names)]
+    return list_items(names[0]) if len(names) == 1 else [name.strip() for name in names]
 
 
 def are_replaced(names: Sequence[str], options: ReadOptions, schema: Schema | None) -> bool:
     """--names replaces a table's own names, unless those are the ones that a model needs."""
     return bool(options.names) and not (schema and set(schema.names) <= {name.strip() for name in names})
+
+
+def final_names(own: Iterable[Any], request: Request) -> list[str]:
+    """The names of a source that always has its own, unless --names replaces them."""
+    names = column_names(own)
+    if are_replaced(names, request.options, request.schema):
+        return names_without_header(len(names), request.options, request.schema)
+    return names
 
 
 def known_names(width: int, options: ReadOptions, schema: Schema | None) -> list[str] | None:
@@ -136,7 +145,7 @@ def known_names(width: int, options: ReadOptions, schema: Schema | None) -> list
 
 
 def names_without_header(
-    width: int, options: ReadOptions, schema: Schema | None, default: Callable[[int], str]
+    width: int, options: ReadOptions, schema: Schema | None, default: Callable[[int], str] = default_name
 ) -> list[str]:
     if names := known_names(width, options, schema):
         return names

@@ -4,11 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from gaintree.model.parsing.missing_text import is_marker
 from gaintree.table.layout.grid import Row
 from gaintree.table.layout.header import vote
 from gaintree.table.raw_table import Request
 from gaintree.table.values.dates import is_date
-from gaintree.table.values.markers import is_marker
 from gaintree.table.values.numbers import is_number
 from gaintree.table.values.spelling import name_key
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from gaintree.model.schema import Schema
@@ -63,9 +63,9 @@ def declared_columns(
     return [names[place] for place in order], [columns[place] for place in order]
 
 
-@dataclass(frozen=True)
 class _Discrete(SourceColumn):
-    column: SourceColumn
+    def __init__(self, column: SourceColumn) -> None:
+        self.column = column
 
     def cells(self) -> Cells:
         return replace(self.column.cells().texts(), categorical=True)

@@ -21,7 +21,7 @@ _FEW = 10
 """Up to this many whole numbers beside some words may be a scale, such as 2, 3, 4, 5more."""
 
 
-def as_ordered(
+def parse_if_ordered(
     name: str, cells: Texts, counts: Callable[[], Floats], missing: Collection[str]
 ) -> ParsedColumn | None:
     """The column as numbers, dates or times, if it is that but for a typo or two. None for categories.

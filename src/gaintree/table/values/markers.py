@@ -3,10 +3,9 @@
 import re
 from collections.abc import Collection, Iterable
 
-from gaintree.model.parsing.missing_text import ALWAYS_MISSING, is_marker
-from gaintree.table.values.spelling import list_items, tidy
-
-__all__ = ["ANSWERS", "is_marker", "listed", "na_is_missing", "signs_that_apply"]
+from gaintree.model.parsing.missing_text import ALWAYS_MISSING
+from gaintree.model.parsing.typography import tidy
+from gaintree.table.values.spelling import list_items
 
 ANSWERS = frozenset({"yes", "no", "y", "n", "true", "false", "male", "female", "是", "否"})
 _DASHES = frozenset({"-", "--", "–", "—"})

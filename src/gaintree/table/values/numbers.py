@@ -7,26 +7,8 @@ from collections.abc import Collection
 from gaintree.model.parsing.number_text import is_currency, parse_number
 
 COMMON_MEASURES = frozenset(
-    {
-        "K",
-        "k",
-        "km",
-        "m",
-        "cm",
-        "mm",
-        "kg",
-        "g",
-        "mg",
-        "ml",
-        "°C",
-        "°F",
-        "min",
-        "万",
-        "万元",
-        "岁",
-        "秒",
-        "分钟",
-    }
+    {"K", "k", "km", "m", "cm", "mm", "kg", "g", "mg", "ml", "°C", "°F", "min"}
+    | {"万", "万元", "岁", "秒", "分钟"}
 )
 """Units that show a cell to be a number even when it is seen alone, as when looking for the header."""
 _ONE_LETTER_UNITS = frozenset("ghkKlLmsVW")
@@ -65,13 +47,13 @@ def is_code(text: str) -> bool:
 
 
 def version_pair(texts: Collection[str]) -> tuple[str, str] | None:
-    """Two cells that show a column to hold versions, such as 3.1 and 3.10, or 3.9 and 3.10."""
+    """Two cells that show a column to hold versions, such as 3.1 and 3.10, or 3.8 and 3.10."""
     if not all(map(_VERSION.fullmatch, texts)):
         return None
     for text in sorted(texts):
         major, _, minor = text.partition(".")
         if minor in ("10", "20", "30") and text[:-1] in texts:
             return text[:-1], text
-        if minor == "10" and f"{major}.9" in texts:
-            return f"{major}.9", text
+        if minor == "10" and (earlier := [f"{major}.{n}" for n in "9876" if f"{major}.{n}" in texts]):
+            return earlier[0], text
     return None

@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from gaintree.model.parsing.missing_text import number_key
 from gaintree.model.parsing.typography import plain, tidy
+from gaintree.options.name_lists import COMMA
 
 __all__ = ["in_order", "list_items", "name_key", "tidy"]
 
@@ -16,8 +17,8 @@ def name_key(name: str) -> str:
 
 
 def list_items(text: str) -> list[str]:
-    """The items of an option's list, which are parted by commas of either width."""
-    return [tidy(item) for item in re.split("[,，]", text)]
+    """The items of an option's list, which are separated by commas, Chinese ones too."""
+    return [tidy(item) for item in COMMA.split(text)]
 
 
 def in_order(values: Iterable[str]) -> list[str]:

@@ -1,8 +1,10 @@
 """Reads a column that is already held as numbers, for training and prediction alike."""
 
 from collections.abc import Collection
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gaintree.model.arrays import Floats
 from gaintree.model.parsing.missing_text import marker_numbers
@@ -15,14 +17,16 @@ def in_notation(cells: Cells, decimal: str | None) -> Cells:
     return cells.texts() if isinstance(cells, Numbers) and cells.notation and decimal == "comma" else cells
 
 
+def without_markers(values: NDArray[Any], missing: Collection[str]) -> NDArray[Any]:
+    """With NaN for the numbers that `missing` lists, such as -999 or inf."""
+    infinities = {float(marker) for marker in missing if marker.lower() in ("inf", "+inf", "-inf")}
+    listed = list(marker_numbers(missing) | infinities)
+    return np.where(np.isin(values, listed), np.nan, values) if listed else values
+
+
 def typed_values(name: str, cells: Numbers, missing: Collection[str], table: RawTable) -> Floats:
     """With NaN for the markers in `missing`. An infinite number is refused unless it is one of them."""
-    values = cells.floats()
-    if cells.kind == "number":
-        infinities = {float(marker) for marker in missing if marker.lower() in ("inf", "+inf", "-inf")}
-        for number in marker_numbers(missing) | infinities:
-            if (marked := values == number).any():
-                values = np.where(marked, np.nan, values)
+    values = without_markers(cells.floats(), missing) if cells.kind == "number" else cells.floats()
     if cells.values.dtype.kind == "f" and (infinite := np.isinf(values)).any():
         row = int(infinite.argmax())
         text = str(values[row])
