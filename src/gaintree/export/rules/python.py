@@ -6,6 +6,7 @@ from string import Template
 from gaintree.export.rules import tree_tables
 from gaintree.export.rules.parser_source import parser_source
 from gaintree.model.conditions import Condition
+from gaintree.model.nodes import Node
 from gaintree.model.parsing.column_readers import reader_call
 from gaintree.model.record import Record
 from gaintree.model.schema import Column
@@ -29,8 +30,7 @@ $tests    return vote(row)
 
 def vote(row):
     """$vote"""
-    totals = dict.fromkeys(CLASSES, 0.0)
-    waiting = [(0, 1.0)]
+    ends, waiting = [], [(0, 1.0)]
     while waiting:
         node, weight = waiting.pop()
         if node in SPLITS:
@@ -44,10 +44,8 @@ def vote(row):
             if value in children:
                 waiting.append((children[value], weight))
                 continue
-        for label, rows in ROWS[node].items():
-            totals[label] += weight * rows / sum(ROWS[node].values())
-    highest = max(totals.values())
-    return next(label for label in CLASSES if totals[label] >= highest * (1 - $tie))
+        ends.append((OUTPUTS[node], weight))
+$combine
 
 
 def read(row):
@@ -86,16 +84,19 @@ $readers_comment
 READERS = {
 $readers}
 
-CLASSES = $classes
-
-$splits_comment
+${classes}$splits_comment
 SPLITS = {
 $splits}
 
-$rows_comment
-ROWS = {
-$rows}
+$outputs_comment
+OUTPUTS = {
+$outputs}
 ''')
+BEST_CLASS = f"""\
+    totals = {{label: sum(weight * votes.get(label, 0) for votes, weight in ends) for label in CLASSES}}
+    highest = max(totals.values())
+    return next(label for label in CLASSES if totals[label] >= highest * (1 - {TIE}))"""
+AVERAGE = "    return sum(weight * mean for mean, weight in ends)"
 
 
 def python_rules(record: Record, words: Words) -> str:
@@ -104,34 +105,40 @@ def python_rules(record: Record, words: Words) -> str:
         record, words, "#", words.text("rules.code.python"), words.text("rules.code.python_cells")
     )
     if not columns:
-        return f"{header}\n\n\ndef predict(row):\n    return {_text(classes[record.nodes.prediction[0]])}\n"
+        return f"{header}\n\n\ndef predict(row):\n    return {_literal(Node(record, 0).prediction)}\n"
     imports, parser = parser_source({"tidy", *(reader_call(column)[0].__name__ for column in columns)})
-    rows = (
-        f"    {node}: {_mapping({_text(classes[label]): exact(rows) for label, rows in counts.items()})},\n"
-        for node, counts in tree_tables.class_rows(record).items()
-    )
+    kind = tree_tables.kind_of(record)
     docstrings = {key: words.text(f"rules.code.{key}") for key in ("predict", "vote", "read")}
-    comments = {
-        f"{key}_comment": tree_tables.comment("#", words.text(f"rules.code.{key}"))
-        for key in ("parser", "readers", "splits", "rows")
-    }
+    comments = {key: words.text(f"rules.code.{key}") for key in ("parser", "readers", "splits")}
+    comments["outputs"] = words.text(f"{kind}.outputs")
+    outputs = tree_tables.outputs(record).items()
     return MODULE.substitute(
-        docstrings | comments,
+        docstrings | {f"{key}_comment": tree_tables.comment("#", text) for key, text in comments.items()},
         header=header,
         imports=imports,
         tests="".join(_tests(record, words)) if tree_tables.can_nest(record) else "",
-        tie=TIE,
+        combine=BEST_CLASS if classes else AVERAGE,
         parser=parser,
         readers="".join(map(_reader, columns)),
-        classes=f"[{', '.join(map(_text, classes))}]",
+        classes=f"CLASSES = [{', '.join(map(_text, classes))}]\n\n" if classes else "",
         splits="".join(map(_split, tree_tables.splits(record))),
-        rows="".join(rows),
+        outputs="".join(f"    {node}: {_output(values, classes)},\n" for node, values in outputs),
     )
 
 
 def _text(text: str) -> str:
     literal = repr(text)
     return literal if '"' in text else f'"{literal[1:-1]}"'
+
+
+def _literal(prediction: str | float) -> str:
+    return _text(prediction) if isinstance(prediction, str) else repr(prediction)
+
+
+def _output(values: dict[int, float], classes: tuple[str, ...]) -> str:
+    if not classes:
+        return repr(values[0])
+    return _mapping({_text(classes[label]): exact(value) for label, value in values.items()})
 
 
 def _mapping(items: dict[str, str]) -> str:
@@ -161,7 +168,7 @@ def _tests(record: Record, words: Words) -> Iterator[str]:
             indent = "    " * node.depth
             yield f"{indent}{_test(node.condition)}\n"
             if node.is_leaf:
-                yield f"{indent}    return {_text(node.prediction)}  # {tree_tables.leaf_note(node, words)}\n"
+                yield f"{indent}    return {_literal(node.prediction)}  # {tree_tables.leaf_note(node, words)}\n"
     yield tree_tables.comment("    #", words.text("rules.code.undecided")) + "\n"
 
 

@@ -13,6 +13,7 @@ from gaintree.export.rules.sql_cells import ORDERED_MARKERS, UNREADABLE, reading
 from gaintree.export.rules.sql_limits import check_sql_can_read
 from gaintree.export.rules.sql_text import double, identifier, reference, text, texts, threshold
 from gaintree.model.conditions import Condition
+from gaintree.model.nodes import Node
 from gaintree.model.record import Record
 from gaintree.model.schema import Column
 from gaintree.model.settings import TIE
@@ -33,11 +34,8 @@ $splits
 branches(node, answer, child, share) AS (VALUES
 $branches
 ),
-class_rows(node, class, weight) AS (VALUES
-$class_rows
-),
-classes(class, name) AS (VALUES
-$classes
+outputs(node, class, amount) AS MATERIALIZED (VALUES
+$outputs
 ),
 moves AS MATERIALIZED (
   SELECT node, answer, child, 1e0 AS share FROM branches
@@ -56,28 +54,33 @@ $answers
   END, '')
   WHERE s.node = w.node AND c.$row = w.$row AND NOT w.stuck
 ),
-class_shares AS MATERIALIZED (
-  SELECT node, class, weight / SUM(weight) OVER (PARTITION BY node) AS share FROM class_rows
-),
-votes AS (
-  SELECT $row, class, SUM(weight * share) AS total,
-    MAX(SUM(weight * share)) OVER (PARTITION BY $row) AS highest
-  FROM walk CROSS JOIN class_shares AS s
-  WHERE s.node = walk.node AND (stuck OR walk.node NOT IN (SELECT node FROM splits))
+totals AS (
+  SELECT $row, class, SUM(weight * amount) AS total,
+    MAX(SUM(weight * amount)) OVER (PARTITION BY $row) AS highest
+  FROM walk CROSS JOIN outputs AS o
+  WHERE o.node = walk.node AND (stuck OR walk.node NOT IN (SELECT node FROM splits))
   GROUP BY $row, class
 ),
-voted AS (
-  SELECT $row, MIN(class) AS class FROM votes WHERE total >= highest * (1 - $tie) GROUP BY $row
-)
+$walked
 
 SELECT numbered.*, $answer AS $prediction
 FROM numbered
 ${join}\
 ${join_cells}\
-LEFT JOIN voted ON voted.$row = numbered.$row
-LEFT JOIN classes ON classes.class = voted.class
+LEFT JOIN walked ON walked.$row = numbered.$row
 ORDER BY numbered.$row;
 """)
+
+BEST_CLASS = Template("""\
+classes(class, name) AS (VALUES
+$classes
+),
+walked AS (
+  SELECT $row, name AS result FROM classes JOIN (
+    SELECT $row, MIN(class) AS best FROM totals WHERE total >= highest * (1 - $tie) GROUP BY $row
+  ) AS voted ON class = best
+)""")
+AVERAGE = Template("walked AS (SELECT $row, total AS result FROM totals)")
 
 TREE = Template("""\
 $comment
@@ -85,7 +88,7 @@ decided AS MATERIALIZED (
   SELECT $row,
     CASE
 $tests
-    END AS class
+    END AS result
   FROM cells
 ),
 
@@ -93,12 +96,12 @@ $tests
 
 
 def sql_rules(record: Record, words: Words) -> str:
-    columns, classes = tree_tables.tested_columns(record), record.schema.classes
+    columns = tree_tables.tested_columns(record)
     row, prediction = _unused("tree_row", record), _unused("prediction", record)
     purpose = words.text("rules.code.sql", row=row, prediction=prediction)
     header = tree_tables.header(record, words, "--", purpose, words.text("rules.code.sql_cells"))
     if not columns:
-        label = text(classes[record.nodes.prediction[0]])
+        label = _literal(Node(record, 0).prediction)
         return f"{header}\n\nSELECT ROW_NUMBER() OVER () AS {row}, *, {label} AS {prediction} FROM data;\n"
     check_sql_can_read(record, columns)
     parts = _nested_parts(record, words, row) | _tables(record) | {"join_cells": ""}
@@ -115,8 +118,19 @@ def sql_rules(record: Record, words: Words) -> str:
         copies="".join(f", {identifier(each.name)} AS {reference(each)}" for each in renamed),
         reading="\n".join(_reading(record, columns, row, words)),
         answers="\n".join(f"    WHEN {text(each.name)} THEN {_answer(each)}" for each in columns),
-        tie=TIE,
+        walked=_walked(record, row),
     )
+
+
+def _literal(prediction: str | float) -> str:
+    return text(prediction) if isinstance(prediction, str) else double(prediction)
+
+
+def _walked(record: Record, row: str) -> str:
+    """The subquery that turns a row's totals into its prediction."""
+    classes = [f"({label}, {text(name)})" for label, name in enumerate(record.schema.classes)]
+    template = AVERAGE if record.schema.is_regression else BEST_CLASS
+    return template.substitute(row=row, classes=tree_tables.filled(classes, "  "), tie=TIE)
 
 
 def _reading(record: Record, columns: list[Column], row: str, words: Words) -> Iterator[str]:
@@ -176,15 +190,15 @@ def _unused(name: str, record: Record) -> str:
 
 
 def _nested_parts(record: Record, words: Words, row: str) -> dict[str, str]:
-    walk = words.text("rules.code.walk")
+    walk = words.text(f"{tree_tables.kind_of(record)}.walk")
     if not tree_tables.can_nest(record):
-        parts = {"tree": "", "start": "cells", "answer": "classes.name", "join": ""}
+        parts = {"tree": "", "start": "cells", "answer": "walked.result", "join": ""}
         return parts | {"walk_comment": tree_tables.comment("--", walk)}
     comment = tree_tables.comment("--", words.text("rules.code.tree"))
     return {
         "tree": TREE.substitute(comment=comment, row=row, tests="\n".join(_tests(record, words))),
-        "start": "decided WHERE class IS NULL",
-        "answer": "COALESCE(decided.class, classes.name)",
+        "start": "decided WHERE result IS NULL",
+        "answer": "COALESCE(decided.result, walked.result)",
         "join": f"JOIN decided ON decided.{row} = numbered.{row}\n",
         "walk_comment": "\n".join(
             tree_tables.comment("--", each) for each in (words.text("rules.code.rest"), walk)
@@ -199,7 +213,7 @@ def _tests(record: Record, words: Words) -> Iterator[str]:
             yield f"{indent}END"
         elif node.condition:
             then = (
-                f"{text(node.prediction)}  -- {tree_tables.leaf_note(node, words)}"
+                f"{_literal(node.prediction)}  -- {tree_tables.leaf_note(node, words)}"
                 if node.is_leaf
                 else "CASE"
             )
@@ -231,11 +245,10 @@ def _tables(record: Record) -> dict[str, str]:
             f"({split.node}, {text(answer)}, {child}, {double(split.shares[child])})"
             for answer, child in split.children.items()
         ]
-    class_rows = [
-        f"({node}, {label}, {double(rows)})"
-        for node, counts in tree_tables.class_rows(record).items()
-        for label, rows in counts.items()
+    outputs = [
+        f"({node}, {label}, {double(value)})"
+        for node, values in tree_tables.outputs(record).items()
+        for label, value in values.items()
     ]
-    classes = [f"({label}, {text(name)})" for label, name in enumerate(record.schema.classes)]
-    tables = {"splits": splits, "branches": branches, "class_rows": class_rows, "classes": classes}
+    tables = {"splits": splits, "branches": branches, "outputs": outputs}
     return {key: tree_tables.filled(rows, "  ") for key, rows in tables.items()}

@@ -13,7 +13,8 @@ from gaintree.model.record import Record
 from gaintree.model.schema import Column
 from gaintree.runtime.control_characters import safe
 from gaintree.version import __version__
-from gaintree.wording.formatting import weight
+from gaintree.wording.amounts import node_size
+from gaintree.wording.formatting import percent
 from gaintree.wording.words import Words
 
 MOST_NESTED_NODES = 600
@@ -55,16 +56,24 @@ def splits(record: Record) -> Iterator[Split]:
         )
 
 
-def class_rows(record: Record) -> dict[int, dict[int, float]]:
-    """The training rows by class, at each node where a row can end: leaves, and splits on categories."""
-    ends = np.isnan(record.nodes.threshold)
-    node, label = np.nonzero((record.class_counts > 0) & ends[:, None])
+def outputs(record: Record) -> dict[int, dict[int, float]]:
+    """What each node contributes to a row that ends there: at a leaf, or at a split on categories.
+
+    That is each class's probability times its cost. A regression tree has one output, the mean.
+    """
+    statistics = record.statistics
+    values = statistics.at_cost(statistics.outputs(record.nodes.counts))
+    can_end = np.isnan(record.nodes.threshold)[:, None]
+    node, label = np.nonzero(can_end & ((values != 0) | record.schema.is_regression))
     found: dict[int, dict[int, float]] = {}
-    for id, each, rows in zip(
-        node.tolist(), label.tolist(), record.class_counts[node, label].tolist(), strict=True
-    ):
-        found.setdefault(id, {})[each] = rows
+    for id, each, value in zip(node.tolist(), label.tolist(), values[node, label].tolist(), strict=True):
+        found.setdefault(id, {})[each] = value
     return found
+
+
+def kind_of(record: Record) -> str:
+    """The part of the catalogue that has the comments for this kind of tree."""
+    return "rules.numbers" if record.schema.is_regression else "rules.classes"
 
 
 def can_nest(record: Record) -> bool:
@@ -91,8 +100,10 @@ def comparison(condition: Condition) -> tuple[str, float] | None:
 
 
 def leaf_note(node: Node, words: Words) -> str:
-    agreeing = weight(float(node.counts[node.label]))
-    return words.text("rules.code.leaf", node=node.id, agreeing=agreeing, count=weight(node.rows))
+    if node.record.schema.is_regression:
+        return words.text("rules.numbers.leaf", node=node.id, size=node_size(node, words))
+    agreeing = percent(float(node.counts[node.label]) / node.rows, 0)
+    return words.text("rules.classes.leaf", node=node.id, agreeing=agreeing, size=node_size(node, words))
 
 
 def filled(items: list[str], indent: str) -> str:
