@@ -21,6 +21,7 @@ def signal(seed, rows=300, agreement=0.85):
 
 
 def findings(columns, good, **options):
+    options = {"algorithm": "id3"} | options
     frame = pl.DataFrame(columns | {"class": np.where(good, "yes", "no")})
     return {each.kind: each for each in gaintree.fit(frame, folds=0, **options).study().findings}
 
@@ -43,6 +44,14 @@ def test_a_noise_column_with_many_values(seed, rows, agreement):
     chance, good, columns = signal(seed, rows, agreement)
     columns["branch"] = [f"b{code}" for code in chance.integers(30, size=rows)]
     assert findings(columns, good)["many_values"].fields["attribute"] == "branch"
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_column_with_many_values_that_pruning_removed(seed):
+    chance, good, columns = signal(seed, 300, 0.65)
+    columns["branch"] = [f"b{code}" for code in chance.integers(50, size=300)]
+    fields = findings(columns, good, algorithm=None)["many_values"].fields
+    assert (fields["attribute"], fields["rival"]) == ("branch", "signal")
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -98,7 +107,7 @@ def test_trees_of_noise():
     for seed in SEEDS:
         chance, _, columns = signal(seed)
         frame = pl.DataFrame(columns | {"class": np.where(chance.random(300) < 0.25, "yes", "no")})
-        kinds += [each.kind for each in gaintree.fit(frame).study().findings]
+        kinds += [each.kind for each in gaintree.fit(frame, algorithm="id3").study().findings]
     assert kinds.count("no_skill") == len(SEEDS)
     assert kinds.count("chance") >= len(SEEDS) - 1
 
@@ -136,7 +145,7 @@ def test_a_few_heavy_rows_are_no_leak():
 
 
 def test_a_strong_root_hides_nothing_where_other_columns_matter():
-    tree = gaintree.fit(table("titanic"), target="Survived", folds=0)
+    tree = gaintree.fit(table("titanic"), target="Survived", algorithm="id3", folds=0)
     assert "few_rows" in [each.kind for each in tree.study().findings]
 
 

@@ -21,16 +21,16 @@ def test_a_weighted_evaluation_gives_the_real_rows_too():
     assert evaluation.unweighted_accuracy == pytest.approx(right / 1000)
 
 
-def test_a_weighted_tree_is_compared_only_on_a_weighted_test():
+def test_a_weighted_tree_is_tested_with_weights_only_if_the_test_table_has_them():
     plain = gaintree.fit(COSTLY[:700], weight="w", test=CREDIT[700:], **QUICK).study().evaluation
-    assert (plain.rows, plain.unweighted_rows, plain.alternative) == (300, None, None)
+    assert (plain.rows, plain.unweighted_rows) == (300, None)
     weighted = gaintree.fit(COSTLY[:700], weight="w", test=COSTLY[700:], **QUICK).study().evaluation
-    assert weighted.unweighted_rows == 300
-    assert weighted.alternative
+    assert (weighted.rows, weighted.unweighted_rows) == (COSTLY[700:]["w"].sum(), 300)
 
 
 @pytest.mark.parametrize(
-    ("test", "method"), [(CREDIT[700:].reverse(), "validation"), (CREDIT[400:700], "test")]
+    ("test", "method"),
+    [(CREDIT[700:].reverse(), "validation"), (CREDIT[400:700], "test"), (CREDIT[:400], "training")],
 )
 def test_rows_that_pruned_the_tree_are_not_called_a_test(test, method):
     tree = gaintree.fit(CREDIT[:400], validation=CREDIT[700:], test=test, prune="reduced-error", **QUICK)

@@ -30,7 +30,7 @@ def test_weights_do_not_put_a_row_on_both_sides_of_a_fold():
     "weight", [pl.col("class").replace_strict({"a": 1, "b": 9}), 1000 + pl.int_range(200)]
 )
 def test_class_and_survey_weights_are_not_counts(weight):
-    study = gaintree.fit(noise(1).with_columns(n=weight), target="class", weight="n").study()
+    study = gaintree.fit(noise(1).with_columns(n=weight), target="class", weight="n", algorithm="id3").study()
     assert study.evaluation.accuracy.low < study.evaluation.baseline
     assert study.splits[0].stability.p_value > 0.05
 
@@ -65,11 +65,6 @@ def test_a_test_table_is_scored_as_scikit_learn_would():
 def test_the_interval_is_wilsons():
     accuracy = gaintree.fit(table("lenses"), test=table("lenses")).study().evaluation.accuracy
     assert (accuracy.value, accuracy.low, accuracy.high) == pytest.approx((1, 0.862024, 1), abs=1e-6)
-
-
-@pytest.mark.parametrize(("name", "suggested"), [("credit-g", True), ("vote", True), ("lenses", False)])
-def test_c45_is_suggested_where_it_helps(name, suggested):
-    assert bool(gaintree.fit(table(name), resamples=0).study().evaluation.alternative.verdict) == suggested
 
 
 @pytest.mark.parametrize("seed", range(40))

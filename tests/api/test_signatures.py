@@ -34,7 +34,7 @@ def test_help_shows_every_option(function, groups):
 def test_signatures_have_types_and_only_options_that_apply():
     parameters = inspect.signature(gaintree.fit).parameters
     assert parameters["max_depth"].annotation == int | None
-    assert parameters["algorithm"].annotation == Literal["id3", "c45", "cart"]
+    assert parameters["algorithm"].annotation == Literal["id3", "c45", "cart"] | None
     for function in (gaintree.verify, gaintree.Tree.predict):
         assert {"sheet", "target", "max_depth"} & inspect.signature(function).parameters.keys() == {"sheet"}
 

@@ -80,6 +80,8 @@ def assert_agree(tree, source, delimiter=","):
     """A file is loaded naively: as text in SQLite and Python, and with guessed types in DuckDB."""
     rows = source.to_dicts() if isinstance(source, pl.DataFrame) else read(source, delimiter)
     expected, query = tree.predict(source), tree.rules("sql")
+    if tree.record.schema.is_regression:
+        expected = pytest.approx(expected, rel=1e-12)
     assert in_python(tree.rules("python"), rows) == expected
     assert in_sqlite(query, rows) == expected
     assert in_duckdb(query, source) == expected
@@ -118,7 +120,7 @@ def test_code_agrees_on_adult_test(algorithm):
 
 def test_a_tree_thousands_of_levels_deep(tmp_path):
     rows = [{"x": f"{each / 7:.3f}", "y": "ab"[each % 2]} for each in range(3000)]
-    tree = gaintree.fit(save(tmp_path / "deep.csv", rows), keep="x")
+    tree = gaintree.fit(save(tmp_path / "deep.csv", rows), keep="x", algorithm="id3")
     assert tree.record.depth > 2000
     assert_agree(tree, save(tmp_path / "some.csv", [*rows[::101], rows[-1], {"x": "", "y": "a"}]))
     assert tree.rules().count("IF ") == 3000
@@ -264,3 +266,19 @@ def test_columns_named_like_constants(tmp_path, name):
 def test_numbers_with_a_unit(tmp_path):
     path = write(tmp_path, "income,y / 125K,a / 100K,a / 70K,b / 95K,b")
     assert assert_agree(gaintree.fit(path), path) == list("aabb")
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("credit-g", {"costs": "bad=5"}),
+        ("penguins", {"costs": "balanced"}),
+        ("penguins", {"target": "body_mass_g"}),
+        ("penguins", {"target": "bill_depth_mm", "max_depth": 0}),
+        ("credit-g", {"target": "credit_amount", "prune": "none"}),
+    ],
+    ids=str,
+)
+def test_costs_and_regression(tmp_path, name, options):
+    tree = gaintree.fit(table(name), **options)
+    assert_agree(tree, save(tmp_path / "rows.csv", with_gaps(read(table(name))[:120], tree)))

@@ -104,7 +104,11 @@ def test_the_printed_threshold_goes_left(fit):
 
 
 def test_a_very_deep_tree_needs_no_recursion(fit, tmp_path):
-    tree = fit(" / ".join(["x,y", *(f"{row + 0.25},{'ab'[row % 2]}" for row in range(3000))]), folds=0)
+    tree = fit(
+        " / ".join(["x,y", *(f"{row + 0.25},{'ab'[row % 2]}" for row in range(3000))]),
+        folds=0,
+        algorithm="id3",
+    )
     assert tree.record.depth == 2999
     assert tree.predict(tmp_path / "table.csv") == ["a", "b"] * 1500
     assert len(tree.explain({"x": 1e9}).trails[0].steps) == 2999

@@ -43,7 +43,7 @@ def child(node, category):
     ],
 )
 def test_id3(name, entropy, attribute, gain, splits, leaves, ties):
-    tree = gaintree.fit(table(name))
+    tree = gaintree.fit(table(name), algorithm="id3")
     root = tree.node()
     assert (root.entropy, root.winner.name, root.winner.gain) == (
         six_places(entropy),

@@ -42,9 +42,8 @@ def _node_to_force(record: Record, id: int) -> Node:
         )
     node = Node(record, id)
     if node.stop in (Stop.PURE, Stop.NEARLY_PURE):
-        raise GaintreeError(
-            f"--force: node {id} holds one value of the target, so there is nothing to split."
-        )
+        held = "one value" if record.schema.is_regression else "one class"
+        raise GaintreeError(f"--force: node {id} holds {held}, so there is nothing to split.")
     return node
 
 

@@ -168,7 +168,8 @@ def _tests(record: Record, words: Words) -> Iterator[str]:
             indent = "    " * node.depth
             yield f"{indent}{_test(node.condition)}\n"
             if node.is_leaf:
-                yield f"{indent}    return {_literal(node.prediction)}  # {tree_tables.leaf_note(node, words)}\n"
+                note = tree_tables.leaf_note(node, words)
+                yield f"{indent}    return {_literal(node.prediction)}  # {note}\n"
     yield tree_tables.comment("    #", words.text("rules.code.undecided")) + "\n"
 
 

@@ -1,6 +1,7 @@
 """Pruning in ID3's own unit: a subtree stays only if it saves more bits than it takes to describe."""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -51,13 +52,19 @@ def _description_bits(record: Record) -> Floats:
     splits = np.flatnonzero(nodes.attribute >= 0)
     row = nodes.scored[splits]
     candidates = (scores.standing < Standing.SINGLE_VALUE.value).sum(axis=1)[row]
-    thresholds = np.maximum(scores.cuts[row, nodes.attribute[splits]], 1)
+    thresholds = scores.cuts[row, nodes.attribute[splits]]
+    if record.schema.is_regression:
+        # Neighbouring thresholds give nearly the same means, so half the bits are precise enough.
+        thresholds = np.sqrt(thresholds)
     # Where categories share two branches, each of the others takes a bit to say which.
     grouped = np.maximum(np.diff(record.routes.start)[splits] - nodes.child_count[splits], 0)
     bits = np.zeros(len(record))
-    bits[splits] = np.log2(candidates) + np.log2(thresholds) + grouped
-    bits[splits] += BITS_A_BRANCH * (nodes.child_count[splits] - 1)
+    bits[splits] = split_bits(candidates, thresholds, nodes.child_count[splits]) + grouped
     return bits
+
+
+def split_bits(candidates: Any, thresholds: Any, branches: Any) -> Any:
+    return np.log2(candidates) + np.log2(np.maximum(thresholds, 1)) + BITS_A_BRANCH * (branches - 1)
 
 
 def early_stop(schema: Schema) -> StopEarly | None:
