@@ -100,7 +100,7 @@ def test_unseen_categories_and_new_gaps(saved):
 
 
 def test_groups(saved):
-    test = TEST.with_columns(office=pl.when(pl.col("age") < 60).then(pl.col("age") // 20))
+    test = TEST.with_columns(office=pl.when(pl.col("age") < 60).then(pl.col("age") // 20).cast(pl.Int64))
     for by in ("foreign_worker", "office"):
         for group in saved.evaluate(test, by=by).groups:
             alone = saved.evaluate(test.filter(pl.col(by).cast(pl.String).eq_missing(group.value)))
