@@ -3,6 +3,7 @@
 Each function imports what it needs, so that importing this module stays quick.
 """
 
+import logging
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     import polars as pl
 
     from gaintree.api.tree import Tree
+    from gaintree.model.study import Curve
 
 
 def audit_view(tree: "Tree", options: Mapping[str, Any]) -> Any:
@@ -24,19 +26,43 @@ def audit_view(tree: "Tree", options: Mapping[str, Any]) -> Any:
 
     chosen = pick(AuditOptions, options)
     study = tree.study() if chosen.node is None else tree.study_of(chosen.node)
-    return terminal.audit_view(tree.record, Words(tree.lang), chosen.node, chosen.attribute, study)
+    curve = _every_threshold(tree, chosen)
+    return terminal.audit_view(tree.record, Words(tree.lang), chosen.node, chosen.attribute, study, curve)
 
 
 def audit_file(tree: "Tree", suffix: str, options: Mapping[str, Any]) -> bytes | Iterable[bytes]:
-    """The content of a .txt, .json or .csv file."""
+    """The content of a .txt, .json, .csv or .md file."""
     if suffix == ".txt":
         return text_file(audit_view(tree, options))
-    from gaintree.export.audit_data import audit_frame, audit_json
+    from gaintree.export.audit_data import audit_frame, audit_json, threshold_frame
+    from gaintree.wording.words import Words
 
     chosen = pick(AuditOptions, options)
+    node, attribute, curve = chosen.node, chosen.attribute, _every_threshold(tree, chosen)
     if suffix == ".json":
-        return audit_json(tree.record, chosen.node, chosen.attribute)
-    return csv_file(audit_frame(tree.record, chosen.node, chosen.attribute))
+        return audit_json(tree.record, node, attribute, curve, Words(tree.lang))
+    if suffix == ".md":
+        from gaintree.export.gains_markdown import gains_markdown
+        from gaintree.reporting.markup import as_markdown
+
+        return gains_markdown(tree.record, Words(tree.lang), as_markdown, node, attribute, curve).encode()
+    if curve and node is not None and attribute is not None:
+        return csv_file(threshold_frame(tree.node(node).candidate(attribute), curve))
+    return csv_file(audit_frame(tree.record, node, attribute))
+
+
+def _every_threshold(tree: "Tree", chosen: AuditOptions) -> "Curve | None":
+    """For one candidate that has thresholds. A saved model cannot list them, and says so."""
+    if chosen.node is None or chosen.attribute is None:
+        return None
+    candidate = tree.node(chosen.node).candidate(chosen.attribute)
+    if not candidate.column.ordered or not all(branch.rows for branch in candidate.branches):
+        return None
+    if not tree.has_table:
+        notice = message("audit.thresholds_need_table", tree.lang, attribute=repr(chosen.attribute))
+        logging.getLogger("gaintree").warning(notice)
+        return None
+    return tree.thresholds(chosen.node, chosen.attribute)
 
 
 def text_file(view: Any) -> bytes:

@@ -26,10 +26,11 @@ RESULT_FILE = "A .txt or .json file. Default: standard output."
         "audit data/lenses.csv --node 0 --attribute age",
         "audit data/lenses.csv --node 1 --rows",
         "audit data/credit-g.csv -o audit.csv",
+        "audit data/play-tennis.csv -o gains.md",
     ],
 )
 @click.argument("source")
-@output_option("A .csv, .json or .txt file. Default: standard output.")
+@output_option("A .csv, .json or .txt file, or .md for the gain tables. Default: standard output.")
 @click.option("--json", "form", flag_value=".json", help="Print the record at full precision.")
 @click.option("--csv", "form", flag_value=".csv", help="Print one row per node and candidate.")
 @click.option("--rows", is_flag=True, help="Print the table's rows that reach --node, as CSV.")
@@ -85,7 +86,7 @@ def verify(model: str, table: str, output: str | None, options: dict[str, Any]) 
 def diff(first: str, second: str, table: str | None, output: str | None, options: dict[str, Any]) -> int:
     """Show where two trees differ.
 
-    A and B are models or tables. With a TABLE, also counts the rows that they classify differently. Exits 1
+    A and B are models or tables. With a TABLE, also counts the rows that they predict differently. Exits 1
     if the trees differ.
     """
     path = destination(output, (".txt", ".json"), first, second, table)

@@ -1,6 +1,6 @@
 """The audit as data. The keys and columns are described in docs/record.md."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -10,6 +10,10 @@ from gaintree.model.arrays import Ints
 from gaintree.model.nodes import condition_of
 from gaintree.model.ranking import Reason
 from gaintree.model.record import Record, Standing
+from gaintree.model.candidates import Candidate
+from gaintree.model.study import Curve
+from gaintree.views.threshold_table import gini_indices
+from gaintree.wording.words import Words
 from gaintree.runtime.fork_guard import require_polars
 from gaintree.wording.condition_text import condition_text
 from gaintree.wording.formatting import exact
@@ -18,11 +22,11 @@ if TYPE_CHECKING:
     import polars as pl
 
 
-def audit_json(record: Record, node: int | None = None, attribute: str | None = None) -> Iterator[bytes]:
+def audit_json(record: Record, node: int | None = None, attribute: str | None = None, curve: Curve | None = None, words: Words | None = None) -> Iterator[bytes]:
     """In pieces, with a node on each line. A bad node or attribute is refused before the first piece."""
     from gaintree.export.audit_document import document
 
-    return document(record, *selection(record, node, attribute))
+    return document(record, *selection(record, node, attribute), curve, words or Words())
 
 
 def audit_frame(record: Record, node: int | None = None, attribute: str | None = None) -> "pl.DataFrame":
@@ -41,13 +45,17 @@ def audit_frame(record: Record, node: int | None = None, attribute: str | None =
     reason[arrays.splits] = arrays.contests.reason
     is_number = np.array([column.kind == "number" for column in columns], bool)[arrays.attribute]
     threshold = arrays["threshold"]
+    if record.schema.is_regression:
+        of_node = {"mean": record.means, "variance": record.variances}
+    else:
+        of_node = {"entropy": nodes.entropy}
     fields = {
         "node": arrays.node,
         "parent": pl.Series(nodes.parent[arrays.node]).replace(-1, None),
         "depth": nodes.depth[arrays.node],
         "condition": texts(_conditions(record, arrays.scored), place),
         "rows": record.rows[arrays.node],
-        "entropy": nodes.entropy[arrays.node],
+        **{name: values[arrays.node] for name, values in of_node.items()},
         "attribute": texts(record.schema.names, arrays.attribute),
         "threshold": pl.Series(np.where(is_number, threshold, np.nan), nan_to_null=True),
     }
@@ -60,13 +68,7 @@ def audit_frame(record: Record, node: int | None = None, attribute: str | None =
             [*(exact(value, columns[at].kind) for value, at in pairs), None], codes
         )
     fields |= {
-        "gain": arrays["gain"],
-        "split_info": arrays["split_info"],
-        "gain_ratio": arrays.gain_ratio,
-        "gini": arrays["gini"],
-        "known": arrays["known"],
-        "penalty": arrays.penalty,
-        "score": arrays["score"],
+        **arrays.scores,
         "tied_thresholds": arrays["tied_cuts"],
         "standing": texts(spellings(Standing), arrays["standing"]),
         "tied": arrays.tied,
@@ -78,6 +80,29 @@ def audit_frame(record: Record, node: int | None = None, attribute: str | None =
     if record.unweighted_counts is not None:
         fields["unweighted_rows"] = record.unweighted_counts.sum(axis=1)[arrays.node]
     return pl.DataFrame(fields)
+
+
+def threshold_frame(candidate: Candidate, curve: Curve) -> "pl.DataFrame":
+    """The candidate's row of `audit_frame`, marked `best`, among a row for each of its other thresholds.
+
+    Those have the figures of the curve, and no others.
+    """
+    import polars as pl
+
+    record, kind = candidate.record, candidate.column.kind
+    own = audit_frame(record, candidate.node, candidate.name)
+    figures: dict[str, Sequence[object]] = {record.criterion.impurity.decrease_field: curve.gains}
+    if indices := gini_indices(candidate, curve):
+        figures["gini"] = indices
+    if kind == "number":
+        figures["threshold"] = curve.thresholds
+    else:
+        figures["threshold_date"] = [exact(each, kind) for each in curve.thresholds]
+    in_common = [*own.columns[: own.columns.index("threshold")], "known", "unweighted_rows"]
+    others = pl.DataFrame(figures).join(own.select(pl.selectors.by_name(in_common, require_all=False)), how="cross")
+    others = others.with_columns(tied=False, chosen=False, best=False)
+    own, at = own.with_columns(best=True), curve.thresholds.index(candidate.threshold)
+    return pl.concat([others[:at], own, others[at + 1 :]], how="diagonal").select(own.columns)
 
 
 def _conditions(record: Record, ids: Ints) -> list[str | None]:

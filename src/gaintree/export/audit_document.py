@@ -1,6 +1,7 @@
 """The audit's JSON. Nodes are encoded a batch at a time, so that memory does not grow with the tree."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import compress, pairwise
 from typing import Any, TypeVar
 
@@ -12,6 +13,11 @@ from gaintree.export.candidate_arrays import CandidateArrays, spellings
 from gaintree.model import measures
 from gaintree.model.arrays import Floats, Ints
 from gaintree.model.branches import branch_counts
+from gaintree.model.candidates import Candidate
+from gaintree.model.study import Curve
+from gaintree.views.threshold_table import gini_indices
+from gaintree.wording.import_text import import_sentence
+from gaintree.wording.words import Words
 from gaintree.model.nodes import Node, condition_of
 from gaintree.model.ranking import Reason
 from gaintree.model.record import Record, Standing, Stop
@@ -27,32 +33,27 @@ STOPS = [None, *spellings(Stop)[1:]]
 STANDINGS = spellings(Standing)
 REASONS = spellings(Reason)
 Item = TypeVar("Item")
+Thresholds = list[dict[str, Any]]
 
 
 class BranchData(Struct, gc=False, omit_defaults=True):
+    """It has `counts` and `entropy`, or in a regression tree `rows` and `mean`."""
+
     branch: str
-    counts: Sequence[float]
-    entropy: float
+    counts: Sequence[float] | None = None
+    entropy: float | None = None
+    rows: float | None = None
+    mean: float | None = None
     categories: list[str] | None = None
 
 
-class CandidateData(Struct, gc=False):
-    attribute: str
-    threshold: float | str | None
-    gain: float
-    split_info: float
-    gain_ratio: float
-    gini: float
-    known: float
-    penalty: float
-    score: float
-    standing: str
-    thresholds_tried: int
-    tied_thresholds: int
-    branches: list[BranchData]
+@cache
+def _struct_with(*fields: str) -> type[Struct]:
+    """A struct is quicker to make than a dict, and there may be millions of candidates."""
+    return msgspec.defstruct("CandidateData", fields, gc=False)
 
 
-def document(record: Record, ids: Ints, only: int | None) -> Iterator[bytes]:
+def document(record: Record, ids: Ints, only: int | None, curve: Curve | None, words: Words) -> Iterator[bytes]:
     heading = {
         "target": record.schema.target.name,
         "classes": record.schema.classes,
@@ -62,12 +63,19 @@ def document(record: Record, ids: Ints, only: int | None) -> Iterator[bytes]:
         "settings": record.settings,
         "provenance": record.provenance,
         "origin": record.origin,
+        "import_notes": [
+            {"code": note.code, "fields": note.fields, "text": str(import_sentence(note, words))}
+            for note in record.import_notes
+        ],
         "made_by": f"gaintree {__version__}",
     }
     if record.schema.weighted or record.schema.weight:
         heading["weight_type"] = record.schema.weight_type
     if record.unweighted_counts is not None:
         heading["unweighted_rows"] = _counts(record.unweighted_counts[:1].sum(axis=1))[0]
+    thresholds = None
+    if curve and only is not None:
+        thresholds = heading["thresholds"] = _thresholds(Candidate(record, ids[0], only), curve)
     yield b"{\n"
     yield from (b' "%b": %b,\n' % (key.encode(), _line(value)) for key, value in heading.items())
     yield b' "pruning": %b,\n "nodes": [\n  ' % _ledger(record, ids)
@@ -76,7 +84,7 @@ def document(record: Record, ids: Ints, only: int | None) -> Iterator[bytes]:
     encode = _line if len(ids) <= BATCH else msgspec.json.encode
     for start in range(0, len(ids), BATCH):
         with collector_paused():
-            lines = b",\n  ".join(map(encode, _nodes(record, ids[start : start + BATCH], only, used_at)))
+            lines = b",\n  ".join(map(encode, _nodes(record, ids[start : start + BATCH], only, used_at, thresholds)))
         yield b",\n  " + lines if start else lines
     yield b"\n ]\n}\n"
 
@@ -98,7 +106,7 @@ def _counts(counts: Floats) -> Any:
 def _threshold(value: float, column: Column) -> float | str | None:
     if column.kind == "category":
         return None
-    return value if column.kind == "number" else exact(value, column.kind)
+    return float(value) if column.kind == "number" else exact(value, column.kind)
 
 
 def _ledger(record: Record, ids: Ints) -> bytes:
@@ -131,7 +139,7 @@ def _grouped(items: list[Item], owners: Ints, keys: Ints) -> list[list[Item]]:
     return [items[start:stop] for start, stop in pairwise(bounds)]
 
 
-def _nodes(record: Record, ids: Ints, only: int | None, used_at: Ints) -> Iterator[dict[str, Any]]:
+def _nodes(record: Record, ids: Ints, only: int | None, used_at: Ints, thresholds: Thresholds | None) -> Iterator[dict[str, Any]]:
     nodes, arrays = record.nodes, CandidateArrays(record, ids, only)
     splits = dict(_splits(arrays))
     fields = {
@@ -140,18 +148,30 @@ def _nodes(record: Record, ids: Ints, only: int | None, used_at: Ints) -> Iterat
         "depth": nodes.depth[ids].tolist(),
         "branch": _branch_names(record, ids),
         "missing_share": nodes.share[ids].tolist(),
-        "counts": _counts(record.class_counts[ids]),
-        "entropy": nodes.entropy[ids].tolist(),
-        "gini": measures.gini(record.class_counts[ids]).tolist(),
-        "prediction": [record.schema.classes[label] for label in nodes.prediction[ids].tolist()],
+        "rows": _counts(record.rows[ids]),
+        **_target_fields(record, ids),
         "stop": [STOPS[stop] for stop in nodes.stop[ids].tolist()],
         "split": map(splits.get, ids.tolist()),
-        "candidates": _grouped(_candidates(arrays), arrays.node, ids),
+        "candidates": _grouped(_candidates(arrays, thresholds), arrays.node, ids),
         "excluded": _grouped(*_excluded(arrays, used_at), ids),
     }
-    if record.unweighted_counts is not None:
-        fields["unweighted_counts"] = _counts(record.unweighted_counts[ids])
+    if (real := record.unweighted_counts) is not None:
+        fields["unweighted_rows"] = _counts(real[ids].sum(axis=1))
+        if not record.schema.is_regression:
+            fields["unweighted_counts"] = _counts(real[ids])
     return (dict(zip(fields, values, strict=True)) for values in zip(*fields.values(), strict=True))
+
+
+def _target_fields(record: Record, ids: Ints) -> dict[str, Any]:
+    if record.schema.is_regression:
+        means = record.means[ids].tolist()
+        return {"mean": means, "variance": record.variances[ids].tolist(), "prediction": means}
+    return {
+        "counts": _counts(record.class_counts[ids]),
+        "entropy": record.nodes.entropy[ids].tolist(),
+        "gini": measures.gini(record.class_counts[ids]).tolist(),
+        "prediction": [record.schema.classes[label] for label in record.nodes.prediction[ids].tolist()],
+    }
 
 
 def _branch_names(record: Record, ids: Ints) -> Iterator[str | None]:
@@ -202,26 +222,27 @@ def _excluded(arrays: CandidateArrays, used_at: Ints) -> tuple[list[dict[str, An
     ], owners
 
 
-def _candidates(arrays: CandidateArrays) -> list[CandidateData]:
+def _candidates(arrays: CandidateArrays, thresholds: Thresholds | None) -> list[Struct]:
     columns = [arrays.record.schema.attributes[at] for at in arrays.attribute.tolist()]
-    scores = (
-        arrays["gain"],
-        arrays["split_info"],
-        arrays.gain_ratio,
-        arrays["gini"],
-        arrays["known"],
-        arrays.penalty,
-    )
-    fields = (
-        [column.name for column in columns],
-        map(_threshold, arrays["threshold"].tolist(), columns),
-        *(each.tolist() for each in (*scores, arrays["score"])),
-        map(STANDINGS.__getitem__, arrays["standing"].tolist()),
-        arrays["cuts"].tolist(),
-        arrays["tied_cuts"].tolist(),
-        _grouped(*_branches(arrays), np.arange(len(columns))),
-    )
-    return list(map(CandidateData, *fields))
+    fields = {
+        "attribute": [column.name for column in columns],
+        "threshold": map(_threshold, arrays["threshold"].tolist(), columns),
+        **{name: values.tolist() for name, values in arrays.scores.items()},
+        "standing": map(STANDINGS.__getitem__, arrays["standing"].tolist()),
+        "thresholds_tried": arrays["cuts"].tolist(),
+        "tied_thresholds": arrays["tied_cuts"].tolist(),
+        "branches": _grouped(*_branches(arrays), np.arange(len(columns))),
+    }
+    if thresholds:
+        fields["thresholds"] = [thresholds]
+    return list(map(_struct_with(*fields), *fields.values()))
+
+
+def _thresholds(candidate: Candidate, curve: Curve) -> Thresholds:
+    fields = {"threshold": [_threshold(each, candidate.column) for each in curve.thresholds], "gain": curve.gains}
+    if indices := gini_indices(candidate, curve):
+        fields["gini"] = indices
+    return [dict(zip(fields, values, strict=True)) for values in zip(*fields.values(), strict=True)]
 
 
 def _branches(arrays: CandidateArrays) -> tuple[list[BranchData], Ints]:
@@ -229,8 +250,12 @@ def _branches(arrays: CandidateArrays) -> tuple[list[BranchData], Ints]:
     spelled = [SIDES if column.ordered else column.categories for column in arrays.record.schema.attributes]
     attributes = arrays.attribute[found.candidate].tolist()
     names = [spelled[at][code] for at, code in zip(attributes, found.code.tolist(), strict=True)]
-    entropy = measures.entropy(found.counts).tolist()
-    branches = list(map(BranchData, names, map(tuple, _counts(found.counts)), entropy))
+    if found.means is None:
+        entropy = measures.entropy(found.counts).tolist()
+        branches = list(map(BranchData, names, map(tuple, _counts(found.counts)), entropy))
+    else:
+        sums = zip(names, _counts(found.rows), found.means.tolist(), strict=True)
+        branches = [BranchData(name, rows=rows, mean=mean) for name, rows, mean in sums]
     for branch, codes in found.groups.items():
         branches[branch].categories = categories = [spelled[attributes[branch]][code] for code in codes]
         branches[branch].branch = ", ".join(categories)

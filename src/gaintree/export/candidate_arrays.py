@@ -54,15 +54,21 @@ class CandidateArrays:
         values: NDArray[Any] = getattr(self.record.scores, field).ravel()[self._flat]
         return values
 
-    @cached_property
-    def penalty(self) -> Floats:
-        penalty: Floats = self.record.penalty(self.node, self["cuts"])
-        return penalty
-
     @property
-    def gain_ratio(self) -> Floats:
-        ratio: Floats = measures.gain_ratio(self["gain"] - self.penalty, self["split_info"])
-        return ratio
+    def scores(self) -> dict[str, Floats]:
+        """The figures that suit the tree's kind of target, by their names in the audit."""
+        if self.record.schema.is_regression:
+            return {field: self[field] for field in ("gain", "known", "score")}
+        penalty = self.record.penalty(self.node, self["cuts"])
+        return {
+            "gain": self["gain"],
+            "split_info": self["split_info"],
+            "gain_ratio": measures.gain_ratio(self["gain"] - penalty, self["split_info"]),
+            "gini": self["gini"],
+            "known": self["known"],
+            "penalty": penalty,
+            "score": self["score"],
+        }
 
     @property
     def tied(self) -> Flags:

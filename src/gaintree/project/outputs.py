@@ -31,7 +31,7 @@ GROWING = (declared.ReadOptions, declared.GrowOptions)
 KINDS = {
     "report": Kind((".pdf", ".html", ".md"), (declared.ReportOptions, *declared.FIT_GROUPS)),
     "diagram": Kind((".svg", ".dot", ".png", ".pdf", ".mmd"), (declared.DiagramOptions, *GROWING)),
-    "audit": Kind((".txt", ".csv", ".json"), (declared.AuditOptions, *declared.FIT_GROUPS)),
+    "audit": Kind((".txt", ".csv", ".json", ".md"), (declared.AuditOptions, *declared.FIT_GROUPS)),
     "rules": Kind(tuple(RULE_FORMS), (declared.LanguageOptions, *GROWING)),
     "model": Kind((".json",), (*declared.FIT_GROUPS, declared.LanguageOptions)),
 }

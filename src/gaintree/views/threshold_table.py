@@ -5,8 +5,9 @@ from gaintree.model.nodes import Node
 from gaintree.model.settings import TIE
 from gaintree.model.study import Curve
 from gaintree.views.table_view import ScoreBar, TableView, ViewCell, ViewColumn, ViewRow
-from gaintree.wording.formatting import exact
+from gaintree.wording.formatting import exact, weight
 from gaintree.wording.naming import quoted
+from gaintree.wording.phrases import Phrase
 from gaintree.wording.scores import PLACES, compared_by, measure_text
 from gaintree.wording.words import Words
 
@@ -16,7 +17,7 @@ def threshold_table(candidate: Candidate, curve: Curve, words: Words, bars: bool
     record, node = candidate.record, Node(candidate.record, candidate.node)
     measure, values = record.criterion.impurity.decrease_measure, list(curve.gains)
     if compared_by(node) == "gini_index":
-        measure, values = "gini_index", [node.gini - fall for fall in curve.gains]
+        measure, values = "gini_index", gini_indices(candidate, curve)
     own, best = curve.thresholds.index(candidate.threshold), max(curve.gains)
     tie = TIE * (node.variance if record.schema.is_regression else 1)
     places = _places(node, measure, values, own, tie)
@@ -42,6 +43,18 @@ def threshold_table(candidate: Candidate, curve: Curve, words: Words, bars: bool
         why = "dictated" if candidate.chosen and node.dictated else "too_few_rows"
         notes.append(words.phrase(f"tables.better_threshold.{why}", attribute=quoted(candidate.name, words)))
     return TableView("thresholds", columns, [row(at) for at in range(len(values))], notes)
+
+
+def gini_indices(candidate: Candidate, curve: Curve) -> list[float]:
+    """The Gini index at each threshold. Empty unless the tree was grown by Gini, whose falls the curve has."""
+    if candidate.record.criterion.impurity.name != "gini":
+        return []
+    return [max(candidate.before.gini - fall / candidate.known, 0.0) for fall in curve.gains]
+
+
+def thresholds_title(candidate: Candidate, curve: Curve, words: Words) -> Phrase:
+    count, attribute = weight(len(curve.thresholds)), quoted(candidate.name, words)
+    return words.phrase("tables.thresholds", count=count, attribute=attribute)
 
 
 def _places(node: Node, measure: str, values: list[float], own: int, tie: float) -> int:

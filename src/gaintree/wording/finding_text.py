@@ -16,13 +16,14 @@ OPTIONS = {
 }
 
 
-def finding_words(finding: Finding, words: Words, schema: Schema | None = None) -> tuple[str, Phrase]:
+def finding_words(finding: Finding, words: Words, schema: Schema | None = None, costs: bool = False) -> tuple[str, Phrase]:
     """A finding counts real rows, except in a weighted model of format 1, which `schema` shows."""
     weighted = bool(schema and schema.weighted)
     sums_weights = bool(schema and schema.weight_type == "unknown") and finding.kind != "few_rows"
     fields: dict[str, object] = {
         "option": code(OPTIONS.get(finding.kind, "")),
         "weighted": weighted,
+        "costs": costs,
         "regression": bool(schema and schema.is_regression),
     }
     for key, value in finding.fields.items():

@@ -23,6 +23,7 @@ from gaintree.wording.scores import (
 from gaintree.wording.words import Words, forms_of
 
 __all__ = [
+    "criterion_name",
     "default_tree_sentence",
     "disqualification",
     "empty_branches",
@@ -40,6 +41,12 @@ def measure_name(settings: Settings, words: Words) -> str:
     """The name of the candidates' `score`."""
     score = CRITERIA[settings.criterion].steps_with(penalty=settings.c45_rules)[-1]
     return words.text(f"verdicts.measure.{score}")
+
+
+def criterion_name(record: Record, words: Words) -> str:
+    """What the tree was grown by, as textbooks name it."""
+    stated = record.criterion.stated_as
+    return words.text(f"verdicts.measure.{stated}") if stated else measure_name(record.settings, words)
 
 
 def default_tree_sentence(record: Record, words: Words) -> Phrase | None:

@@ -1,7 +1,7 @@
 """Tells the reader how the rows are weighted, and which figures that affects."""
 
 from gaintree.model.schema import Schema
-from gaintree.model.study import Evaluation
+from gaintree.model.study import AnyEvaluation, Evaluation
 from gaintree.wording.formatting import percent
 from gaintree.wording.naming import quoted
 from gaintree.wording.phrases import Phrase
@@ -17,7 +17,7 @@ def weight_sentences(schema: Schema, words: Words) -> list[Phrase]:
     return [source, words.phrase("weights.effect")]
 
 
-def evaluation_is_weighted(evaluation: Evaluation, schema: Schema) -> bool:
+def evaluation_is_weighted(evaluation: AnyEvaluation, schema: Schema) -> bool:
     """A weighted tree may be tested on unweighted rows. Model format 1 does not say whether it was."""
     return evaluation.unweighted_rows is not None or schema.weight_type == "unknown"
 

@@ -5,24 +5,28 @@ from collections.abc import Iterator
 from rich.console import Group, RenderableType
 
 from gaintree.export.candidate_arrays import selection
-from gaintree.export.terminal.split_tables import BRANCH_COLUMNS, GAIN_COLUMNS, arithmetic, lay_out
+from gaintree.export.terminal.split_tables import BRANCH_COLUMNS, GAIN_COLUMNS, arithmetic, in_columns, lay_out
 from gaintree.export.terminal.styles import (
     QUIET,
     heading,
-    node_facts,
     paragraphs,
-    path_text,
     styled,
 )
 from gaintree.model.nodes import Node
 from gaintree.model.record import Record
-from gaintree.model.study import Study
+from gaintree.model.study import Curve, Study
 from gaintree.model.traversal import heaviest_splits
 from gaintree.views.branch_table import branch_table, candidate_branch_table
 from gaintree.views.gain_table import gain_table
 from gaintree.views.pruning_table import pruning_intro, pruning_table
 from gaintree.views.table_view import TableView
+from gaintree.views.threshold_table import threshold_table, thresholds_title
 from gaintree.wording import verdicts
+from gaintree.wording.evaluation_text import costs_sentence, evaluation_sentences, what_if_sentence
+from gaintree.wording.import_text import import_sentences
+from gaintree.wording.node_text import node_facts, node_verdict, path_text
+from gaintree.wording.scores import measure_text
+from gaintree.model.candidates import Candidate
 from gaintree.wording.amounts import node_size
 from gaintree.wording.finding_text import finding_words
 from gaintree.wording.formatting import fixed, percent, weight
@@ -30,7 +34,7 @@ from gaintree.wording.naming import algorithm_name, candidate_name, quoted, some
 from gaintree.wording.phrases import Phrase, concat
 from gaintree.wording.stability_text import stability_sentence
 from gaintree.wording.weight_text import evaluation_is_weighted, unweighted_accuracy, weight_sentences
-from gaintree.wording.words import Words
+from gaintree.wording.words import Words, forms_of
 
 WHOLE_TREE = 24
 """Up to this many splits, all are shown."""
@@ -40,6 +44,8 @@ MOST_CANDIDATES = 8
 MOST_BRANCHES = 10
 MOST_DECISIONS = 20
 MOST_FINDINGS = 5
+LONGEST_COLUMN = 40
+"""More thresholds than this are set side by side."""
 
 
 def audit_view(
@@ -48,23 +54,33 @@ def audit_view(
     node: int | None = None,
     attribute: str | None = None,
     study: Study | None = None,
+    curve: Curve | None = None,
 ) -> RenderableType:
+    """`curve` has every threshold of `attribute` at `node`."""
     selection(record, node, attribute)
-    audit = _Audit(record, words, attribute, study)
-    return paragraphs(audit.tree() if node is None else audit.node(Node(record, node), alone=True))
+    audit = _Audit(record, words, attribute, study, curve)
+    if node is None:
+        return paragraphs(audit.tree())
+    return paragraphs([*audit.node(Node(record, node), alone=True), audit.import_notes()])
 
 
 class _Audit:
-    def __init__(self, record: Record, words: Words, attribute: str | None, study: Study | None) -> None:
+    def __init__(self, record: Record, words: Words, attribute: str | None, study: Study | None, curve: Curve | None) -> None:
         self.record, self.words, self.attribute, self.study = record, words, attribute, study
+        self.curve = curve
 
     def tree(self) -> Iterator[RenderableType | None]:
         record, words = self.record, self.words
-        yield Group(*map(styled, self._summary()))
+        yield Group(*map(styled, filter(None, self._summary())))
+        yield self.import_notes()
+        if self.study and self.study.evaluation:
+            yield Group(*map(styled, evaluation_sentences(record, self.study.evaluation, words)))
+        if self.study and self.study.what_if:
+            yield styled(what_if_sentence(record, self.study.what_if, words))
         if self.study and self.study.findings:
             yield heading(words.text("audit.findings"))
             for finding in self.study.findings[:MOST_FINDINGS]:
-                title, body = finding_words(finding, words, record.schema)
+                title, body = finding_words(finding, words, record.schema, bool(record.settings.class_costs))
                 yield Group(styled(title, "bold"), styled(body))
         shown = heaviest_splits(record, LARGEST_SPLITS if record.split_count > WHOLE_TREE else None)
         shown = sorted({0, *shown, *record.forced_splits})
@@ -78,70 +94,46 @@ class _Audit:
         elif record.split_count:
             yield styled(words.text("audit.hint"), QUIET)
 
-    def _summary(self) -> Iterator[Phrase]:
+    def import_notes(self) -> RenderableType | None:
+        notes = import_sentences(self.record, self.words)
+        return styled(self.words.sentences(notes)) if notes else None
+
+    def _summary(self) -> Iterator[Phrase | None]:
         record, words, root = self.record, self.words, Node(self.record, 0)
-        title = words.phrase("audit.title", target=quoted(record.schema.target.name, words))
+        title = words.phrase("audit.title", target=quoted(record.schema.target.name, words), **forms_of(record))
         yield concat(title, f" · {record.provenance.name}" if record.provenance.name else "")
         yield words.phrase(
             "audit.size",
             rows=node_size(root, words),
             algorithm=algorithm_name(record, words),
-            measure=verdicts.measure_name(record.settings, words),
+            measure=verdicts.criterion_name(record, words),
             splits=words.text("common.splits", count=weight(record.split_count)),
             leaves=words.text("common.leaves", count=weight(record.leaf_count)),
             depth=weight(record.depth),
         )
+        yield verdicts.default_tree_sentence(record, words)
+        yield costs_sentence(record, words)
         yield from weight_sentences(record.schema, words)
         for each in record.set_aside:
             if each.gain is not None:
-                yield words.phrase(
-                    "audit.identifier", column=quoted(each.column, words), gain=fixed(each.gain)
-                )
+                gain = measure_text(root, record.criterion.impurity.decrease_measure, each.gain)
+                yield words.phrase("audit.identifier", column=quoted(each.column, words), gain=gain, **forms_of(record))
         if others := [each.column for each in record.set_aside if each.gain is None]:
             yield words.phrase("audit.left_out", columns=some_names(others, words, 8))
-        if self.study:
-            yield from self._accuracy(self.study)
-
-    def _accuracy(self, study: Study) -> Iterator[Phrase]:
-        words, schema = self.words, self.record.schema
-        if evaluation := study.evaluation:
-            accuracy = evaluation.accuracy
-            yield words.phrase(
-                "audit.accuracy",
-                weighted=evaluation_is_weighted(evaluation, schema),
-                value=percent(accuracy.value),
-                low=percent(accuracy.low),
-                high=percent(accuracy.high),
-                method=words.text(f"audit.method.{evaluation.method}", folds=evaluation.folds),
-                baseline=percent(evaluation.baseline),
-            )
-            if note := unweighted_accuracy(evaluation, schema, words):
-                yield note
-        if what_if := study.what_if:
-            yield words.phrase(
-                "audit.what_if" if what_if.accuracy else "audit.what_if_untested",
-                leaves=words.text("common.leaves", count=weight(what_if.leaves)),
-                depth=what_if.depth,
-                accuracy=percent(what_if.accuracy.value) if what_if.accuracy else "",
-                changed=words.text(
-                    "common.share_of_rows", weighted=schema.weighted, share=percent(what_if.changed)
-                ),
-            )
 
     def node(self, node: Node, alone: bool) -> Iterator[RenderableType | None]:
         words = self.words
-        verdict = verdicts.verdict(node, words)
-        if node.is_leaf:
-            verdict = words.phrase("audit.leaf", label=quoted(node.prediction, words), why=verdict)
         title = heading(words.text("audit.node", node=node.id))
         yield Group(
             title,
             styled(path_text(node, words), "bold"),
             styled(node_facts(node, words, every_class=alone), QUIET),
         )
-        yield styled(verdict)
+        yield styled(node_verdict(node, words))
         if alone and self.attribute:
             yield self._table(gain_table(node, words, GAIN_COLUMNS, only=self.attribute))
+            if self.curve:
+                yield from self._thresholds(node.candidate(self.attribute), self.curve)
             yield from self._working(node, alone)
             return
         if node.candidates:
@@ -153,6 +145,12 @@ class _Audit:
         yield from self._working(node, alone)
         if alone and self.record.ledger:
             yield from self._ledger(node.id)
+
+    def _thresholds(self, candidate: Candidate, curve: Curve) -> Iterator[RenderableType]:
+        is_short = len(curve.thresholds) <= LONGEST_COLUMN
+        view = threshold_table(candidate, curve, self.words, bars=is_short)
+        yield styled(thresholds_title(candidate, curve, self.words))
+        yield self._table(view) if is_short else in_columns(view)
 
     def _notes(self, node: Node) -> Iterator[Phrase | None]:
         yield verdicts.exclusions(node, self.words)

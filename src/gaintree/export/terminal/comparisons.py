@@ -10,9 +10,7 @@ from gaintree.export.terminal.split_tables import BRIEF_GAIN_COLUMNS, lay_out
 from gaintree.export.terminal.styles import (
     QUIET,
     heading,
-    node_facts,
     paragraphs,
-    path_text,
     styled,
 )
 from gaintree.model.comparison import Difference, Parting, Verification
@@ -25,7 +23,10 @@ from gaintree.wording.formatting import percent, weight
 from gaintree.wording.naming import algorithm_name, candidate_name, quoted
 from gaintree.wording.phrases import Phrase, code, name, node_ref
 from gaintree.wording.verdicts import verdict
-from gaintree.wording.words import Words
+from gaintree.wording.node_text import node_facts, path_text
+from gaintree.wording.prediction_text import prediction_text
+from gaintree.options.declarations import GrowOptions
+from gaintree.wording.words import Words, forms_of
 
 MOST_DIFFERENCES = 10
 MOST_CANDIDATES = 8
@@ -33,13 +34,13 @@ MOST_CANDIDATES = 8
 
 def diff_view(first: Record, second: Record, difference: Difference, words: Words) -> RenderableType:
     partings = difference.partings
-    count = weight(len(partings))
-    lines = [styled(words.text("comparison.differ" if partings else "comparison.alike", count=count), "bold")]
+    count, forms = weight(len(partings)), forms_of(first)
+    lines = [styled(words.text("comparison.differ" if partings else "comparison.alike", count=count, **forms), "bold")]
     lines += [styled(_tree("A", first, second, words)), styled(_tree("B", second, first, words))]
     if difference.rows and difference.changed is not None:
         share, changed = percent(difference.changed / difference.rows), weight(difference.changed)
         rows = rows_text(difference.rows, words)
-        lines.append(styled(words.text("comparison.changed", changed=changed, rows=rows, share=share)))
+        lines.append(styled(words.text("comparison.changed", changed=changed, rows=rows, share=share, **forms)))
     heaviest = sorted(partings, key=lambda each: -first.rows[each.first])[:MOST_DIFFERENCES]
     parts: list[RenderableType] = [Group(*lines)]
     for parting in sorted(heaviest, key=lambda each: each.first):
@@ -69,7 +70,7 @@ def _own_options(record: Record, other: Record) -> Iterator[str]:
     preset = PRESETS[record.settings.algorithm]
     settings = {} if record.settings.imported else structs.asdict(record.settings)
     for field, value in settings.items():
-        if value not in (getattr(preset, field), getattr(other.settings, field)):
+        if field in GrowOptions.__struct_fields__ and value not in (getattr(preset, field), getattr(other.settings, field)):
             for each in value if isinstance(value, tuple) else [value]:
                 yield f"--{field.replace('_', '-')} {f'{each:g}' if isinstance(each, float) else each}"
     if ignored := [name for name in _ignored(record) if name not in _ignored(other)]:
@@ -81,7 +82,7 @@ def _ignored(record: Record) -> list[str]:
 
 
 def _difference(one: Node, other: Node, parting: Parting, words: Words) -> Iterator[RenderableType]:
-    title = heading(words.text(f"comparison.reason.{parting.reason}"))
+    title = heading(words.text(f"comparison.reason.{parting.reason}", **forms_of(one.record)))
     yield Group(title, styled(path_text(one, words), "bold"))
     sides = Table.grid(padding=(0, 3, 0, 0), expand=True)
     for _ in range(2):
@@ -93,10 +94,10 @@ def _difference(one: Node, other: Node, parting: Parting, words: Words) -> Itera
 
 def _side(side: str, node: Node, words: Words) -> Iterator[RenderableType]:
     if node.is_leaf:
-        key, what = "comparison.leaf", quoted(node.prediction, words)
+        key, what = "comparison.leaf", quoted(prediction_text(node), words)
     else:
         key, what = "comparison.split", words.phrase("verdicts.name", name=candidate_name(node.winner))
-    yield styled(words.phrase(key, side=name(side), node=node_ref(node.id), what=what))
+    yield styled(words.phrase(key, side=name(side), node=node_ref(node.id), what=what, **forms_of(node.record)))
     yield styled(node_facts(node, words), QUIET)
     yield ""
     if node.candidates:

@@ -6,10 +6,11 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from gaintree.export.terminal.styles import ACCENT, QUIET, Grid, class_counts, styled
+from gaintree.export.terminal.styles import ACCENT, QUIET, Grid, SideBySide, styled
 from gaintree.model.candidates import Candidate
 from gaintree.views.table_view import ClassMix, ScoreBar, TableView, ViewCell, ViewColumn
 from gaintree.wording.arithmetic import working
+from gaintree.wording.node_text import class_counts
 from gaintree.wording.words import Words
 
 BAR_WIDTH = 8
@@ -18,7 +19,7 @@ GAIN_COLUMNS = ("mark", "candidate", "score", "bar", "steps", "other_measures", 
 BRIEF_GAIN_COLUMNS = ("mark", "candidate", "score")
 BRANCH_COLUMNS = ("branch", "node", "size", "classes", "impurity", "then")
 ROW_STYLES = {"chosen": "bold", "quiet": QUIET}
-SPARE_COLUMNS = {"gains": ["bar"], "branches": ["rows"], "pruning": ["leaves", "rows"]}
+SPARE_COLUMNS = {"gains": ["bar"], "thresholds": ["bar"], "branches": ["rows"], "pruning": ["leaves", "rows"]}
 """By table, the columns that a narrow terminal does without, in the order in which they go."""
 
 
@@ -35,11 +36,17 @@ def lay_out(
                 return styled(class_counts(counts, classes, words, every_class))
         return styled(value, ACCENT if column.key == "mark" else "")
 
-    grid = Grid(view.columns, SPARE_COLUMNS[view.name])
+    grid = Grid(view.columns, SPARE_COLUMNS.get(view.name, []))
     for row in view.rows:
         cells = [cell(*each, row.style == "chosen") for each in zip(view.columns, row.cells, strict=True)]
         grid.rows.append((cells, ROW_STYLES.get(row.style, "")))
     return Group(grid, *(styled(note, QUIET) for note in view.notes))
+
+
+def in_columns(view: TableView) -> RenderableType:
+    """A long table of short figures."""
+    rows = [([str(cell) for cell in row.cells], ROW_STYLES.get(row.style, "")) for row in view.rows]
+    return Group(SideBySide([each.title for each in view.columns], rows), *(styled(note, QUIET) for note in view.notes))
 
 
 def _bar(share: float) -> str:

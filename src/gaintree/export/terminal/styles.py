@@ -5,6 +5,9 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from rich import box
 from rich.console import Console, ConsoleOptions, Group, JustifyMethod, RenderableType, RenderResult
+from math import ceil
+from rich.cells import cell_len
+from rich.segment import Segment
 from rich.rule import Rule
 from rich.table import Table
 from rich.text import Text
@@ -22,7 +25,6 @@ from gaintree.wording.words import Words
 ACCENT = "cyan"
 QUIET = "dim"
 STYLES = {"plain": "", "name": "bold", "node": ACCENT, "code": "italic"}
-MOST_CLASSES = 4
 UNDERLINED_HEAD = box.Box("    \n    \n ── \n    \n    \n    \n    \n    \n")
 
 
@@ -66,35 +68,24 @@ class Grid:
         yield table
 
 
-def class_counts(counts: Floats, classes: Sequence[str], words: Words, every: bool = False) -> str:
-    """In class order. Where there are many classes, only the largest few."""
-    present = np.flatnonzero(counts)
-    shown = present
-    if len(present) > MOST_CLASSES + 1 and not every:
-        shown = np.sort(present[np.argsort(-counts[present], kind="stable")[:MOST_CLASSES]])
-    parts = [f"{classes[label]}: {weight(counts[label])}" for label in shown.tolist()]
-    if len(shown) < len(present):
-        parts.append(words.text("audit.more_classes", count=len(present) - len(shown)))
-    return str(words.listing(parts, "comma"))
+class SideBySide:
+    """A long table, cut into as many parts as fit across the terminal. Its cells must be safe to print."""
 
+    def __init__(self, titles: Sequence[str], rows: Sequence[tuple[Sequence[str], str]]) -> None:
+        self.titles, self.rows = titles, rows
 
-def path_text(node: Node, words: Words) -> str:
-    return rule_for(node, words).premise if node.id else words.text("audit.all_rows")
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        by_column = zip(self.titles, *(cells for cells, _ in self.rows), strict=True)
+        widths = [max(map(cell_len, cells)) for cells in by_column]
 
+        def padded(cells: Sequence[str]) -> str:
+            pairs = zip(cells, widths, strict=True)
+            return " ".join(" " * (width - cell_len(cell)) + cell for cell, width in pairs) + "  "
 
-def node_facts(node: Node, words: Words, every_class: bool = False) -> str:
-    """As in "14 rows (no: 5, yes: 9) · entropy 0.940". A weighted node has its real rows and its weights."""
-    record, facts = node.record, []
-
-    def with_classes(size: str, counts: Floats) -> str:
-        classes = class_counts(counts, record.schema.classes, words, every_class)
-        return words.text("audit.size_and_classes", size=size, classes=classes)
-
-    if (real := node.unweighted_counts) is not None:
-        facts.append(with_classes(rows_text(real.sum(), words), real))
-    if record.schema.weighted:
-        facts.append(with_classes(words.text("common.weight", weight=weight(node.rows)), node.counts))
-    else:
-        facts.append(with_classes(rows_text(node.rows, words), node.counts))
-    facts.append(words.text(f"audit.{record.criterion.impurity.name}", value=fixed(node.impurity)))
-    return " · ".join(facts)
+        head = padded(self.titles)
+        height = ceil(len(self.rows) / max(options.max_width // cell_len(head), 1))
+        yield Segment(head * ceil(len(self.rows) / height) + "\n", console.get_style(QUIET))
+        for line in range(height):
+            for cells, style in self.rows[line::height]:
+                yield Segment(padded(cells), console.get_style(style or "none"))
+            yield Segment.line()

@@ -1,0 +1,61 @@
+"""Gain tables as Markdown, to paste into a page."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from gaintree.export.candidate_arrays import selection
+from gaintree.model.nodes import Node
+from gaintree.model.record import Record
+from gaintree.model.study import Curve
+from gaintree.views.gain_table import gain_table
+from gaintree.views.table_view import TableView
+from gaintree.views.threshold_table import threshold_table, thresholds_title
+from gaintree.wording.import_text import import_sentences
+from gaintree.wording.node_text import node_facts, node_verdict, path_text
+from gaintree.wording.phrases import concat, name
+from gaintree.wording.verdicts import default_tree_sentence, exclusions
+from gaintree.wording.words import Words
+
+COLUMNS = ("mark", "candidate", "known", "textbook_steps", "steps", "score")
+Escape = Callable[[object], str]
+"""Turns text or a phrase into Markdown in which none of it is markup."""
+
+
+def gains_markdown(
+    record: Record, words: Words, escape: Escape, node: int | None, attribute: str | None, curve: Curve | None
+) -> str:
+    """A section for each split, or for `node`. It has no title, so that it fits under any page's own."""
+    selection(record, node, attribute)
+    splits = np.flatnonzero(record.nodes.attribute >= 0).tolist()
+    notes = [default_tree_sentence(record, words) if node is None and record.ledger else None]
+    blocks = [escape(note) for note in [*notes, *import_sentences(record, words)] if note]
+    for id in (splits or [0]) if node is None else [node]:
+        blocks += _section(Node(record, id), words, escape, attribute)
+    if curve and node is not None and attribute is not None:
+        candidate = Node(record, node).candidate(attribute)
+        blocks.append(escape(thresholds_title(candidate, curve, words)))
+        blocks += _table(threshold_table(candidate, curve, words, bars=False), escape)
+    return "\n\n".join(blocks) + "\n"
+
+
+def _section(node: Node, words: Words, escape: Escape, attribute: str | None) -> Iterator[str]:
+    title = words.text("audit.node", node=node.id)
+    yield f"### {escape(f'{title} · {path_text(node, words)}')}"
+    yield escape(node_facts(node, words, every_class=True))
+    yield escape(node_verdict(node, words))
+    if any(each.chosen or attribute in (None, each.name) for each in node.candidates):
+        yield from _table(gain_table(node, words, COLUMNS, only=attribute), escape)
+    if note := exclusions(node, words):
+        yield escape(note)
+
+
+def _table(view: TableView, escape: Escape) -> Iterator[str]:
+    lines = [
+        [escape(column.title) for column in view.columns],
+        ["--:" if column.kind == "number" else ":--" for column in view.columns],
+    ]
+    for row in view.rows:
+        lines.append([escape(name(str(cell)) if row.style == "chosen" and cell != "▸" else cell) for cell in row.cells])
+    yield "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+    yield from map(escape, view.notes)
