@@ -7,22 +7,28 @@ import numpy as np
 
 from gaintree.export.candidate_arrays import CandidateArrays, selection, spellings
 from gaintree.model.arrays import Ints
+from gaintree.model.candidates import Candidate
 from gaintree.model.nodes import condition_of
 from gaintree.model.ranking import Reason
 from gaintree.model.record import Record, Standing
-from gaintree.model.candidates import Candidate
 from gaintree.model.study import Curve
-from gaintree.views.threshold_table import gini_indices
-from gaintree.wording.words import Words
 from gaintree.runtime.fork_guard import require_polars
+from gaintree.views.threshold_table import gini_indices
 from gaintree.wording.condition_text import condition_text
 from gaintree.wording.formatting import exact
+from gaintree.wording.words import Words
 
 if TYPE_CHECKING:
     import polars as pl
 
 
-def audit_json(record: Record, node: int | None = None, attribute: str | None = None, curve: Curve | None = None, words: Words | None = None) -> Iterator[bytes]:
+def audit_json(
+    record: Record,
+    node: int | None = None,
+    attribute: str | None = None,
+    curve: Curve | None = None,
+    words: Words | None = None,
+) -> Iterator[bytes]:
     """In pieces, with a node on each line. A bad node or attribute is refused before the first piece."""
     from gaintree.export.audit_document import document
 
@@ -99,7 +105,9 @@ def threshold_frame(candidate: Candidate, curve: Curve) -> "pl.DataFrame":
     else:
         figures["threshold_date"] = [exact(each, kind) for each in curve.thresholds]
     in_common = [*own.columns[: own.columns.index("threshold")], "known", "unweighted_rows"]
-    others = pl.DataFrame(figures).join(own.select(pl.selectors.by_name(in_common, require_all=False)), how="cross")
+    others = pl.DataFrame(figures).join(
+        own.select(pl.selectors.by_name(in_common, require_all=False)), how="cross"
+    )
     others = others.with_columns(tied=False, chosen=False, best=False)
     own, at = own.with_columns(best=True), curve.thresholds.index(candidate.threshold)
     return pl.concat([others[:at], own, others[at + 1 :]], how="diagonal").select(own.columns)

@@ -14,18 +14,18 @@ from gaintree.model import measures
 from gaintree.model.arrays import Floats, Ints
 from gaintree.model.branches import branch_counts
 from gaintree.model.candidates import Candidate
-from gaintree.model.study import Curve
-from gaintree.views.threshold_table import gini_indices
-from gaintree.wording.import_text import import_sentence
-from gaintree.wording.words import Words
 from gaintree.model.nodes import Node, condition_of
 from gaintree.model.ranking import Reason
 from gaintree.model.record import Record, Standing, Stop
 from gaintree.model.schema import Column
+from gaintree.model.study import Curve
 from gaintree.model.traversal import levels
 from gaintree.runtime.garbage_collection import collector_paused
 from gaintree.version import __version__
+from gaintree.views.threshold_table import gini_indices
 from gaintree.wording.formatting import exact
+from gaintree.wording.import_text import import_sentence
+from gaintree.wording.words import Words
 
 BATCH = 1000
 SIDES = ("<=", ">")
@@ -53,7 +53,9 @@ def _struct_with(*fields: str) -> type[Struct]:
     return msgspec.defstruct("CandidateData", fields, gc=False)
 
 
-def document(record: Record, ids: Ints, only: int | None, curve: Curve | None, words: Words) -> Iterator[bytes]:
+def document(
+    record: Record, ids: Ints, only: int | None, curve: Curve | None, words: Words
+) -> Iterator[bytes]:
     heading = {
         "target": record.schema.target.name,
         "classes": record.schema.classes,
@@ -84,7 +86,9 @@ def document(record: Record, ids: Ints, only: int | None, curve: Curve | None, w
     encode = _line if len(ids) <= BATCH else msgspec.json.encode
     for start in range(0, len(ids), BATCH):
         with collector_paused():
-            lines = b",\n  ".join(map(encode, _nodes(record, ids[start : start + BATCH], only, used_at, thresholds)))
+            lines = b",\n  ".join(
+                map(encode, _nodes(record, ids[start : start + BATCH], only, used_at, thresholds))
+            )
         yield b",\n  " + lines if start else lines
     yield b"\n ]\n}\n"
 
@@ -139,7 +143,9 @@ def _grouped(items: list[Item], owners: Ints, keys: Ints) -> list[list[Item]]:
     return [items[start:stop] for start, stop in pairwise(bounds)]
 
 
-def _nodes(record: Record, ids: Ints, only: int | None, used_at: Ints, thresholds: Thresholds | None) -> Iterator[dict[str, Any]]:
+def _nodes(
+    record: Record, ids: Ints, only: int | None, used_at: Ints, thresholds: Thresholds | None
+) -> Iterator[dict[str, Any]]:
     nodes, arrays = record.nodes, CandidateArrays(record, ids, only)
     splits = dict(_splits(arrays))
     fields = {
@@ -239,7 +245,10 @@ def _candidates(arrays: CandidateArrays, thresholds: Thresholds | None) -> list[
 
 
 def _thresholds(candidate: Candidate, curve: Curve) -> Thresholds:
-    fields = {"threshold": [_threshold(each, candidate.column) for each in curve.thresholds], "gain": curve.gains}
+    fields = {
+        "threshold": [_threshold(each, candidate.column) for each in curve.thresholds],
+        "gain": curve.gains,
+    }
     if indices := gini_indices(candidate, curve):
         fields["gini"] = indices
     return [dict(zip(fields, values, strict=True)) for values in zip(*fields.values(), strict=True)]

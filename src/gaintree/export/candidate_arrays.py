@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from enum import IntEnum
-from functools import cached_property
 from typing import Any
 
 import numpy as np

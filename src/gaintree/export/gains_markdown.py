@@ -13,7 +13,7 @@ from gaintree.views.table_view import TableView
 from gaintree.views.threshold_table import threshold_table, thresholds_title
 from gaintree.wording.import_text import import_sentences
 from gaintree.wording.node_text import node_facts, node_verdict, path_text
-from gaintree.wording.phrases import concat, name
+from gaintree.wording.phrases import name
 from gaintree.wording.verdicts import default_tree_sentence, exclusions
 from gaintree.wording.words import Words
 
@@ -56,6 +56,8 @@ def _table(view: TableView, escape: Escape) -> Iterator[str]:
         ["--:" if column.kind == "number" else ":--" for column in view.columns],
     ]
     for row in view.rows:
-        lines.append([escape(name(str(cell)) if row.style == "chosen" and cell != "▸" else cell) for cell in row.cells])
+        lines.append(
+            [escape(name(str(cell)) if row.style == "chosen" and cell != "▸" else cell) for cell in row.cells]
+        )
     yield "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
     yield from map(escape, view.notes)

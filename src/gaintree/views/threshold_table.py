@@ -46,7 +46,7 @@ def threshold_table(candidate: Candidate, curve: Curve, words: Words, bars: bool
 
 
 def gini_indices(candidate: Candidate, curve: Curve) -> list[float]:
-    """The Gini index at each threshold. Empty unless the tree was grown by Gini, whose falls the curve has."""
+    """The Gini index at each threshold. Empty unless the tree was grown by Gini."""
     if candidate.record.criterion.impurity.name != "gini":
         return []
     return [max(candidate.before.gini - fall / candidate.known, 0.0) for fall in curve.gains]

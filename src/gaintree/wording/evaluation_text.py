@@ -1,6 +1,7 @@
 """How well a tree predicts, in sentences."""
 
 from collections.abc import Iterator
+from math import sqrt
 
 from gaintree.model.record import Record
 from gaintree.model.study import AnyEvaluation, Evaluation, RegressionEvaluation, WhatIf
@@ -9,6 +10,8 @@ from gaintree.wording.naming import quoted
 from gaintree.wording.phrases import Phrase
 from gaintree.wording.weight_text import evaluation_is_weighted, unweighted_accuracy
 from gaintree.wording.words import Words
+
+MODERATE_PSI, LARGE_PSI = 0.1, 0.25
 
 
 def evaluation_sentences(record: Record, evaluation: AnyEvaluation, words: Words) -> list[Phrase]:
@@ -54,7 +57,9 @@ def _for_classes(record: Record, evaluation: Evaluation, method: str, words: Wor
         )
 
 
-def _for_numbers(record: Record, evaluation: RegressionEvaluation, method: str, words: Words) -> Iterator[Phrase]:
+def _for_numbers(
+    record: Record, evaluation: RegressionEvaluation, method: str, words: Words
+) -> Iterator[Phrase]:
     yield words.phrase(
         "audit.errors",
         weighted=evaluation_is_weighted(evaluation, record.schema),
@@ -65,7 +70,9 @@ def _for_numbers(record: Record, evaluation: RegressionEvaluation, method: str, 
         baseline_mae=significant(evaluation.baseline_mae),
     )
     if (r2 := evaluation.r2) is not None:
-        yield words.phrase("audit.r2.positive" if r2 > 0 else "audit.r2.none", value=fixed(r2), share=percent(r2))
+        yield words.phrase(
+            "audit.r2.positive" if r2 > 0 else "audit.r2.none", value=fixed(r2), share=percent(r2)
+        )
 
 
 def costs_sentence(record: Record, words: Words) -> Phrase | None:
@@ -95,5 +102,24 @@ def what_if_sentence(record: Record, what_if: WhatIf, words: Words) -> Phrase:
         leaves=words.text("common.leaves", count=weight(what_if.leaves)),
         depth=what_if.depth,
         accuracy=score,
-        changed=words.text("common.share_of_rows", weighted=record.schema.weighted, share=percent(what_if.changed)),
+        changed=words.text(
+            "common.share_of_rows", weighted=record.schema.weighted, share=percent(what_if.changed)
+        ),
     )
+
+
+def psi_sentence(record: Record, evaluation: AnyEvaluation, words: Words) -> Phrase:
+    """How far the leaves' shares of the test rows are from their shares of the training rows."""
+    test = evaluation.test_table
+    assert test is not None
+    # Two samples of one population have a PSI too: about (1/n + 1/m) times a chi-squared variable.
+    freedom = max(len(test.leaves) - 1, 1)
+    scale = record.schema.row_weight / record.rows[0] + 1 / (evaluation.unweighted_rows or evaluation.rows)
+    if test.psi < MODERATE_PSI:
+        size = "small"
+    elif test.psi < scale * (freedom + 2 * sqrt(2 * freedom)):
+        size = "chance"
+    else:
+        size = "moderate" if test.psi < LARGE_PSI else "large"
+    meaning = words.phrase("new_rows.psi.meaning", psi=fixed(test.psi), moderate=MODERATE_PSI, large=LARGE_PSI)
+    return words.sentences([words.phrase(f"new_rows.psi.{size}"), meaning])

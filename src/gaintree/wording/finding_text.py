@@ -16,7 +16,9 @@ OPTIONS = {
 }
 
 
-def finding_words(finding: Finding, words: Words, schema: Schema | None = None, costs: bool = False) -> tuple[str, Phrase]:
+def finding_words(
+    finding: Finding, words: Words, schema: Schema | None = None, costs: bool = False
+) -> tuple[str, Phrase]:
     """A finding counts real rows, except in a weighted model of format 1, which `schema` shows."""
     weighted = bool(schema and schema.weighted)
     sums_weights = bool(schema and schema.weight_type == "unknown") and finding.kind != "few_rows"

@@ -34,6 +34,10 @@ def candidate_name(candidate: Candidate) -> Phrase:
 def algorithm_name(record: Record, words: Words) -> str:
     """With another criterion than its own, an algorithm no longer has its name: ID3 by Gini is not ID3."""
     settings = record.settings
-    own = "variance" if record.schema.is_regression and settings.subsets else PRESETS[settings.algorithm].criterion
+    own = (
+        "variance"
+        if record.schema.is_regression and settings.subsets
+        else PRESETS[settings.algorithm].criterion
+    )
     kind = "algorithm" if settings.criterion == own else "variant"
     return record.origin or words.text(f"audit.{kind}.{settings.algorithm}")

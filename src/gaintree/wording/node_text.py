@@ -8,8 +8,8 @@ from gaintree.model.arrays import Floats
 from gaintree.model.nodes import Node
 from gaintree.wording.amounts import node_size, rows_text
 from gaintree.wording.formatting import weight
-from gaintree.wording.phrases import Phrase
 from gaintree.wording.naming import quoted
+from gaintree.wording.phrases import Phrase
 from gaintree.wording.prediction_text import mean_text, prediction_text, spread_text
 from gaintree.wording.rule_text import rule_for
 from gaintree.wording.scores import impurity_text
@@ -61,4 +61,6 @@ def node_verdict(node: Node, words: Words) -> Phrase:
     why = verdict(node, words)
     if not node.is_leaf:
         return why
-    return words.phrase("audit.leaf", label=quoted(prediction_text(node), words), why=why, **forms_of(node.record))
+    return words.phrase(
+        "audit.leaf", label=quoted(prediction_text(node), words), why=why, **forms_of(node.record)
+    )

@@ -16,18 +16,20 @@ SIGNIFICANCE = 0.05
 
 def stability_sentence(node: Node, stability: Stability, words: Words) -> Phrase:
     """All that the resamples and the shuffles showed. A report has the wins in its gain table instead."""
-    score = fixed(stability.chance_own, _places(stability.chance_own))
+    own = _score_fields(node, stability.chance_own)
     return words.sentences(
         [
             _resampling(node, stability, words) if len(node.candidates) > 1 else None,
             chance_sentence(node, stability, words),
-            words.phrase("stability.percentile", winner=quoted(node.column.name, words), score=score),
+            words.phrase("stability.percentile", winner=quoted(node.column.name, words), **own),
         ]
     )
 
 
-def _places(score: float) -> int:
-    return 6 if TIE < score < 0.001 else 3
+def _score_fields(node: Node, score: float) -> dict[str, object]:
+    """A regression tree's score is a share of the node's variance."""
+    text = fixed(score, 6 if TIE < score < 0.001 else 3)
+    return {"score": text, "share": percent(score), "regression": node.record.schema.is_regression}
 
 
 def _resampling(node: Node, stability: Stability, words: Words) -> Phrase:
@@ -69,9 +71,8 @@ def chance_sentence(node: Node, stability: Stability, words: Words) -> Phrase:
         key = "could_be_chance"
     return words.phrase(
         f"stability.{key}",
-        measure=measure,
+        result=words.text("stability.result", measure=measure, **_score_fields(node, score)),
         target=words.text("stability.target", regression=node.record.schema.is_regression),
-        score=fixed(score, _places(score)),
         count=stability.resamples,
         p=f"p ≤ {_rounded_up(lowest_p):g}" if never_reached else f"p = {fixed(p, 2 if p >= 0.095 else 3)}",
     )

@@ -1,72 +1,70 @@
-"""One rule per leaf, and one for each split's empty branches, in the order of the diagram."""
+"""One rule per leaf, and one for each split's empty branches."""
 
-from collections.abc import Iterator
-
-from gaintree.model.conditions import Condition, merge
-from gaintree.model.nodes import Node, condition_of
+from gaintree.model.conditions import Condition
+from gaintree.model.nodes import Node
 from gaintree.model.record import Record
 from gaintree.runtime.control_characters import safe
+from gaintree.views.outcomes import class_information, is_textbook, main_outcome
 from gaintree.wording.amounts import node_size
 from gaintree.wording.condition_text import condition_text
-from gaintree.wording.formatting import percent
-from gaintree.wording.rule_text import rule_from
+from gaintree.wording.formatting import fixed, percent
+from gaintree.wording.prediction_text import prediction_text, spread_text
+from gaintree.wording.rule_text import Path, paths, premise_text, rule_from
 from gaintree.wording.verdicts import reachable_empty
-from gaintree.wording.words import Words
+from gaintree.wording.words import Words, forms_of
 
 MOST_EMPTY = 6
 
-Path = dict[str, tuple[Condition, str]]
-"""By column: the merged condition and its text."""
-
 
 def text_rules(record: Record, words: Words) -> str:
-    missing = "missing" if record.settings.share_missing else "missing_one_way"
-    lines = [*_rules(record, words), "", words.text("text_rules.figures", weighted=record.schema.weighted)]
+    """Those that tell most come first. A textbook's small table keeps the order of the diagram."""
+    forms, in_diagram_order = forms_of(record), is_textbook(record)
+    positive = None if in_diagram_order else record.positive_class
+    rules: dict[int, str] = {}
+    for id, path in paths(record):
+        if (node := Node(record, id)).is_leaf:
+            rules[id] = _leaf_rule(node, path, positive, words)
+        elif empty := reachable_empty(node):
+            rules[id] = _empty_rule(node, path, empty, words)
+    order, notes = list(rules), [words.text("text_rules.figures", **forms)]
+    if record.split_count and not in_diagram_order:
+        outcome = main_outcome(record)
+        telling = outcome.telling if outcome else class_information(record)
+        order.sort(key=lambda id: (record.nodes.attribute[id] >= 0, -telling[id]))
+        if positive is not None:
+            notes.append(words.text("text_rules.lift_note", label=record.schema.classes[positive]))
+        notes.append(words.text("text_rules.order"))
+    if record.settings.class_costs:
+        notes.append(words.text("text_rules.cheapest"))
     if record.split_count:
-        lines += [words.text("rules.notes.unseen"), words.text(f"rules.notes.{missing}")]
-    return "".join(f"{safe(line)}\n" for line in lines)
+        missing = "missing" if record.settings.share_missing else "missing_one_way"
+        notes += [words.text("text_rules.unseen", **forms), words.text(f"rules.notes.{missing}")]
+    return "".join(f"{safe(line)}\n" for line in [*(rules[id] for id in order), "", *notes])
 
 
-def _rules(record: Record, words: Words) -> Iterator[str]:
-    target = record.schema.target.name
-    waiting: list[str | tuple[int, Path]] = [(0, {})]
-    while waiting:
-        if isinstance(item := waiting.pop(), str):
-            yield item
-            continue
-        node, path = Node(record, item[0]), item[1]
-        if not node.is_leaf:
-            if empty := reachable_empty(node):
-                waiting.append(_empty_rule(node, path, empty, words))
-            waiting += [
-                (child, _extended(path, condition_of(record, child))) for child in node.child_ids[::-1]
-            ]
-            continue
-        rule = rule_from(node, [text for _, text in path.values()], words)
-        shares = words.text(
-            "text_rules.shares",
-            weighted=record.schema.weighted,
-            support=percent(rule.support),
-            confidence=percent(rule.confidence),
-        )
-        if rule.unweighted_confidence is not None:
-            shares += words.text("text_rules.unweighted", confidence=percent(rule.unweighted_confidence))
-        yield words.text(
-            "text_rules.rule" if path else "text_rules.only_rule",
-            premise=rule.premise,
-            target=target,
-            label=rule.prediction,
-            node=node.id,
-            rows=node_size(node, words),
-            shares=shares,
-        )
-
-
-def _extended(path: Path, condition: Condition) -> Path:
-    name = condition.column.name
-    if name in path:
-        (condition,) = merge([path[name][0], condition])
-    return path | {name: (condition, condition_text(condition))}
+def _leaf_rule(node: Node, path: Path, positive: int | None, words: Words) -> str:
+    record, rule = node.record, rule_from(node, [text for _, text in path.values()], words)
+    shares = words.text(
+        "text_rules.shares",
+        support=percent(rule.support),
+        confidence=percent(rule.confidence),
+        spread=spread_text(node) if record.schema.is_regression else "",
+        **forms_of(record),
+    )
+    if rule.unweighted_confidence is not None:
+        shares += words.text("text_rules.unweighted", confidence=percent(rule.unweighted_confidence))
+    if path and positive is not None and node.rows and (overall := record.class_counts[0, positive] / record.rows[0]):
+        rate, label = node.counts[positive] / node.rows, record.schema.classes[positive]
+        shares += words.text("text_rules.lift", label=label, rate=percent(rate), lift=fixed(rate / overall, 2))
+    return words.text(
+        "text_rules.rule" if path else "text_rules.only_rule",
+        premise=rule.premise,
+        target=record.schema.target.name,
+        label=rule.prediction,
+        node=node.id,
+        rows=node_size(node, words),
+        shares=shares,
+    )
 
 
 def _empty_rule(node: Node, path: Path, empty: list[str], words: Words) -> str:
@@ -78,5 +76,11 @@ def _empty_rule(node: Node, path: Path, empty: list[str], words: Words) -> str:
     conditions = [*(text for name, (_, text) in path.items() if name != column.name), last]
     if len(empty) > MOST_EMPTY and column.name in path:
         conditions.insert(-1, path[column.name][1])
-    premise, target = rule_from(node, conditions, words).premise, node.record.schema.target.name
-    return words.text("rules.empty", premise=premise, target=target, label=node.prediction, node=node.id)
+    return words.text(
+        "text_rules.empty",
+        premise=premise_text(conditions, words),
+        target=node.record.schema.target.name,
+        label=prediction_text(node),
+        node=node.id,
+        regression=node.record.schema.is_regression,
+    )

@@ -5,13 +5,20 @@ from collections.abc import Iterator
 from rich.console import Group, RenderableType
 
 from gaintree.export.candidate_arrays import selection
-from gaintree.export.terminal.split_tables import BRANCH_COLUMNS, GAIN_COLUMNS, arithmetic, in_columns, lay_out
+from gaintree.export.terminal.split_tables import (
+    BRANCH_COLUMNS,
+    GAIN_COLUMNS,
+    arithmetic,
+    in_columns,
+    lay_out,
+)
 from gaintree.export.terminal.styles import (
     QUIET,
     heading,
     paragraphs,
     styled,
 )
+from gaintree.model.candidates import Candidate
 from gaintree.model.nodes import Node
 from gaintree.model.record import Record
 from gaintree.model.study import Curve, Study
@@ -22,18 +29,17 @@ from gaintree.views.pruning_table import pruning_intro, pruning_table
 from gaintree.views.table_view import TableView
 from gaintree.views.threshold_table import threshold_table, thresholds_title
 from gaintree.wording import verdicts
-from gaintree.wording.evaluation_text import costs_sentence, evaluation_sentences, what_if_sentence
-from gaintree.wording.import_text import import_sentences
-from gaintree.wording.node_text import node_facts, node_verdict, path_text
-from gaintree.wording.scores import measure_text
-from gaintree.model.candidates import Candidate
 from gaintree.wording.amounts import node_size
+from gaintree.wording.evaluation_text import costs_sentence, evaluation_sentences, what_if_sentence
 from gaintree.wording.finding_text import finding_words
-from gaintree.wording.formatting import fixed, percent, weight
+from gaintree.wording.formatting import weight
+from gaintree.wording.import_text import import_sentences
 from gaintree.wording.naming import algorithm_name, candidate_name, quoted, some_names
+from gaintree.wording.node_text import node_facts, node_verdict, path_text
 from gaintree.wording.phrases import Phrase, concat
+from gaintree.wording.scores import measure_text
 from gaintree.wording.stability_text import stability_sentence
-from gaintree.wording.weight_text import evaluation_is_weighted, unweighted_accuracy, weight_sentences
+from gaintree.wording.weight_text import weight_sentences
 from gaintree.wording.words import Words, forms_of
 
 WHOLE_TREE = 24
@@ -65,7 +71,9 @@ def audit_view(
 
 
 class _Audit:
-    def __init__(self, record: Record, words: Words, attribute: str | None, study: Study | None, curve: Curve | None) -> None:
+    def __init__(
+        self, record: Record, words: Words, attribute: str | None, study: Study | None, curve: Curve | None
+    ) -> None:
         self.record, self.words, self.attribute, self.study = record, words, attribute, study
         self.curve = curve
 
@@ -100,7 +108,9 @@ class _Audit:
 
     def _summary(self) -> Iterator[Phrase | None]:
         record, words, root = self.record, self.words, Node(self.record, 0)
-        title = words.phrase("audit.title", target=quoted(record.schema.target.name, words), **forms_of(record))
+        title = words.phrase(
+            "audit.title", target=quoted(record.schema.target.name, words), **forms_of(record)
+        )
         yield concat(title, f" · {record.provenance.name}" if record.provenance.name else "")
         yield words.phrase(
             "audit.size",
@@ -117,7 +127,9 @@ class _Audit:
         for each in record.set_aside:
             if each.gain is not None:
                 gain = measure_text(root, record.criterion.impurity.decrease_measure, each.gain)
-                yield words.phrase("audit.identifier", column=quoted(each.column, words), gain=gain, **forms_of(record))
+                yield words.phrase(
+                    "audit.identifier", column=quoted(each.column, words), gain=gain, **forms_of(record)
+                )
         if others := [each.column for each in record.set_aside if each.gain is None]:
             yield words.phrase("audit.left_out", columns=some_names(others, words, 8))
 

@@ -17,15 +17,15 @@ from gaintree.model.comparison import Difference, Parting, Verification
 from gaintree.model.nodes import Node
 from gaintree.model.record import Record
 from gaintree.model.settings import PRESETS
+from gaintree.options.declarations import GrowOptions
 from gaintree.views.gain_table import gain_table
 from gaintree.wording.amounts import rows_text
 from gaintree.wording.formatting import percent, weight
 from gaintree.wording.naming import algorithm_name, candidate_name, quoted
-from gaintree.wording.phrases import Phrase, code, name, node_ref
-from gaintree.wording.verdicts import verdict
 from gaintree.wording.node_text import node_facts, path_text
+from gaintree.wording.phrases import Phrase, code, name, node_ref
 from gaintree.wording.prediction_text import prediction_text
-from gaintree.options.declarations import GrowOptions
+from gaintree.wording.verdicts import verdict
 from gaintree.wording.words import Words, forms_of
 
 MOST_DIFFERENCES = 10
@@ -35,12 +35,18 @@ MOST_CANDIDATES = 8
 def diff_view(first: Record, second: Record, difference: Difference, words: Words) -> RenderableType:
     partings = difference.partings
     count, forms = weight(len(partings)), forms_of(first)
-    lines = [styled(words.text("comparison.differ" if partings else "comparison.alike", count=count, **forms), "bold")]
+    lines = [
+        styled(
+            words.text("comparison.differ" if partings else "comparison.alike", count=count, **forms), "bold"
+        )
+    ]
     lines += [styled(_tree("A", first, second, words)), styled(_tree("B", second, first, words))]
     if difference.rows and difference.changed is not None:
         share, changed = percent(difference.changed / difference.rows), weight(difference.changed)
         rows = rows_text(difference.rows, words)
-        lines.append(styled(words.text("comparison.changed", changed=changed, rows=rows, share=share, **forms)))
+        lines.append(
+            styled(words.text("comparison.changed", changed=changed, rows=rows, share=share, **forms))
+        )
     heaviest = sorted(partings, key=lambda each: -first.rows[each.first])[:MOST_DIFFERENCES]
     parts: list[RenderableType] = [Group(*lines)]
     for parting in sorted(heaviest, key=lambda each: each.first):
@@ -70,7 +76,10 @@ def _own_options(record: Record, other: Record) -> Iterator[str]:
     preset = PRESETS[record.settings.algorithm]
     settings = {} if record.settings.imported else structs.asdict(record.settings)
     for field, value in settings.items():
-        if field in GrowOptions.__struct_fields__ and value not in (getattr(preset, field), getattr(other.settings, field)):
+        if field in GrowOptions.__struct_fields__ and value not in (
+            getattr(preset, field),
+            getattr(other.settings, field),
+        ):
             for each in value if isinstance(value, tuple) else [value]:
                 yield f"--{field.replace('_', '-')} {f'{each:g}' if isinstance(each, float) else each}"
     if ignored := [name for name in _ignored(record) if name not in _ignored(other)]:
@@ -97,7 +106,9 @@ def _side(side: str, node: Node, words: Words) -> Iterator[RenderableType]:
         key, what = "comparison.leaf", quoted(prediction_text(node), words)
     else:
         key, what = "comparison.split", words.phrase("verdicts.name", name=candidate_name(node.winner))
-    yield styled(words.phrase(key, side=name(side), node=node_ref(node.id), what=what, **forms_of(node.record)))
+    yield styled(
+        words.phrase(key, side=name(side), node=node_ref(node.id), what=what, **forms_of(node.record))
+    )
     yield styled(node_facts(node, words), QUIET)
     yield ""
     if node.candidates:

@@ -19,7 +19,7 @@ GAIN_COLUMNS = ("mark", "candidate", "score", "bar", "steps", "other_measures", 
 BRIEF_GAIN_COLUMNS = ("mark", "candidate", "score")
 BRANCH_COLUMNS = ("branch", "node", "size", "classes", "impurity", "then")
 ROW_STYLES = {"chosen": "bold", "quiet": QUIET}
-SPARE_COLUMNS = {"gains": ["bar"], "thresholds": ["bar"], "branches": ["rows"], "pruning": ["leaves", "rows"]}
+SPARE_COLUMNS = {"gains": ["bar"], "thresholds": ["bar"], "groups": ["interval", "balanced_accuracy"], "branches": ["rows"], "pruning": ["leaves", "rows"]}
 """By table, the columns that a narrow terminal does without, in the order in which they go."""
 
 
@@ -46,7 +46,9 @@ def lay_out(
 def in_columns(view: TableView) -> RenderableType:
     """A long table of short figures."""
     rows = [([str(cell) for cell in row.cells], ROW_STYLES.get(row.style, "")) for row in view.rows]
-    return Group(SideBySide([each.title for each in view.columns], rows), *(styled(note, QUIET) for note in view.notes))
+    return Group(
+        SideBySide([each.title for each in view.columns], rows), *(styled(note, QUIET) for note in view.notes)
+    )
 
 
 def _bar(share: float) -> str:

@@ -1,26 +1,19 @@
 """The pieces of every view. All text goes through `styled`, so none of it is read as markup."""
 
 from collections.abc import Iterable, Sequence
-
-import numpy as np
-from rich import box
-from rich.console import Console, ConsoleOptions, Group, JustifyMethod, RenderableType, RenderResult
 from math import ceil
+
+from rich import box
 from rich.cells import cell_len
-from rich.segment import Segment
+from rich.console import Console, ConsoleOptions, Group, JustifyMethod, RenderableType, RenderResult
 from rich.rule import Rule
+from rich.segment import Segment
 from rich.table import Table
 from rich.text import Text
 
-from gaintree.model.arrays import Floats
-from gaintree.model.nodes import Node
 from gaintree.runtime.control_characters import safe
 from gaintree.views.table_view import ViewColumn
-from gaintree.wording.amounts import rows_text
-from gaintree.wording.formatting import fixed, weight
 from gaintree.wording.phrases import concat
-from gaintree.wording.rule_text import rule_for
-from gaintree.wording.words import Words
 
 ACCENT = "cyan"
 QUIET = "dim"
@@ -50,8 +43,9 @@ class Grid:
         """Each row's cells and its style."""
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        titles, keys = [styled(each.title) for each in self.columns], [each.key for each in self.columns]
-        by_column = zip(titles, *(cells for cells, _ in self.rows), strict=True)
+        titles, keys = [_title_lines(each) for each in self.columns], [each.key for each in self.columns]
+        widest = (max(lines, key=lambda line: line.cell_len) for lines in titles)
+        by_column = zip(widest, *(cells for cells, _ in self.rows), strict=True)
         widths = {place: max(cell.cell_len for cell in cells) + 2 for place, cells in enumerate(by_column)}
         for key in self.spare:
             if key in keys and sum(widths.values()) - 2 > options.max_width:
@@ -62,10 +56,15 @@ class Grid:
             kind, key = self.columns[place].kind, keys[place]
             justify: JustifyMethod = "right" if kind == "number" and key != "node" else "left"
             wraps = kind == "text" or key in ("classes", "decision")
-            table.add_column(titles[place], justify=justify, no_wrap=not wraps, overflow="fold")
+            table.add_column(Text("\n").join(titles[place]), justify=justify, no_wrap=not wraps, overflow="fold")
         for cells, style in self.rows:
             table.add_row(*(cells[place] for place in widths), style=style)
         yield table
+
+
+def _title_lines(column: ViewColumn) -> list[Text]:
+    """A catalogue may break the title of a column of figures. Any other title may be a user's text."""
+    return [styled(line) for line in (column.title.split("\n") if column.kind == "number" else [column.title])]
 
 
 class SideBySide:
