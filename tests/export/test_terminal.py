@@ -47,7 +47,7 @@ def test_chinese_columns_line_up():
 
 
 def test_a_big_tree_shows_the_heaviest_splits_and_how_to_see_the_rest():
-    text = shown(audit_view(gaintree.fit(table("credit-g")).record, EN))
+    text = shown(audit_view(gaintree.fit(table("credit-g"), algorithm="id3").record, EN))
     assert text.count("Node #") == 12
     assert "12 of the 168 splits" in text and "--node N" in text
 
@@ -100,7 +100,7 @@ def test_verify_names_the_node(tmp_path):
 
 def test_diff_names_what_differs_and_draws_both_sides_alike():
     first, second = (
-        gaintree.fit(table("credit-g")),
+        gaintree.fit(table("credit-g"), algorithm="id3"),
         gaintree.fit(table("credit-g"), force="0=job", min_rows=5),
     )
     text = shown(diff_view(first.record, second.record, gaintree.diff(first, second), EN))
@@ -126,7 +126,7 @@ def test_verify_says_what_it_checked_and_what_it_could_not():
         partial = structs.replace(whole, unchecked=get_args(StudyPart))
         assert len(shown(verification_view(partial, Words(lang)), 300).splitlines()) == 2
     partial = structs.replace(whole, unchecked=("evaluation", "findings"))
-    assert "Not checked: the accuracy figures and the findings." in shown(verification_view(partial, EN))
+    assert "Not checked: the evaluation and the findings." in shown(verification_view(partial, EN))
 
 
 def test_an_explanation_has_no_control_characters():

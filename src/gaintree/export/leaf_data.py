@@ -19,14 +19,22 @@ def leaf_frame(record: Record, typed_classes: Sequence[Any], words: Words) -> pl
     require_polars()
     ids, real = np.flatnonzero(record.nodes.attribute < 0), record.unweighted_counts
     rules = {id: premise_text([text for _, text in path.values()], words) for id, path in paths(record)}
-    fields: dict[str, Any] = {"node": ids, "rule": [rules[id] for id in ids.tolist()], "rows": record.rows[ids]}
+    fields: dict[str, Any] = {
+        "node": ids,
+        "rule": [rules[id] for id in ids.tolist()],
+        "rows": record.rows[ids],
+    }
     if record.schema.weighted:  # A model of format 1 did not record its real rows.
-        fields["rows"] = pl.Series([None] * len(ids), dtype=pl.Float64) if real is None else real[ids].sum(axis=1)
+        fields["rows"] = (
+            pl.Series([None] * len(ids), dtype=pl.Float64) if real is None else real[ids].sum(axis=1)
+        )
         fields["weight"] = record.rows[ids]
     fields["share"] = record.rows[ids] / record.rows[0]
     if record.schema.is_regression:
         means = record.means[ids]
-        return pl.DataFrame(fields | {"prediction": means, "mean": means, "std": np.sqrt(record.variances[ids])})
+        return pl.DataFrame(
+            fields | {"prediction": means, "mean": means, "std": np.sqrt(record.variances[ids])}
+        )
     fields["prediction"] = pl.Series(typed_classes, strict=False).gather(record.nodes.prediction[ids])
     return pl.DataFrame(fields | _class_fields(record, ids))
 

@@ -1,4 +1,4 @@
-"""A tree's results on a test table: for each class, each leaf, each group of --by, and each changed column."""
+"""A tree's results on a test table: by class, by leaf, by group of --by, and by changed column."""
 
 from collections.abc import Sequence
 
@@ -34,8 +34,13 @@ def class_table(record: Record, evaluation: Evaluation, words: Words) -> TableVi
         | {"recall": share_cell(score.recall), "precision": share_cell(score.precision)}
         for score in evaluation.classes
     ]
-    columns = [ViewColumn("class", words.text("columns.true"), "text"), *_figure_columns(list(figures[0]), words)]
-    rows = [ViewRow([label, *own.values()]) for label, own in zip(record.schema.classes, figures, strict=True)]
+    columns = [
+        ViewColumn("class", words.text("columns.true"), "text"),
+        *_figure_columns(list(figures[0]), words),
+    ]
+    rows = [
+        ViewRow([label, *own.values()]) for label, own in zip(record.schema.classes, figures, strict=True)
+    ]
     return TableView("classes", columns, rows, [words.text("new_rows.class_note")])
 
 
@@ -63,7 +68,9 @@ def leaf_shift_table(record: Record, evaluation: AnyEvaluation, words: Words, li
         shares = share_cell(share_then[node.id]), share_cell(leaf.rows / evaluation.rows)
         return ViewRow([*cells, weight(leaf.rows), *shares, *outcomes(node, leaf)])
 
-    largest = sorted(test.leaves, key=lambda each: -round(max(share_then[each.node], each.rows / evaluation.rows), 12))
+    largest = sorted(
+        test.leaves, key=lambda each: -round(max(share_then[each.node], each.rows / evaluation.rows), 12)
+    )
     shown = sorted(largest[: shown_count(len(largest), limit)], key=lambda each: each.node)
     outcome = "mean" if schema.is_regression else "right" if positive is None else "rate"
     columns = [
@@ -94,9 +101,13 @@ def group_table(record: Record, test: TestTable, words: Words) -> TableView:
     figures = [_measures(record, group.evaluation) for group in test.groups]
     keys = [key for key in figures[0] if any(each[key] for each in figures)]
     names = [words.text("new_rows.no_value") if each.value is None else each.value for each in test.groups]
-    rows = [ViewRow([name, *(own[key] or "–" for key in keys)]) for name, own in zip(names, figures, strict=True)]
+    rows = [
+        ViewRow([name, *(own[key] or "–" for key in keys)]) for name, own in zip(names, figures, strict=True)
+    ]
     columns = [ViewColumn("group", test.by or "", "text"), *_figure_columns(keys, words)]
-    return TableView("groups", columns, rows, [words.text("new_rows.group_note", regression=record.schema.is_regression)])
+    return TableView(
+        "groups", columns, rows, [words.text("new_rows.group_note", regression=record.schema.is_regression)]
+    )
 
 
 def _measures(record: Record, found: AnyEvaluation) -> dict[str, str]:
@@ -113,7 +124,7 @@ def _measures(record: Record, found: AnyEvaluation) -> dict[str, str]:
         "baseline": share_cell(found.baseline),
         "balanced_accuracy": share_cell(found.balanced_accuracy),
         "auc": "" if auc is None else fixed(auc),
-        "cost": "" if found.cost is None else significant(found.cost),
+        "cost": "" if found.cost is None else fixed(found.cost),
     }
 
 
@@ -125,5 +136,7 @@ def changed_columns_table(test: TestTable, words: Words) -> TableView:
         ViewColumn("attribute", words.text("columns.attribute"), "text"),
         *_figure_columns(["unseen", "missing_then", "missing_now"], words),
     ]
-    rows = [ViewRow([name, weight(test.unseen.get(name, 0)), *map(share_cell, missing[name])]) for name in names]
+    rows = [
+        ViewRow([name, weight(test.unseen.get(name, 0)), *map(share_cell, missing[name])]) for name in names
+    ]
     return TableView("columns", columns, rows, [words.text("new_rows.unseen_note")] if test.unseen else [])

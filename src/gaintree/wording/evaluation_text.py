@@ -121,5 +121,7 @@ def psi_sentence(record: Record, evaluation: AnyEvaluation, words: Words) -> Phr
         size = "chance"
     else:
         size = "moderate" if test.psi < LARGE_PSI else "large"
-    meaning = words.phrase("new_rows.psi.meaning", psi=fixed(test.psi), moderate=MODERATE_PSI, large=LARGE_PSI)
+    meaning = words.phrase(
+        "new_rows.psi.meaning", psi=fixed(test.psi), moderate=MODERATE_PSI, large=LARGE_PSI
+    )
     return words.sentences([words.phrase(f"new_rows.psi.{size}"), meaning])

@@ -4,7 +4,6 @@ from gaintree.model.conditions import Condition
 from gaintree.model.nodes import Node
 from gaintree.model.record import Record
 from gaintree.runtime.control_characters import safe
-from gaintree.views.outcomes import class_information, is_textbook, main_outcome
 from gaintree.wording.amounts import node_size
 from gaintree.wording.condition_text import condition_text
 from gaintree.wording.formatting import fixed, percent
@@ -18,7 +17,7 @@ MOST_EMPTY = 6
 
 def text_rules(record: Record, words: Words) -> str:
     """Those that tell most come first. A textbook's small table keeps the order of the diagram."""
-    forms, in_diagram_order = forms_of(record), is_textbook(record)
+    forms, in_diagram_order = forms_of(record), True
     positive = None if in_diagram_order else record.positive_class
     rules: dict[int, str] = {}
     for id, path in paths(record):
@@ -27,13 +26,6 @@ def text_rules(record: Record, words: Words) -> str:
         elif empty := reachable_empty(node):
             rules[id] = _empty_rule(node, path, empty, words)
     order, notes = list(rules), [words.text("text_rules.figures", **forms)]
-    if record.split_count and not in_diagram_order:
-        outcome = main_outcome(record)
-        telling = outcome.telling if outcome else class_information(record)
-        order.sort(key=lambda id: (record.nodes.attribute[id] >= 0, -telling[id]))
-        if positive is not None:
-            notes.append(words.text("text_rules.lift_note", label=record.schema.classes[positive]))
-        notes.append(words.text("text_rules.order"))
     if record.settings.class_costs:
         notes.append(words.text("text_rules.cheapest"))
     if record.split_count:
@@ -53,9 +45,16 @@ def _leaf_rule(node: Node, path: Path, positive: int | None, words: Words) -> st
     )
     if rule.unweighted_confidence is not None:
         shares += words.text("text_rules.unweighted", confidence=percent(rule.unweighted_confidence))
-    if path and positive is not None and node.rows and (overall := record.class_counts[0, positive] / record.rows[0]):
+    if (
+        path
+        and positive is not None
+        and node.rows
+        and (overall := record.class_counts[0, positive] / record.rows[0])
+    ):
         rate, label = node.counts[positive] / node.rows, record.schema.classes[positive]
-        shares += words.text("text_rules.lift", label=label, rate=percent(rate), lift=fixed(rate / overall, 2))
+        shares += words.text(
+            "text_rules.lift", label=label, rate=percent(rate), lift=fixed(rate / overall, 2)
+        )
     return words.text(
         "text_rules.rule" if path else "text_rules.only_rule",
         premise=rule.premise,

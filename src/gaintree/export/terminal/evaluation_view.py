@@ -53,4 +53,6 @@ def _summary(record: Record, evaluation: AnyEvaluation, words: Words) -> Iterato
     )
     yield from evaluation_sentences(record, evaluation, words)
     if isinstance(evaluation, Evaluation) and evaluation.unknown_class_rows:
-        yield words.phrase("new_rows.unknown_class", rows=amount_text(evaluation.unknown_class_rows, weighted, words))
+        yield words.phrase(
+            "new_rows.unknown_class", rows=amount_text(evaluation.unknown_class_rows, weighted, words)
+        )

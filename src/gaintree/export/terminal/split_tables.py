@@ -19,7 +19,13 @@ GAIN_COLUMNS = ("mark", "candidate", "score", "bar", "steps", "other_measures", 
 BRIEF_GAIN_COLUMNS = ("mark", "candidate", "score")
 BRANCH_COLUMNS = ("branch", "node", "size", "classes", "impurity", "then")
 ROW_STYLES = {"chosen": "bold", "quiet": QUIET}
-SPARE_COLUMNS = {"gains": ["bar"], "thresholds": ["bar"], "groups": ["interval", "balanced_accuracy"], "branches": ["rows"], "pruning": ["leaves", "rows"]}
+SPARE_COLUMNS = {
+    "gains": ["bar"],
+    "thresholds": ["bar"],
+    "groups": ["interval", "balanced_accuracy"],
+    "branches": ["rows"],
+    "pruning": ["leaves", "rows"],
+}
 """By table, the columns that a narrow terminal does without, in the order in which they go."""
 
 

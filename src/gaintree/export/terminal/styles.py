@@ -35,7 +35,7 @@ def paragraphs(parts: Iterable[RenderableType | None]) -> Group:
 
 
 class Grid:
-    """A table that drops its `spare` columns, in that order, before it breaks a name across lines."""
+    """A table that breaks its titles, then drops its `spare` columns in order, before it breaks a name."""
 
     def __init__(self, columns: Sequence[ViewColumn], spare: Sequence[str]) -> None:
         self.columns, self.spare = columns, spare
@@ -43,10 +43,10 @@ class Grid:
         """Each row's cells and its style."""
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        titles, keys = [_title_lines(each) for each in self.columns], [each.key for each in self.columns]
-        widest = (max(lines, key=lambda line: line.cell_len) for lines in titles)
-        by_column = zip(widest, *(cells for cells, _ in self.rows), strict=True)
-        widths = {place: max(cell.cell_len for cell in cells) + 2 for place, cells in enumerate(by_column)}
+        titles, keys = [[styled(each.title)] for each in self.columns], [each.key for each in self.columns]
+        if sum(self._widths(titles).values()) - 2 > options.max_width:
+            titles = [_in_two_lines(each) for each in self.columns]
+        widths = self._widths(titles)
         for key in self.spare:
             if key in keys and sum(widths.values()) - 2 > options.max_width:
                 del widths[keys.index(key)]
@@ -56,15 +56,25 @@ class Grid:
             kind, key = self.columns[place].kind, keys[place]
             justify: JustifyMethod = "right" if kind == "number" and key != "node" else "left"
             wraps = kind == "text" or key in ("classes", "decision")
-            table.add_column(Text("\n").join(titles[place]), justify=justify, no_wrap=not wraps, overflow="fold")
+            table.add_column(
+                Text("\n").join(titles[place]), justify=justify, no_wrap=not wraps, overflow="fold"
+            )
         for cells, style in self.rows:
             table.add_row(*(cells[place] for place in widths), style=style)
         yield table
 
+    def _widths(self, titles: list[list[Text]]) -> dict[int, int]:
+        return {
+            place: max(text.cell_len for text in [*title, *(cells[place] for cells, _ in self.rows)]) + 2
+            for place, title in enumerate(titles)
+        }
 
-def _title_lines(column: ViewColumn) -> list[Text]:
-    """A catalogue may break the title of a column of figures. Any other title may be a user's text."""
-    return [styled(line) for line in (column.title.split("\n") if column.kind == "number" else [column.title])]
+
+def _in_two_lines(column: ViewColumn) -> list[Text]:
+    """The title of a column of figures, broken at the blank that makes it narrowest."""
+    words = column.title.split(" ") if column.kind == "number" else [column.title]
+    breaks = ([" ".join(words[:at]), " ".join(words[at:])] for at in range(1, len(words)))
+    return list(map(styled, min(breaks, key=lambda lines: max(map(len, lines)), default=words)))
 
 
 class SideBySide:
