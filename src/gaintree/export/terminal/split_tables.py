@@ -64,7 +64,7 @@ def _bar(share: float) -> str:
 
 def arithmetic(candidate: Candidate, words: Words, in_full: bool) -> Table:
     grid = Table.grid(padding=(0, 1, 0, 0))
-    grid.add_column(overflow="fold", max_width=28, style=QUIET)
+    grid.add_column(overflow="fold", max_width=34, style=QUIET)
     grid.add_column(overflow="fold")
     for line in working(candidate, words, every_measure=in_full, every_branch=in_full):
         formula = f"= {line.expression} = " if line.expression else "= "
