@@ -84,7 +84,7 @@ class Report:
         check_output(path, inputs)
         if medium != "markdown":
             return [write_output(path, self.pdf if medium == "pdf" else self.html.encode(), inputs)]
-        from gaintree.reporting.documents import markdown_report
+        from gaintree.reporting.markdown_document import markdown_report
 
         folder = path.with_name(f"{path.stem}_files")
         text, pictures = markdown_report(self._scope(medium), folder.name)

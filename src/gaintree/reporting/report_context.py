@@ -5,12 +5,16 @@ from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
+from msgspec import structs
+
 from gaintree.drawing.palette import class_colours
 from gaintree.errors import GaintreeError
 from gaintree.model.record import Record, Standing
-from gaintree.model.study import Study
+from gaintree.model.study import AnyEvaluation, Study
 from gaintree.options.declarations import ReportOptions
 from gaintree.reporting.parts import ClassName
+from gaintree.views.outcomes import is_textbook
+from gaintree.wording.weight_text import evaluation_is_weighted
 from gaintree.wording.formatting import weight
 from gaintree.wording.phrases import Phrase
 from gaintree.wording.words import Words
@@ -103,6 +107,35 @@ class ReportContext:
     def classes(self) -> list[ClassName]:
         names = self.record.schema.classes
         return list(map(ClassName, names, class_colours(names, self.options.colors)))
+
+    @cached_property
+    def is_textbook(self) -> bool:
+        return is_textbook(self.record)
+
+    @property
+    def is_handout(self) -> bool:
+        return self.options.working == "all"
+
+    @cached_property
+    def drawing_options(self) -> ReportOptions:
+        """Unless the user chose a style, a real table's tree shows its rates or its means."""
+        has_one_outcome = self.record.schema.is_regression or self.record.positive_class is not None
+        if self.options.style or self.is_textbook or not has_one_outcome:
+            return self.options
+        return structs.replace(self.options, style="rates")
+
+    @property
+    def evaluation(self) -> AnyEvaluation | None:
+        return self.study.evaluation if self.study else None
+
+    @property
+    def evaluation_is_weighted(self) -> bool:
+        return bool(self.evaluation and evaluation_is_weighted(self.evaluation, self.record.schema))
+
+    @property
+    def tested_rows(self) -> Literal["unseen", "validation", "training"]:
+        method = self.evaluation.method if self.evaluation else None
+        return method if method in ("validation", "training") else "unseen"
 
     @property
     def limits(self) -> Limits:

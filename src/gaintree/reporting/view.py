@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from markupsafe import Markup
 
 from gaintree.reporting.notes import notes_html
-from gaintree.reporting.parts import Table
+from gaintree.reporting.parts import Picture, Table
+from gaintree.reporting.sections.groups_found import found
 from gaintree.reporting.report_context import ReportContext
 from gaintree.reporting.sections.accuracy import Quality, quality
 from gaintree.reporting.sections.closing import closing
@@ -17,6 +18,8 @@ from gaintree.reporting.sections.rules import Rules, rules
 from gaintree.reporting.sections.splits import Splits, splits
 from gaintree.reporting.sections.summary import NODES_OF_A_FINDING, Summary, summary
 
+TEXTBOOK_ORDER = ("splits", "rules", "pruning", "evaluation")
+REAL_TABLE_ORDER = ("evaluation", "rules", "splits", "pruning")
 CONTENTS_FROM_SPLITS = 9
 """With fewer, a report is about five pages, and needs no contents."""
 
@@ -30,6 +33,9 @@ class Opening:
     contents: list[str]
     """The sections' ids; none if the report is short."""
     legend: Legend
+    is_textbook: bool
+    order: tuple[str, ...]
+    """The ids of the sections that stand between the tree and the data."""
     rules: Rules | None = None
     """If they come before the tree."""
 
@@ -46,6 +52,15 @@ class Body:
     closing: Table
 
     @property
+    def pictures(self) -> list[Picture]:
+        """Those that a Markdown report keeps as files."""
+        pictures: list[Picture | None] = [drawing.picture for drawing in self.drawings]
+        pictures += [split.chart for split in self.splits.detailed] if self.splits else []
+        if self.quality:
+            pictures += [self.quality.matrix, *(chart.picture for chart in self.quality.charts)]
+        return [picture for picture in pictures if picture]
+
+    @property
     def anchors(self) -> set[int]:
         """The nodes that have a place in the report, and so can be linked to."""
         tables = [self.rules.table, self.splits.ledger if self.splits else None]
@@ -56,21 +71,20 @@ class Body:
 def opening(context: ReportContext) -> Opening:
     record, options = context.record, context.options
     present = {
-        "tree": True,
         "splits": record.split_count,
         "rules": True,
         "pruning": record.ledger and len(record.ledger.node),
-        "evaluation": context.study and context.study.evaluation,
-        "data": True,
-        "method": True,
-        "closing": True,
+        "evaluation": context.evaluation,
     }
+    order = tuple(filter(present.get, TEXTBOOK_ORDER if context.is_textbook else REAL_TABLE_ORDER))
     long = context.medium == "html" or record.split_count >= CONTENTS_FROM_SPLITS
     return Opening(
         summary=summary(context),
         notes=notes_html(options.notes) if options.notes else None,
-        contents=[section for section in present if present[section] and long],
+        contents=["tree", *order, "data", "method", "closing"] if long else [],
         legend=legend(context),
+        is_textbook=context.is_textbook,
+        order=order,
     )
 
 
@@ -84,6 +98,8 @@ def body(context: ReportContext, drawings: list[Drawing], attachment: str | None
     assert context.study
     wanted = {node for finding in context.study.findings for node in finding.nodes[:NODES_OF_A_FINDING]}
     wanted |= {drawing.root for drawing in drawings}
+    if not context.is_textbook:
+        wanted.update(found(context).nodes)
     if context.medium == "html":
         wanted |= drawings[0].areas.keys()
     return Body(

@@ -26,8 +26,8 @@ def lay_out(
                 return commonest_classes(context, counts, named_classes)
             case ClassLabel(label):
                 return context.classes[label]
-            case Premise(conditions, joiner):
-                return Premise([shorten(each, LONGEST_LABEL) for each in conditions], joiner)
+            case Premise():
+                return short_premise(value)
             case str() if column.key == "branch":
                 return shorten(value, LONGEST_LABEL)
         return value
@@ -35,6 +35,10 @@ def lay_out(
     headings = [Heading(each.title, each.kind, widths.get(each.key, 0.0)) for each in view.columns]
     rows = [Row(list(map(cell, view.columns, row.cells)), row.style, row.node) for row in view.rows]
     return Table(view.name, headings, rows, view.notes)
+
+
+def short_premise(premise: Premise) -> Premise:
+    return Premise([shorten(each, LONGEST_LABEL) for each in premise.conditions], premise.joiner)
 
 
 def _class_bar(context: ReportContext, counts: Floats) -> Bar:

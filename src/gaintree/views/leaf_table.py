@@ -1,58 +1,93 @@
-"""The leaf table: each leaf as a rule, with the rows that it covers and how often it is right."""
+"""The leaf table: each leaf as a rule, with the rows that it covers and what they hold."""
 
 from collections.abc import Iterable
 
 import numpy as np
 
+from gaintree.model.arrays import Floats
 from gaintree.model.nodes import Node
 from gaintree.model.record import Record, Stop
-from gaintree.views.size_columns import size_cells, size_columns
-from gaintree.views.table_view import ClassLabel, Premise, TableView, ViewColumn, ViewRow, shown_count
-from gaintree.wording.formatting import percent, share_cell, weight
+from gaintree.views.group_figures import figure_columns, figure_keys, figures, premise_of
+from gaintree.views.outcomes import Outcome, class_information, is_textbook, main_outcome
+from gaintree.views.table_view import ClassLabel, TableView, ViewCell, ViewColumn, ViewRow, shown_count
+from gaintree.wording.formatting import percent, weight
+from gaintree.wording.naming import quoted
 from gaintree.wording.phrases import Phrase, code, concat, node_ref
-from gaintree.wording.rule_text import rule_for
 from gaintree.wording.verdicts import stop_reason
 from gaintree.wording.words import Words
 
 LEAVES_OF_A_NOTE = 8
+FIGURES = {
+    "classes": ["row_share", "rate", "real_rate"],
+    "positive": ["count", "rate", "real_rate", "lift", "class_share"],
+    "regression": ["row_share", "mean", "spread"],
+}
+RULE_TITLES = {"row_share": "support", "rate": "confidence", "real_rate": "unweighted_confidence"}
+"""The usual names of these figures, where each rule is about its own class."""
 
 
 def leaf_table(
     record: Record, words: Words, limit: int | None, wanted: Iterable[int] = ()
 ) -> tuple[Phrase, TableView]:
-    """A sentence that introduces the table, and the table: the `limit` largest leaves, then any `wanted`."""
-    is_leaf, sizes, weighted = record.nodes.attribute < 0, record.rows, record.schema.weighted
-    ids = np.flatnonzero(is_leaf)
-    shown = ids[np.argsort(-sizes[ids].round(9), kind="stable")][: shown_count(len(ids), limit)].tolist()
-    shown += sorted({id for id in wanted if is_leaf[id]} - set(shown), key=lambda id: (-sizes[id], id))
-    leaves = [Node(record, id) for id in shown]
-    intro = words.phrase(
-        "tables.leaves.all" if len(shown) == len(ids) else "tables.leaves.some",
-        weighted=weighted,
-        count=weight(len(shown)),
-        all=weight(len(ids)),
-        share=percent(sizes[shown].sum() / sizes[0], 0),
-        command=code("gaintree rules"),
+    """Sentences that introduce the table, and the table: the `limit` leaves that tell most, and `wanted`."""
+    outcome = None if is_textbook(record) else main_outcome(record)
+    kind = "classes" if not outcome else "regression" if outcome.label is None else "positive"
+    telling = _telling(record, outcome)
+    ids = np.flatnonzero(record.nodes.attribute < 0)
+    best = ids[np.argsort(-telling[ids], kind="stable")][: shown_count(len(ids), limit)].tolist()
+    order = outcome.values if outcome else telling
+    shown = sorted(
+        {*best, *(id for id in wanted if record.nodes.attribute[id] < 0)},
+        key=lambda id: (-order[id], -telling[id], id),
     )
-    shares = ["support", "confidence"]
-    if record.unweighted_counts is not None:
-        shares.append("unweighted_confidence")
-    columns = [
+    leaves = [Node(record, id) for id in shown]
+
+    keys = figure_keys(record, FIGURES[kind])
+    columns = figure_columns(record, outcome.label if outcome else None, keys, words)
+    if not outcome:
+        titles = {key: words.text(f"columns.{title}", weighted=record.schema.weighted) for key, title in RULE_TITLES.items()}
+        columns = [each._replace(title=titles.get(each.key, each.title)) for each in columns]
+    if not record.schema.is_regression:
+        columns.insert(0, ViewColumn("prediction", words.text("groups.columns.prediction"), "label"))
+    columns[:0] = [
         ViewColumn("leaf", words.text("columns.leaf"), "label"),
         ViewColumn("premise", words.text("columns.premise"), "text"),
-        ViewColumn("prediction", record.schema.target.name, "label"),
-        *size_columns(record, words),
-        *(ViewColumn(key, words.text(f"columns.{key}", weighted=weighted)) for key in shares),
     ]
+    rows = [_row(leaf, outcome or Outcome(record, leaf.label), columns, words) for leaf in leaves]
     notes = _stop_reasons(leaves, words, len(leaves) if limit is None else LEAVES_OF_A_NOTE)
-    return intro, TableView("rules", columns, [_row(leaf, shares, words) for leaf in leaves], notes)
+    return _intro(record, words, kind, shown), TableView("rules", columns, rows, notes)
 
 
-def _row(leaf: Node, shares: list[str], words: Words) -> ViewRow:
-    rule = rule_for(leaf, words)
-    premise = Premise(rule.conditions or [rule.premise], words.text("rules.and"))
-    figures = *size_cells(leaf), *(share_cell(getattr(rule, key)) for key in shares)
-    return ViewRow([f"#{leaf.id}", premise, ClassLabel(leaf.label, leaf.prediction), *figures], node=leaf.id)
+def _telling(record: Record, outcome: Outcome | None) -> Floats:
+    if outcome:
+        return outcome.telling
+    return record.rows.round(9) if is_textbook(record) else class_information(record)
+
+
+def _intro(record: Record, words: Words, kind: str, shown: list[int]) -> Phrase:
+    if not record.split_count:
+        return words.phrase("groups.rules.single")
+    schema, positive = record.schema, record.positive_class
+    fields = {
+        "weighted": schema.weighted,
+        "count": weight(len(shown)),
+        "all": weight(record.leaf_count),
+        "share": percent(record.rows[shown].sum() / record.rows[0], 0),
+        "command": code("gaintree rules"),
+        "subject": quoted(schema.target.name if positive is None else schema.classes[positive], words),
+    }
+    keys = ["some", kind] if len(shown) < record.leaf_count else [kind]
+    return words.sentences(words.phrase(f"groups.rules.{key}", **fields) for key in keys)
+
+
+def _row(leaf: Node, outcome: Outcome, columns: list[ViewColumn], words: Words) -> ViewRow:
+    cells: dict[str, ViewCell] = {
+        "leaf": f"#{leaf.id}",
+        "premise": premise_of(leaf, words),
+        "prediction": ClassLabel(leaf.label, str(leaf.prediction)),
+        **figures(outcome, [leaf.id]),
+    }
+    return ViewRow([cells[column.key] for column in columns], node=leaf.id)
 
 
 def _stop_reasons(leaves: list[Node], words: Words, most_named: int) -> list[Phrase]:

@@ -61,14 +61,14 @@ def legend(context: ReportContext) -> Legend:
 
 
 def explorable(context: ReportContext) -> Drawing:
-    return _captioned(context, [page_picture(context.record, context.options, MOST_BOXES)])[0]
+    return _captioned(context, [page_picture(context.record, context.drawing_options, MOST_BOXES)])[0]
 
 
 def drawings(
     context: ReportContext, width: float, height: float, first_height: float, most: int
 ) -> list[Drawing]:
     figures = report_figures(
-        context.record, context.options, width, height, first_height, most, context.medium
+        context.record, context.drawing_options, width, height, first_height, most, context.medium
     )
     return _captioned(context, figures)
 

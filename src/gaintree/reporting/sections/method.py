@@ -1,6 +1,7 @@
 """The parts of the method that this report used, from Markdown prose."""
 
 from gaintree.model.record import Stop
+from gaintree.model.study import Evaluation
 from gaintree.reporting.report_context import ReportContext
 
 
@@ -12,6 +13,12 @@ def method_facts(context: ReportContext) -> dict[str, object]:
     stabilities = [each.stability for each in study.splits.values() if each.stability]
     return {
         "criterion": record.settings.criterion,
+        "regression": record.schema.is_regression,
+        "costs": bool(record.settings.class_costs),
+        "max_leaves": record.settings.max_leaves,
+        "groups": not context.is_textbook and bool(record.split_count),
+        "ranking": not context.is_textbook and isinstance(evaluation, Evaluation) and evaluation.auc is not None,
+        "psi": not context.is_textbook and bool(evaluation and evaluation.test_table),
         "decrease": context.words.text(f"verdicts.measure.{record.criterion.impurity.decrease_measure}"),
         "needs_average_gain": record.criterion.needs_average_gain,
         "c45": record.settings.c45_rules,

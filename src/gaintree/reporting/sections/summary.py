@@ -9,8 +9,12 @@ import numpy as np
 from gaintree.model.measures import majority
 from gaintree.model.nodes import Node
 from gaintree.model.settings import TIE
-from gaintree.model.study import Accuracy, Evaluation, Finding, WhatIf
-from gaintree.reporting.parts import shorten
+from gaintree.model.study import Accuracy, Evaluation, Finding, RegressionEvaluation, WhatIf
+from gaintree.reporting.parts import Table, shorten
+from gaintree.reporting.sections.groups_found import Found, found
+from gaintree.reporting.sections.shift import shift_warning
+from gaintree.reporting.sections.skill import KeyFigure, cost_rule, key_figures, skill_sentences
+from gaintree.views.outcomes import target_text
 from gaintree.reporting.report_context import ReportContext
 from gaintree.wording.amounts import amount_text
 from gaintree.wording.condition_text import condition_text
@@ -18,20 +22,13 @@ from gaintree.wording.finding_text import finding_words
 from gaintree.wording.formatting import fixed, percent, weight
 from gaintree.wording.naming import algorithm_name, quoted
 from gaintree.wording.phrases import Phrase, code, concat, node_ref
-from gaintree.wording.verdicts import stop_reason
+from gaintree.wording.verdicts import default_tree_sentence, stop_reason
 from gaintree.wording.weight_text import evaluation_is_weighted, unweighted_accuracy, weight_sentences
 
-FINDINGS_ON_PAGE_ONE = 4
+FINDINGS_ON_PAGE_ONE, FINDINGS_BESIDE_GROUPS = 4, 2
 NODES_OF_A_FINDING = 4
 LARGE_LEAF_SHARE = 0.25
 """A leaf under the root with this share of the rows is worth a sentence."""
-
-
-@dataclass(frozen=True)
-class KeyFigure:
-    value: str
-    label: str
-    main: bool = False
 
 
 @dataclass(frozen=True)
@@ -48,48 +45,42 @@ class Summary:
     facts: list[str]
     lede: Phrase
     """The opening paragraph."""
+    groups: Table | None
+    """What the tree found in a real table."""
     figures: list[KeyFigure]
+    figures_note: Phrase
+    """Which rows the key figures of a real table come from, and how the tree was made."""
     callouts: list[Callout]
 
 
 def summary(context: ReportContext) -> Summary:
-    record, study = context.record, context.study
+    record, study, words = context.record, context.study, context.words
     assert study
-    evaluation = study.evaluation
     callouts = [_dictated(context, study.what_if)] if study.what_if else []
-    # The other findings follow the evaluation, if there is one.
-    callouts += findings(context)[: FINDINGS_ON_PAGE_ONE if evaluation else None]
-    if evaluation and evaluation.alternative and evaluation.alternative.verdict:
-        callouts.append(_advice(context, evaluation))
-    figures = [
-        KeyFigure(weight(count), context.text(f"summary.{key}", count=count))
-        for key, count in (
-            ("splits", record.split_count),
-            ("leaves", record.leaf_count),
-            ("depth", record.depth),
-        )
-    ]
-    if evaluation:
-        weighted = evaluation_is_weighted(evaluation, record.schema)
-        how = context.text(f"summary.{evaluation.method}", weighted=weighted)
-        figures += [
-            KeyFigure(percent(evaluation.accuracy.value), how, main=True),
-            KeyFigure(percent(evaluation.baseline), context.text("summary.baseline", weighted=weighted)),
-            KeyFigure(percent(evaluation.training_accuracy), context.text("summary.training")),
-        ]
-    sentences = [
-        *weight_sentences(record.schema, context.words),
-        _first_split(context),
-        _large_leaf(context),
-        _accuracy(context, evaluation),
-        unweighted_accuracy(evaluation, record.schema, context.words) if evaluation else None,
-    ]
+    if costs := cost_rule(context):
+        callouts.append(Callout("advice", context.text("costs.heading"), costs))
+    if warning := shift_warning(context):
+        callouts.append(Callout("finding", context.text("shift.heading"), warning))
+    callouts += findings(context)[0]
+    if context.is_textbook or not record.split_count:
+        answer = Found([_first_split(context), _large_leaf(context)])
+    else:
+        answer = found(context)
+    sentences = [*weight_sentences(record.schema, words), *answer.sentences, *skill_sentences(context)]
+    notes = []
+    if study.evaluation and not context.is_textbook:
+        method = study.evaluation.method
+        notes.append(context.phrase(f"figures.source.{method}", weighted=context.evaluation_is_weighted))
+    if not (context.is_textbook or context.is_handout):
+        notes.append(default_tree_sentence(record, words))
     return Summary(
         title=title(context),
         author=context.options.author,
         facts=_facts(context),
-        lede=context.words.sentences(sentences),
-        figures=figures,
+        lede=words.sentences(sentences),
+        groups=answer.table,
+        figures=key_figures(context),
+        figures_note=words.sentences(notes),
         callouts=callouts,
     )
 
@@ -112,7 +103,7 @@ def _facts(context: ReportContext) -> list[str]:
         record.provenance.name,
         context.count("rows", record.provenance.rows),
         context.text("summary.attributes", count=weight(len(record.schema.attributes))),
-        context.text("summary.classes", count=weight(len(record.schema.classes))),
+        context.text("summary.classes", count=weight(len(context.classes))) if context.classes else None,
         context.text("summary.algorithm", algorithm=algorithm, criterion=criterion),
         context.words.text(f"verdicts.pruning.{settings.prune}") if record.ledger else None,
     ]
@@ -123,7 +114,8 @@ def _first_split(context: ReportContext) -> Phrase:
     root, words = Node(context.record, 0), context.words
     target = quoted(context.record.schema.target.name, words)
     if root.is_leaf:
-        answer = context.phrase("answer.leaf", target=target, label=quoted(root.prediction, words))
+        label = root.prediction if isinstance(root.prediction, str) else target_text(context.record, root.mean)
+        answer = context.phrase("answer.leaf", target=target, label=quoted(label, words))
         return context.words.sentences([answer, stop_reason(root, words)])
     impurity, winner = context.record.criterion.impurity, root.winner
     decrease = getattr(winner, impurity.decrease_field)
@@ -174,38 +166,18 @@ def _large_leaf(context: ReportContext) -> Phrase | None:
     )
 
 
-def _comparison(accuracy: Accuracy, baseline: float) -> str:
-    """The key of the sentence that compares the tree with always naming the majority class."""
-    if accuracy.low > baseline:
-        return "better"
-    if accuracy.high < baseline - TIE:
-        return "worse"
-    if abs(accuracy.value - baseline) <= TIE:
-        return "equal"
-    return "slightly_better" if accuracy.value > baseline else "slightly_worse"
+def findings(context: ReportContext) -> tuple[list[Callout], list[Callout]]:
+    """Those for page one, and those that follow the evaluation.
 
-
-def _accuracy(context: ReportContext, evaluation: Evaluation | None) -> Phrase:
-    if not evaluation:
-        return context.phrase("answer.unmeasured")
-    accuracy, baseline = evaluation.accuracy, evaluation.baseline
-    weighted = evaluation_is_weighted(evaluation, context.record.schema)
-    return context.phrase(
-        f"answer.{_comparison(accuracy, baseline) if context.record.split_count else 'single_leaf'}",
-        where=context.text(
-            "answer.on_validation" if evaluation.method == "validation" else "answer.on_unseen"
-        ),
-        result=context.text("answer.result", weighted=weighted, accuracy=percent(accuracy.value)),
-        interval=context.text("interval", low=percent(accuracy.low), high=percent(accuracy.high)),
-        baseline=percent(baseline),
-        label=quoted(Node(context.record, 0).prediction, context.words),
-    )
-
-
-def findings(context: ReportContext) -> list[Callout]:
-    """All but "no_skill", because the opening paragraph already compares the tree with the majority class."""
+    The opening paragraph already compares the tree with a constant, so findings that do so are left out.
+    """
     assert context.study
-    return [_callout(context, each) for each in context.study.findings if each.kind != "no_skill"]
+    kept = [each for each in context.study.findings if each.kind not in ("no_skill", "no_better_than_mean")]
+    callouts = [_callout(context, each) for each in kept]
+    if not context.evaluation:
+        return callouts, []
+    room = FINDINGS_ON_PAGE_ONE if context.is_textbook else FINDINGS_BESIDE_GROUPS
+    return callouts[:room], callouts[room:]
 
 
 def _callout(context: ReportContext, finding: Finding) -> Callout:
@@ -216,25 +188,9 @@ def _callout(context: ReportContext, finding: Finding) -> Callout:
     return Callout("finding", heading, context.words.sentences([body, see]))
 
 
-def _advice(context: ReportContext, evaluation: Evaluation) -> Callout:
-    """How pruned C4.5 compares."""
-    other = evaluation.alternative
-    assert other
-    body = context.phrase(
-        "alternative.body",
-        weighted=evaluation_is_weighted(evaluation, context.record.schema),
-        leaves=context.count("leaves", other.leaves),
-        own_leaves=weight(context.record.leaf_count),
-        accuracy=percent(other.accuracy.value),
-        own_accuracy=percent(evaluation.accuracy.value),
-        option=code("--algorithm c45"),
-    )
-    return Callout("advice", context.text(f"alternative.{other.verdict}"), body)
-
-
 def _dictated(context: ReportContext, free: WhatIf) -> Callout:
     ids = context.record.forced_splits
-    evaluation = context.study and context.study.evaluation
+    evaluation = context.evaluation
     nodes = concat(context.words.listing(map(node_ref, ids[:8]), "comma"), "…" if len(ids) > 8 else "")
     sentences = [
         context.phrase(
@@ -248,8 +204,11 @@ def _dictated(context: ReportContext, free: WhatIf) -> Callout:
             ),
         )
     ]
-    if evaluation and free.accuracy:
-        weighted = evaluation_is_weighted(evaluation, context.record.schema)
+    if isinstance(evaluation, RegressionEvaluation) and free.rmse is not None:
+        own, other = (target_text(context.record, each) for each in (evaluation.rmse, free.rmse))
+        sentences.append(context.phrase("dictated.rmse", own=own, other=other))
+    if isinstance(evaluation, Evaluation) and free.accuracy:
+        weighted = context.evaluation_is_weighted
         own, other = percent(evaluation.accuracy.value), percent(free.accuracy.value)
         sentences.append(context.phrase("dictated.accuracy", weighted=weighted, own=own, other=other))
     return Callout(
