@@ -1,7 +1,8 @@
 """The report on a tree. This module must be quick to import, so that `prepare_pdf` can run early."""
 
 import os
-from functools import cache, cached_property
+from dataclasses import replace
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -94,6 +95,7 @@ class Report:
         return [write_output(path, text.encode(), inputs), *written]
 
     def _scope(self, medium: "Medium") -> "ReportContext":
+        from gaintree.api.context import FitContext
         from gaintree.reporting.report_context import ReportContext, check_full
 
         tree = self.tree
@@ -101,10 +103,13 @@ class Report:
             check_full(tree.record, medium)
         study = tree.study(self.options.full)
         announce("Laying out the report")
-        rows_at = cache(tree.rows) if tree.has_table else None
         digest = None if tree.record.provenance.sha256 else tree.rows_digest
         fit_options = only(tree.options, fields_of(*FIT_GROUPS))
-        return ReportContext(tree.record, self.options, medium, study, fit_options, rows_at, digest)
+        context = ReportContext(tree.record, self.options, medium, study, fit_options, rows_digest=digest)
+        if not isinstance(tree.context, FitContext):
+            return context
+        grown = partial(tree.context.learner.before_pruning, tree.record)
+        return replace(context, rows_at=cache(tree.rows), thresholds_of=tree.thresholds, before_pruning=grown)
 
     def __repr__(self) -> str:
         return f"<gaintree.Report on {self.tree!r}>"

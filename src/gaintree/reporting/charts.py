@@ -44,8 +44,8 @@ class Canvas:
         pen = {"stroke-width": str(width), "stroke-dasharray": dash, "stroke-linejoin": "round"}
         SubElement(self.svg, "path", _paint("stroke", colour) | pen, d=path, fill="none")
 
-    def dot(self, x: float, y: float, colour: str) -> None:
-        SubElement(self.svg, "circle", _paint("fill", colour), cx=f"{x:.1f}", cy=f"{y:.1f}", r="2.2")
+    def dot(self, x: float, y: float, colour: str, radius: float = 2.2) -> None:
+        SubElement(self.svg, "circle", _paint("fill", colour), cx=f"{x:.1f}", cy=f"{y:.1f}", r=str(radius))
 
     def label(self, x: float, y: float, text: str, anchor: str = "start", colour: str = "muted") -> None:
         place = {"x": f"{x:.1f}", "y": f"{y:.1f}", "text-anchor": anchor}
@@ -71,7 +71,7 @@ def rounded(value: float, kind: Kind) -> str:
 
 
 def threshold_chart(context: ReportContext, node: Node, curve: Curve, width: float = 210) -> Picture:
-    """The score of each threshold, over the node's rows stacked by class, with the cut marked."""
+    """The score of each threshold, over the node's rows by class (or with their means), and the cut."""
     assert node.threshold is not None
     canvas = Canvas(width, 92, context.options.font)
     edges, kind = np.array(curve.histogram.edges), node.column.kind
@@ -91,7 +91,11 @@ def threshold_chart(context: ReportContext, node: Node, curve: Curve, width: flo
     lefts, tops = across(edges), floor - heights.cumsum(axis=1)
     for label in np.flatnonzero(counts.any(axis=0)):
         boxes = np.column_stack([lefts[:-1] + 0.4, tops[:, label], np.diff(lefts) - 0.8, heights[:, label]])
-        canvas.boxes(boxes.tolist(), context.classes[label].colour)
+        canvas.boxes(boxes.tolist(), context.classes[label].colour if context.classes else "rule")
+    means = {at: mean for at, mean in enumerate(curve.histogram.means) if mean is not None}
+    for at, mean in means.items():
+        height = (mean - min(means.values())) / (max(means.values()) - min(means.values()) or 1)
+        canvas.dot((lefts[at] + lefts[at + 1]) / 2, floor - 3 - height * (floor - middle - 8), "ink", 1.2)
     for level in (middle, floor):
         canvas.line([(0, level), (width, level)], "rule", 0.5)
 

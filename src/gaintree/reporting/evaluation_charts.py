@@ -1,7 +1,7 @@
-"""Charts of predictions against what was true: cumulative gains, calibration, and predicted against actual."""
+"""Charts of predictions against the truth: gains, calibration, and predicted against actual."""
 
 from collections.abc import Callable, Sequence
-from math import ceil, floor, log10, sqrt
+from math import ceil, floor, log10
 
 from gaintree.model.measures import wilson_interval
 from gaintree.model.study import ClassScore, PredictionBin
@@ -19,7 +19,12 @@ class Plot(Canvas):
     """Two axes with the same ticks, and the diagonal on which the two values are equal."""
 
     def __init__(
-        self, context: ReportContext, ticks: Sequence[float], text: Callable[[float], str], across: str, up: str
+        self,
+        context: ReportContext,
+        ticks: Sequence[float],
+        text: Callable[[float], str],
+        across: str,
+        up: str,
     ) -> None:
         super().__init__(WIDTH, HEIGHT, context.options.font)
         self.low, self.high = ticks[0], ticks[-1]
@@ -45,12 +50,16 @@ class Plot(Canvas):
         self.dot(*self.place(across, up), "accent")
 
 
-def _plot(context: ReportContext, key: str, ticks: Sequence[float], text: Callable[[float], str], label: str) -> Plot:
+def _plot(
+    context: ReportContext, key: str, ticks: Sequence[float], text: Callable[[float], str], label: str
+) -> Plot:
     across, up = (context.text(f"charts.{key}.{side}", label=label) for side in ("across", "up"))
     return Plot(context, ticks, text, across, up)
 
 
-def gains_chart(context: ReportContext, score: ClassScore, label: str, marked: tuple[float, float]) -> Picture:
+def gains_chart(
+    context: ReportContext, score: ClassScore, label: str, marked: tuple[float, float]
+) -> Picture:
     plot = _plot(context, "gains", SHARES, percent, label)
     plot.line([plot.place(*point) for point in score.gains], "accent", 1.5)
     x, y = plot.place(*marked)

@@ -5,6 +5,7 @@ from collections.abc import Container
 
 from markupsafe import Markup, escape
 
+from gaintree.reporting.parts import Formula
 from gaintree.runtime.control_characters import safe
 from gaintree.wording.phrases import Phrase, Span, concat
 
@@ -14,6 +15,8 @@ MARKDOWN = {ord(sign): f"\\{sign}" for sign in "\\`*_[]#|{}"} | {
 }
 MARKDOWN |= {ord("&"): "&amp;", ord("<"): "&lt;", ord(">"): "&gt;"}
 OPENS_BLOCK = re.compile(r"^(\d*)([-+](?= |$|-)|(?<=\d)[.)](?= |$))")
+FRACTION = re.compile(r"((?<=log₂)\()?(?<![\d.,])(?P<above>\d[\d.]*)/(?P<below>\d[\d.]*)(?(1)\))")
+"""A stacked fraction needs no brackets after a logarithm."""
 OPENS_LINK = re.compile(r":(?=//|[a-z_]+:)|(?<=www)\.")
 
 
@@ -23,7 +26,14 @@ def as_html(value: object, anchors: Container[int] = ()) -> Markup:
         return value
     if not isinstance(value, Phrase):
         return escape(safe(str(value)))
-    return Markup("".join([_span_html(span, anchors) for span in value]))
+    html = "".join([_span_html(span, anchors) for span in value])
+    return Markup(FRACTION.sub(_stacked, html) if isinstance(value, Formula) else html)
+
+
+def _stacked(found: re.Match[str]) -> str:
+    """The slash is hidden by the style sheet, and shows without one."""
+    above, below = found["above"], found["below"]
+    return f'<span class="fraction"><span>{above}</span><i>/</i>{below}</span>'
 
 
 def _span_html(span: Span, anchors: Container[int]) -> str:

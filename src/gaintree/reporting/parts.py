@@ -44,6 +44,12 @@ class Shaded:
     right: bool
 
 
+class Formula(Phrase):
+    """Arithmetic with none of the user's text in it. HTML sets its fractions one number above the other."""
+
+    __slots__ = ()
+
+
 @dataclass(frozen=True)
 class Picture:
     name: str

@@ -9,14 +9,15 @@ from msgspec import structs
 
 from gaintree.drawing.palette import class_colours
 from gaintree.errors import GaintreeError
+from gaintree.model.arrays import Ints
 from gaintree.model.record import Record, Standing
-from gaintree.model.study import AnyEvaluation, Study
+from gaintree.model.study import AnyEvaluation, Curve, Study
 from gaintree.options.declarations import ReportOptions
 from gaintree.reporting.parts import ClassName
 from gaintree.views.outcomes import is_textbook
-from gaintree.wording.weight_text import evaluation_is_weighted
 from gaintree.wording.formatting import weight
 from gaintree.wording.phrases import Phrase
+from gaintree.wording.weight_text import evaluation_is_weighted
 from gaintree.wording.words import Words
 
 if TYPE_CHECKING:
@@ -98,6 +99,10 @@ class ReportContext:
     """The table's rows at a node, if the table is at hand."""
     rows_digest: str | None = None
     """For a table that was no file, and so has no hash of its own."""
+    thresholds_of: Callable[[int, str], Curve] | None = None
+    """Every threshold of an attribute at a node, if the table is at hand."""
+    before_pruning: Callable[[], tuple[Record, Ints]] | None = None
+    """The tree as it was grown, and the id of each of its nodes in `record`, if the table is at hand."""
 
     @cached_property
     def words(self) -> Words:

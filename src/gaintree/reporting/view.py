@@ -6,12 +6,12 @@ from markupsafe import Markup
 
 from gaintree.reporting.notes import notes_html
 from gaintree.reporting.parts import Picture, Table
-from gaintree.reporting.sections.groups_found import found
 from gaintree.reporting.report_context import ReportContext
 from gaintree.reporting.sections.accuracy import Quality, quality
 from gaintree.reporting.sections.closing import closing
 from gaintree.reporting.sections.data import Data, data
 from gaintree.reporting.sections.drawings import Drawing, Legend, legend
+from gaintree.reporting.sections.groups_found import found
 from gaintree.reporting.sections.method import method_facts
 from gaintree.reporting.sections.pruning import Pruning, pruning
 from gaintree.reporting.sections.rules import Rules, rules

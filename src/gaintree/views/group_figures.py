@@ -47,7 +47,11 @@ def figures(outcome: Outcome, ids: Sequence[int]) -> dict[str, str]:
     record, ids = outcome.record, list(ids)
     size, real_rows = float(record.rows[ids].sum()), float(outcome.real_rows[ids].sum())
     value = pooled(outcome, ids)
-    found = {"rows": weight(real_rows), "weight": weight(size), "row_share": share_cell(size / record.rows[0])}
+    found = {
+        "rows": weight(real_rows),
+        "weight": weight(size),
+        "row_share": share_cell(size / record.rows[0]),
+    }
     if outcome.label is None:
         variance = record.rows[ids] @ (outcome.variances[ids] + (outcome.values[ids] - value) ** 2) / size
         difference = outcome.text(value - outcome.values[0])

@@ -31,7 +31,9 @@ def choose_groups(outcome: Outcome, side: Literal[1, -1], most: int) -> list[int
     leaves = [id for id in waiting if nodes.attribute[id] < 0]
     chosen = [max(leaves, key=lambda id: distance[id])] if leaves and outcome.label is None else []
     for id in waiting:
-        if len(chosen) == most or (chosen and outcome.telling[id] < LEAST_TELLING * outcome.telling[chosen].max()):
+        if len(chosen) == most or (
+            chosen and outcome.telling[id] < LEAST_TELLING * outcome.telling[chosen].max()
+        ):
             break
         if not any(_overlap(outcome, id, other) for other in chosen) and _is_uniform(outcome, id):
             chosen.append(id)

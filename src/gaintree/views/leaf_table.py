@@ -45,7 +45,10 @@ def leaf_table(
     keys = figure_keys(record, FIGURES[kind])
     columns = figure_columns(record, outcome.label if outcome else None, keys, words)
     if not outcome:
-        titles = {key: words.text(f"columns.{title}", weighted=record.schema.weighted) for key, title in RULE_TITLES.items()}
+        titles = {
+            key: words.text(f"columns.{title}", weighted=record.schema.weighted)
+            for key, title in RULE_TITLES.items()
+        }
         columns = [each._replace(title=titles.get(each.key, each.title)) for each in columns]
     if not record.schema.is_regression:
         columns.insert(0, ViewColumn("prediction", words.text("groups.columns.prediction"), "label"))

@@ -57,7 +57,8 @@ class Outcome:
     def telling(self) -> Floats:
         """How much each node tells: its rows, times the squared distance of its value from the table's."""
         distance = (self.values - self.values[0]) / (sqrt(self.variances[0]) or 1)
-        return (self.record.rows / self.record.rows[0] * distance**2).round(12)
+        telling: Floats = self.record.rows / self.record.rows[0] * distance**2
+        return telling.round(12)
 
     def text(self, value: float) -> str:
         return target_text(self.record, value) if self.label is None else share_cell(value)
@@ -83,5 +84,5 @@ def class_information(record: Record) -> Floats:
     """Per node, its rows times the divergence of its classes from the table's, in bits."""
     counts = record.class_counts
     own, overall = shares(counts), np.maximum(shares(counts[0]), 1e-300)
-    bits: Floats = (counts * np.log2(np.where(own > 0, own / overall, 1))).sum(axis=1)
-    return (bits / record.rows[0]).round(12)
+    bits: Floats = (counts * np.log2(np.where(own > 0, own / overall, 1))).sum(axis=1) / record.rows[0]
+    return bits.round(12)

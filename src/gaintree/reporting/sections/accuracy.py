@@ -1,13 +1,15 @@
 """How good the tree is: its errors beside those of a constant, how it ranks rows, and its errors by class."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from gaintree.model.arrays import Floats
-from gaintree.model.nodes import Node
-from gaintree.model.study import Accuracy, ClassScore, Evaluation
+from gaintree.model.study import Accuracy, AnyEvaluation, ClassScore, Evaluation, RegressionEvaluation
 from gaintree.reporting.charts import confusion_chart, shade
+from gaintree.reporting.evaluation_charts import calibration_chart, gains_chart, prediction_chart
 from gaintree.reporting.parts import (
     PAGE_EMS,
     Bar,
@@ -19,26 +21,27 @@ from gaintree.reporting.parts import (
     Table,
     Text,
     ems,
+    shorten,
 )
 from gaintree.reporting.report_context import ReportContext
-from gaintree.reporting.sections.summary import Callout, findings
-from collections.abc import Sequence
-from typing import Any
-from gaintree.model.study import AnyEvaluation, RegressionEvaluation
-from gaintree.reporting.evaluation_charts import calibration_chart, gains_chart, prediction_chart
-from gaintree.reporting.parts import shorten
 from gaintree.reporting.sections.shift import Part, group_parts, shift_parts
-from gaintree.reporting.sections.skill import cheapest_name, commonest_name, first_rows, positive_name, positive_score
-from gaintree.views.outcomes import target_text
-from gaintree.wording.formatting import fixed, percent
-from gaintree.wording.naming import quoted
+from gaintree.reporting.sections.skill import (
+    cheapest_name,
+    commonest_name,
+    first_rows,
+    positive_name,
+    positive_score,
+)
+from gaintree.reporting.sections.summary import Callout, findings
 from gaintree.reporting.view_layout import commonest_classes
+from gaintree.views.outcomes import target_text
 from gaintree.views.size_columns import size_keys
 from gaintree.views.table_view import RowStyle, shown_count
 from gaintree.wording.amounts import amount_text
-from gaintree.wording.formatting import share_cell, weight
+from gaintree.wording.formatting import fixed, percent, share_cell, weight
+from gaintree.wording.naming import quoted
 from gaintree.wording.phrases import Phrase
-from gaintree.wording.weight_text import evaluation_is_weighted, unweighted_accuracy
+from gaintree.wording.weight_text import unweighted_accuracy
 
 MATRIX_AS_TABLE = 6
 MATRIX_AS_CHART = 30
@@ -58,7 +61,7 @@ class Quality:
     """The tree beside simpler ones. For regression it holds their errors."""
     measures: Table | None = None
     charts: Sequence[Chart] = ()
-    matrix_intro: Phrase = Phrase()
+    matrix_intro: Text = ""
     matrix: Picture | None = None
     """Where the classes are too many, or their names too long, for `classes` to hold the matrix."""
     classes: Table | None = None
@@ -77,7 +80,9 @@ def quality(context: ReportContext) -> Quality | None:
     }
     if isinstance(evaluation, RegressionEvaluation):
         target = shorten(context.record.schema.target.name, LONGEST_HEADING)
-        chart = Chart(prediction_chart(context, evaluation.bins, target), context.phrase("charts.prediction.caption"))
+        chart = Chart(
+            prediction_chart(context, evaluation.bins, target), context.phrase("charts.prediction.caption")
+        )
         return Quality(accuracy=_errors(context, evaluation), charts=[chart], **shared)
     size = len(context.classes)
     counts = np.zeros((size, size))
@@ -163,9 +168,17 @@ def _errors(context: ReportContext, evaluation: RegressionEvaluation) -> Table:
         rows.append(replace(row("training", record.leaf_count, evaluation.training_rmse), style="quiet"))
     weighted = context.evaluation_is_weighted
     rmse, mae, r2 = (
-        Heading(context.text(f"measures.{key}.name", weighted=weighted), ems=6) for key in ("rmse", "mae", "r2")
+        Heading(context.text(f"measures.{key}.name", weighted=weighted), ems=6)
+        for key in ("rmse", "mae", "r2")
     )
-    headings = [Heading("", "text"), Heading(context.title("leaves"), ems=5), rmse, Heading("", "graphic", 14), mae, r2]
+    headings = [
+        Heading("", "text"),
+        Heading(context.title("leaves"), ems=5),
+        rmse,
+        Heading("", "graphic", 14),
+        mae,
+        r2,
+    ]
     return Table("accuracy", headings, rows, [context.phrase("evaluation.errors")])
 
 
@@ -185,7 +198,9 @@ def _measures(context: ReportContext, evaluation: Evaluation) -> Table | None:
     elif evaluation.auc is not None and not context.is_textbook:
         add("auc", fixed(evaluation.auc), fixed(0.5), "average")
     if evaluation.balanced_accuracy is not None and not context.is_textbook:
-        classes = np.count_nonzero([evaluation.unknown_class_rows, *(each.rows for each in evaluation.classes)])
+        classes = np.count_nonzero(
+            [evaluation.unknown_class_rows, *(each.rows for each in evaluation.classes)]
+        )
         add("balanced", share_cell(evaluation.balanced_accuracy), share_cell(1 / classes))
     own, constant, meaning = (context.text(f"measures.{key}") for key in ("own", "constant", "meaning"))
     headings = [Heading("", "label"), Heading(own, ems=6), Heading(constant, ems=8), Heading(meaning, "text")]
@@ -201,9 +216,14 @@ def _ranking_charts(context: ReportContext, evaluation: Evaluation) -> list[Char
     return [
         Chart(
             gains_chart(context, score, name, (taken, share)),
-            context.phrase("charts.gains.caption", label=label, taken=percent(taken), share=percent(share, 0)),
+            context.phrase(
+                "charts.gains.caption", label=label, taken=percent(taken), share=percent(share, 0)
+            ),
         ),
-        Chart(calibration_chart(context, score, name, row_weight), context.phrase("charts.calibration.caption", label=label)),
+        Chart(
+            calibration_chart(context, score, name, row_weight),
+            context.phrase("charts.calibration.caption", label=label),
+        ),
     ]
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from msgspec import structs
 
+from gaintree.model.settings import SHAPING_OPTIONS
 from gaintree.options.declarations import ReportOptions
 from gaintree.reporting.parts import Heading, Row, Table, Text
 from gaintree.reporting.report_context import ReportContext
@@ -38,7 +39,7 @@ def closing(context: ReportContext, attachment: str | None) -> Table:
 def _settings(context: ReportContext) -> str:
     """The settings that the tree was grown with, whether the user gave them or the algorithm did."""
     settings = structs.asdict(context.record.settings)
-    limits = [name for name in ("min_rows", "min_gain", "tie_order", "force") if settings[name]]
+    limits = [name for name in ("min_rows", "min_gain", "max_leaves", "tie_order", "force", "costs") if settings[name]]
     if settings["max_depth"] is not None:
         limits.append("max_depth")
     shown = (
@@ -68,8 +69,10 @@ def _source(context: ReportContext) -> list[str]:
     """Someone else's tree can only be made again from its saved model."""
     if context.record.settings.imported:
         return ["MODEL.json"]
-    name = context.record.provenance.name or "TABLE"
-    return [f"./{name}" if name.startswith("-") else name, *_flags(context.fit_options)]
+    name, options = context.record.provenance.name or "TABLE", dict(context.fit_options)
+    if not context.record.settings.default and options.keys().isdisjoint(SHAPING_OPTIONS):
+        options["algorithm"] = context.record.settings.algorithm  # In model format 1, the default was unpruned.
+    return [f"./{name}" if name.startswith("-") else name, *_flags(options)]
 
 
 def _command(context: ReportContext) -> str:

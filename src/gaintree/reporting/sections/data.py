@@ -178,9 +178,10 @@ def _set_aside(context: ReportContext) -> Table:
         Heading(context.title("distinct")),
         Heading(context.title("would_gain"), ems=9),
     ]
-    notes: list[Text] = (
-        [context.phrase("data.identifiers", option=code("--keep"))] if columns[0].gain is not None else []
-    )
+    notes: list[Text] = []
+    if columns[0].gain is not None:
+        advice = None if context.is_handout else context.phrase("data.keep", option=code("--keep"))
+        notes.append(context.words.sentences([context.phrase("data.identifiers"), advice]))
     if left := len(columns) - len(shown):
         notes.append(context.phrase("data.more_aside", count=weight(left)))
     return Table("aside", headings, rows, notes)

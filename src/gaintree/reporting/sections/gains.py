@@ -13,7 +13,9 @@ from gaintree.views.gain_table import gain_table
 from gaintree.wording.arithmetic import Line, working
 from gaintree.wording.condition_text import branch_text
 from gaintree.wording.formatting import weight
-from gaintree.wording.phrases import concat, name
+from gaintree.wording.phrases import Phrase, concat, name
+from gaintree.reporting.parts import Formula
+from gaintree.reporting.sections.handout import at_one_precision
 
 CLASS_COLUMNS, CLASS_HEADINGS_EMS = 4, 24
 FEW_BRANCHES = 4
@@ -37,7 +39,7 @@ def branches_table(context: ReportContext, node: Node) -> Table:
     classes_fit = len(widths) <= CLASS_COLUMNS and sum(widths) <= CLASS_HEADINGS_EMS
     parts = ["branch", "size", "bar", "each_class" if classes_fit else "classes", "impurity", "node"]
     view = branch_table(node, context.words, parts, context.limits.branches)
-    return lay_out(context, view, {"bar": 4, "classes": 30}, 3 if max(widths) <= SHORT_NAME else 2)
+    return lay_out(context, view, {"bar": 4, "classes": 30}, 3 if max(widths, default=0) <= SHORT_NAME else 2)
 
 
 def working_lines(context: ReportContext, candidate: Candidate) -> list[Line]:
@@ -45,14 +47,15 @@ def working_lines(context: ReportContext, candidate: Candidate) -> list[Line]:
     if len(candidate.branches) > FEW_BRANCHES and not context.options.full:
         # These lead to no score, and would double the length.
         lines = [line for line in lines if line.kind != "missing_weight"]
-    return lines
+    return at_one_precision(lines, candidate) if context.is_handout else lines
 
 
-def working_table(lines: list[Line], widest_label: str) -> Table:
-    rows = [
-        Row([line.label, concat(f"= {line.expression} = " if line.expression else "= ", name(line.result))])
-        for line in lines
-    ]
+def working_table(context: ReportContext, lines: list[Line], widest_label: str) -> Table:
+    def formula(line: Line) -> Phrase:
+        text = concat(f"= {line.expression} = " if line.expression else "= ", name(line.result))
+        return Formula(text) if context.is_handout else text
+
+    rows = [Row([line.label, formula(line)]) for line in lines]
     return Table("working", [Heading("", "label", 19, widest_label), Heading("", "text")], rows)
 
 

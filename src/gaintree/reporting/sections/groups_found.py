@@ -109,7 +109,12 @@ def _for_classes(context: ReportContext) -> Found:
     notes = [_phrase(context, "classes.reading"), _phrase(context, "lift")]
     if unmarked:
         sizes = (
-            _phrase(context, "classes.share", label=context.classes[at].name, share=percent(counts[at] / counts.sum()))
+            _phrase(
+                context,
+                "classes.share",
+                label=context.classes[at].name,
+                share=percent(counts[at] / counts.sum()),
+            )
             for at in unmarked
         )
         notes.append(_phrase(context, "classes.unmarked", classes=context.words.listing(sizes, "or")))
@@ -138,7 +143,11 @@ def _for_numbers(context: ReportContext, outcome: Outcome) -> Found:
 
 
 def _with_table(
-    context: ReportContext, sentences: list[Phrase], groups: list[Group], wanted: list[str], notes: list[Phrase]
+    context: ReportContext,
+    sentences: list[Phrase],
+    groups: list[Group],
+    wanted: list[str],
+    notes: list[Phrase],
 ) -> Found:
     """Without a positive class, each group of a classification tree names its own."""
     record, words, evaluation = context.record, context.words, context.evaluation
@@ -155,12 +164,17 @@ def _with_table(
         headings["prediction"] = Heading(words.text("groups.columns.prediction"), "label", 9)
     for column in columns:
         headings[column.key] = Heading(column.title, ems=4.2)
-        if column.key in ("rate", "mean") and not (test or record.schema.weighted or "prediction" in headings):
+        if column.key in ("rate", "mean") and not (
+            test or record.schema.weighted or "prediction" in headings
+        ):
             headings["bar"] = Heading("", "graphic", 6.5)
     if test and evaluation:
         where = words.text(f"groups.columns.{evaluation.method}")
         sizes = "test_weight" if context.evaluation_is_weighted else "test_rows"
-        for key, title in (("test_rows", sizes), ("test_value", "test_mean" if is_regression else "test_rate")):
+        for key, title in (
+            ("test_rows", sizes),
+            ("test_value", "test_mean" if is_regression else "test_rate"),
+        ):
             headings[key] = Heading(words.text(f"groups.columns.{title}", where=where))
     values = [pooled(group.outcome, group.ids) for group in groups]
 
@@ -177,7 +191,9 @@ def _with_table(
         else:
             cells["class"] = context.classes[outcome.label]
             cells["prediction"] = "" if group.title else context.classes[node.label]
-            cells["bar"] = Bar(((value, None if group.style == "quiet" else context.classes[outcome.label].colour),))
+            cells["bar"] = Bar(
+                ((value, None if group.style == "quiet" else context.classes[outcome.label].colour),)
+            )
         if test:
             rows, tested = (each[group.ids] for each in outcome.on_test(test))
             cells["test_rows"] = weight(rows.sum())

@@ -17,7 +17,9 @@ def method_facts(context: ReportContext) -> dict[str, object]:
         "costs": bool(record.settings.class_costs),
         "max_leaves": record.settings.max_leaves,
         "groups": not context.is_textbook and bool(record.split_count),
-        "ranking": not context.is_textbook and isinstance(evaluation, Evaluation) and evaluation.auc is not None,
+        "ranking": not context.is_textbook
+        and isinstance(evaluation, Evaluation)
+        and evaluation.auc is not None,
         "psi": not context.is_textbook and bool(evaluation and evaluation.test_table),
         "decrease": context.words.text(f"verdicts.measure.{record.criterion.impurity.decrease_measure}"),
         "needs_average_gain": record.criterion.needs_average_gain,

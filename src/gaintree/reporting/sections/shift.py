@@ -82,7 +82,11 @@ def _leaves(context: ReportContext, test: TestTable) -> Part:
         own = outcome or Outcome(record, node.label)
         now = leaf.mean if own.label is None else leaf.counts[own.label] / (leaf.rows or np.nan)
         before = own.values[node.id]
-        if own.label is not None and record.unweighted_counts is not None and not context.evaluation_is_weighted:
+        if (
+            own.label is not None
+            and record.unweighted_counts is not None
+            and not context.evaluation_is_weighted
+        ):
             before = record.unweighted_counts[node.id, own.label] / sizes[node.id]
         premise = short_premise(premise_of(node, words))
         if not node.is_leaf:
@@ -105,14 +109,20 @@ def _leaves(context: ReportContext, test: TestTable) -> Part:
             for each in (context.text("shift.training"), where)
         ),
     ]
-    subject = record.schema.target.name if record.positive_class is None else record.schema.classes[record.positive_class]
+    subject = (
+        record.schema.target.name
+        if record.positive_class is None
+        else record.schema.classes[record.positive_class]
+    )
     intro = [
         context.phrase(f"shift.leaves.{kind}", subject=quoted(subject, words)),
         context.phrase(f"shift.psi.{_size_of_shift(context, test)}", psi=fixed(test.psi)),
     ]
     notes: list[Text] = [context.phrase("shift.psi.meaning")]
     if left := len(largest) - len(rows):
-        notes.append(context.phrase("shift.more_leaves", count=weight(left), command=code("gaintree evaluate --json")))
+        notes.append(
+            context.phrase("shift.more_leaves", count=weight(left), command=code("gaintree evaluate --json"))
+        )
     table = Table("shift", headings, rows, [words.sentences(notes)])
     return Part(context.text("shift.leaves.heading"), words.sentences(intro), table)
 

@@ -70,7 +70,11 @@ def skill_sentences(context: ReportContext) -> list[Phrase | None]:
     if score and score.auc is not None:
         key = "answer.ranks_well" if ranks_well else "answer.ranks_poorly"
         label = quoted(positive_name(context), words)
-        sentences.append(context.phrase(key, where=where, label=label, share=percent(score.auc, 0), auc=fixed(score.auc, 2)))
+        sentences.append(
+            context.phrase(
+                key, where=where, label=label, share=percent(score.auc, 0), auc=fixed(score.auc, 2)
+            )
+        )
         where = context.text("answer.where.same")
     if evaluation.cost is not None and evaluation.baseline_cost is not None:
         sentences.append(
@@ -142,7 +146,8 @@ def key_figures(context: ReportContext) -> list[KeyFigure]:
     record, evaluation = context.record, context.evaluation
     sizes = {"splits": record.split_count, "leaves": record.leaf_count, "depth": record.depth}
     figures = {
-        key: KeyFigure(weight(count), context.text(f"summary.{key}", count=count)) for key, count in sizes.items()
+        key: KeyFigure(weight(count), context.text(f"summary.{key}", count=count))
+        for key, count in sizes.items()
     }
     if not evaluation:
         return list(figures.values())
@@ -161,7 +166,7 @@ def key_figures(context: ReportContext) -> list[KeyFigure]:
 
 
 def _class_figures(context: ReportContext, evaluation: Evaluation) -> list[KeyFigure]:
-    figures = []
+    figures: list[KeyFigure] = []
 
     def add(key: str, value: str, label: str = "", **fields: object) -> None:
         fields |= {"weighted": context.evaluation_is_weighted, "label": shorten(label, LONGEST_LABEL)}
@@ -173,7 +178,12 @@ def _class_figures(context: ReportContext, evaluation: Evaluation) -> list[KeyFi
         add("auc", fixed(score.auc, 2))
         taken, share = first_rows(score, evaluation.rows)
         add("found", percent(share, 0), positive_name(context), taken=percent(taken))
-    add("accuracy", percent(evaluation.accuracy.value), commonest_name(context), baseline=percent(evaluation.baseline))
+    add(
+        "accuracy",
+        percent(evaluation.accuracy.value),
+        commonest_name(context),
+        baseline=percent(evaluation.baseline),
+    )
     if not score and evaluation.balanced_accuracy is not None:
         add("balanced", percent(evaluation.balanced_accuracy))
     if not score and evaluation.auc is not None:
@@ -182,7 +192,10 @@ def _class_figures(context: ReportContext, evaluation: Evaluation) -> list[KeyFi
 
 
 def _regression_figures(context: ReportContext, evaluation: RegressionEvaluation) -> list[KeyFigure]:
-    errors = {"rmse": (evaluation.rmse, evaluation.baseline_rmse), "mae": (evaluation.mae, evaluation.baseline_mae)}
+    errors = {
+        "rmse": (evaluation.rmse, evaluation.baseline_rmse),
+        "mae": (evaluation.mae, evaluation.baseline_mae),
+    }
     figures = [
         KeyFigure(
             target_text(context.record, own),

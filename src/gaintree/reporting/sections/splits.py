@@ -14,6 +14,7 @@ from gaintree.reporting.charts import threshold_chart
 from gaintree.reporting.parts import LONGEST_LABEL, PAGE_EMS, Heading, Picture, Row, Table, Text, ems, shorten
 from gaintree.reporting.report_context import ReportContext
 from gaintree.reporting.sections import gains
+from gaintree.reporting.sections.handout import MOST_THRESHOLDS, thresholds_across
 from gaintree.views.size_columns import size_cells, size_columns
 from gaintree.views.table_view import shown_count
 from gaintree.wording.amounts import node_size
@@ -45,6 +46,7 @@ class Working:
     candidate: str
     """Empty for what all candidates share."""
     table: Table
+    thresholds: Table | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -92,6 +94,12 @@ def splits(context: ReportContext, wanted: Iterable[int]) -> Splits | None:
         intro.append(context.phrase("splits.wins"))
     if record.schema.weighted:
         intro.append(context.phrase("splits.weights"))
+    if context.is_handout and not record.schema.is_regression:
+        intro.append(context.phrase("splits.rounding"))
+    if context.is_handout and context.thresholds_of and any(each.ordered for each in record.schema.attributes):
+        intro.append(context.phrase("splits.thresholds", count=MOST_THRESHOLDS))
+    if any(split.chart for split in views):
+        intro.append(context.phrase("splits.means" if record.schema.is_regression else "splits.charts"))
     if _works_root_only(context):
         intro.append(context.phrase("splits.many_classes", command=code("gaintree audit --node N")))
     left_out = record.split_count - len(detailed) - len(brief)
@@ -124,7 +132,7 @@ def path_text(context: ReportContext, node: Node) -> Phrase:
 
 
 def _split(context: ReportContext, node: Node) -> Split:
-    words, options = context.words, context.options
+    words = context.words
     studied = (context.study and context.study.splits.get(node.id)) or SplitStudy()
     candidates, branches = (
         gains.candidates_table(context, node, studied.stability),
@@ -145,7 +153,7 @@ def _split(context: ReportContext, node: Node) -> Split:
         dictated=node.forced,
         place=_place(context, node),
         verdict=verdict(node, words),
-        rows=gains.rows_table(context, node) if options.working == "all" and _is_textbook(context) else None,
+        rows=gains.rows_table(context, node) if context.is_handout and _rows_fit(context) else None,
         gains=candidates,
         branches=branches,
         chart=chart,
@@ -175,14 +183,18 @@ def _workings(context: ReportContext, node: Node) -> tuple[list[Working], list[W
     widest = max((line.label for each in lines[:printed] for line in each), key=ems)
     shared, own = split_off_shared(lines[:printed])
     workings = [
-        Working(str(candidate_name(candidate)), gains.working_table(each, widest))
+        Working(
+            str(candidate_name(candidate)),
+            gains.working_table(context, each, widest),
+            thresholds_across(context, candidate) if context.is_handout else None,
+        )
         for candidate, each in zip(candidates, own + lines[printed:], strict=True)
     ]
-    first = [Working("", gains.working_table(shared, widest))] if shared else []
+    first = [Working("", gains.working_table(context, shared, widest))] if shared else []
     return first + workings[:printed], workings[printed:]
 
 
-def _is_textbook(context: ReportContext) -> bool:
+def _rows_fit(context: ReportContext) -> bool:
     """The table is at hand, and small enough to print across a page."""
     record = context.record
     columns = len(record.schema.attributes) + 1

@@ -9,13 +9,13 @@ import numpy as np
 from gaintree.model.measures import majority
 from gaintree.model.nodes import Node
 from gaintree.model.settings import TIE
-from gaintree.model.study import Accuracy, Evaluation, Finding, RegressionEvaluation, WhatIf
+from gaintree.model.study import Evaluation, Finding, RegressionEvaluation, WhatIf
 from gaintree.reporting.parts import Table, shorten
+from gaintree.reporting.report_context import ReportContext
 from gaintree.reporting.sections.groups_found import Found, found
 from gaintree.reporting.sections.shift import shift_warning
 from gaintree.reporting.sections.skill import KeyFigure, cost_rule, key_figures, skill_sentences
 from gaintree.views.outcomes import target_text
-from gaintree.reporting.report_context import ReportContext
 from gaintree.wording.amounts import amount_text
 from gaintree.wording.condition_text import condition_text
 from gaintree.wording.finding_text import finding_words
@@ -23,7 +23,7 @@ from gaintree.wording.formatting import fixed, percent, weight
 from gaintree.wording.naming import algorithm_name, quoted
 from gaintree.wording.phrases import Phrase, code, concat, node_ref
 from gaintree.wording.verdicts import default_tree_sentence, stop_reason
-from gaintree.wording.weight_text import evaluation_is_weighted, unweighted_accuracy, weight_sentences
+from gaintree.wording.weight_text import weight_sentences
 
 FINDINGS_ON_PAGE_ONE, FINDINGS_BESIDE_GROUPS = 4, 2
 NODES_OF_A_FINDING = 4
@@ -114,7 +114,9 @@ def _first_split(context: ReportContext) -> Phrase:
     root, words = Node(context.record, 0), context.words
     target = quoted(context.record.schema.target.name, words)
     if root.is_leaf:
-        label = root.prediction if isinstance(root.prediction, str) else target_text(context.record, root.mean)
+        label = (
+            root.prediction if isinstance(root.prediction, str) else target_text(context.record, root.mean)
+        )
         answer = context.phrase("answer.leaf", target=target, label=quoted(label, words))
         return context.words.sentences([answer, stop_reason(root, words)])
     impurity, winner = context.record.criterion.impurity, root.winner
@@ -174,6 +176,8 @@ def findings(context: ReportContext) -> tuple[list[Callout], list[Callout]]:
     assert context.study
     kept = [each for each in context.study.findings if each.kind not in ("no_skill", "no_better_than_mean")]
     callouts = [_callout(context, each) for each in kept]
+    if context.is_handout and context.is_textbook:  # Its readers run no commands.
+        callouts = [each for each in callouts if all(span.role != "code" for span in each.body)]
     if not context.evaluation:
         return callouts, []
     room = FINDINGS_ON_PAGE_ONE if context.is_textbook else FINDINGS_BESIDE_GROUPS

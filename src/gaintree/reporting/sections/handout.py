@@ -1,0 +1,63 @@
+"""What only a handout prints: arithmetic as a textbook sets it, and every threshold of a number."""
+
+import re
+from math import ceil
+
+from gaintree.model.candidates import Candidate
+from gaintree.model.nodes import Node
+from gaintree.reporting.parts import PAGE_EMS, Cell, Heading, Row, Table, ems
+from gaintree.reporting.report_context import ReportContext
+from gaintree.views.threshold_table import threshold_table
+from gaintree.wording.arithmetic import Line
+from gaintree.wording.formatting import fixed
+from gaintree.wording.phrases import name
+from gaintree.wording.scores import MEASURES, score_places
+
+MOST_THRESHOLDS = 48
+DECIMAL = re.compile(r"\d+\.(\d+)")
+
+
+def at_one_precision(lines: list[Line], candidate: Candidate) -> list[Line]:
+    """With the decimals of the node's gain table. A regression tree's figures have no common scale."""
+    if candidate.record.schema.is_regression:
+        return lines
+    places = score_places(Node(candidate.record, candidate.node))
+    # Rounding starts again from the exact figure, since 0.9975 may stand for 0.99746 or for 0.99754.
+    figures = [measure(candidate) for measure in MEASURES.values()]
+    figures += [figure for each in (candidate.before, *candidate.branches) for figure in (each.entropy, each.gini)]
+
+    def rounded(found: re.Match[str]) -> str:
+        if len(found[1]) <= places:
+            return found[0]
+        exact = (figure for figure in figures if fixed(figure, len(found[1])) == found[0])
+        return fixed(next(exact, float(found[0])), places)
+
+    return [
+        line._replace(expression=DECIMAL.sub(rounded, line.expression), result=DECIMAL.sub(rounded, line.result))
+        for line in lines
+    ]
+
+
+def thresholds_across(context: ReportContext, candidate: Candidate) -> Table | None:
+    """The threshold table, set across the page in as few lines as hold it."""
+    if not context.thresholds_of or candidate.threshold is None or candidate.cuts > MOST_THRESHOLDS:
+        return None
+    curve = context.thresholds_of(candidate.node, candidate.name)
+    if not 1 < len(curve.thresholds) <= MOST_THRESHOLDS:
+        return None
+    view = threshold_table(candidate, curve, context.words, bars=False)
+    titles = [column.title for column in view.columns[1:]]
+    pairs: list[list[Cell]] = [
+        [name(str(cell)) if row.style else str(cell) for cell in row.cells[1:]] for row in view.rows
+    ]
+    width = max(ems(str(cell)) for pair in pairs for cell in pair) + 1.2
+    room = max(int((PAGE_EMS - max(map(ems, titles)) - 3) / width), 1)
+    across = ceil(len(pairs) / ceil(len(pairs) / room))
+    pairs += [["", ""]] * (-len(pairs) % across)
+    rows = [
+        Row([title, *(pair[at] for pair in pairs[start : start + across])], "" if at else "first")
+        for start in range(0, len(pairs), across)
+        for at, title in enumerate(titles)
+    ]
+    headings = [Heading("", "label"), *[Heading("", ems=max(width, 4.5) if across < 11 else width)] * across]
+    return Table("thresholds", headings, rows, view.notes)
