@@ -39,7 +39,11 @@ def closing(context: ReportContext, attachment: str | None) -> Table:
 def _settings(context: ReportContext) -> str:
     """The settings that the tree was grown with, whether the user gave them or the algorithm did."""
     settings = structs.asdict(context.record.settings)
-    limits = [name for name in ("min_rows", "min_gain", "max_leaves", "tie_order", "force", "costs") if settings[name]]
+    limits = [
+        name
+        for name in ("min_rows", "min_gain", "max_leaves", "tie_order", "force", "costs")
+        if settings[name]
+    ]
     if settings["max_depth"] is not None:
         limits.append("max_depth")
     shown = (
@@ -71,7 +75,9 @@ def _source(context: ReportContext) -> list[str]:
         return ["MODEL.json"]
     name, options = context.record.provenance.name or "TABLE", dict(context.fit_options)
     if not context.record.settings.default and options.keys().isdisjoint(SHAPING_OPTIONS):
-        options["algorithm"] = context.record.settings.algorithm  # In model format 1, the default was unpruned.
+        options["algorithm"] = (
+            context.record.settings.algorithm
+        )  # In model format 1, the default was unpruned.
     return [f"./{name}" if name.startswith("-") else name, *_flags(options)]
 
 

@@ -5,8 +5,9 @@ import numpy as np
 from gaintree.model.candidates import Candidate
 from gaintree.model.nodes import Node
 from gaintree.model.study import Stability
-from gaintree.reporting.parts import Cell, Heading, Row, Table, ems, shorten
+from gaintree.reporting.parts import Cell, Formula, Heading, Row, Table, ems, shorten
 from gaintree.reporting.report_context import ReportContext
+from gaintree.reporting.sections.handout import at_one_precision
 from gaintree.reporting.view_layout import lay_out
 from gaintree.views.branch_table import branch_table
 from gaintree.views.gain_table import gain_table
@@ -14,8 +15,6 @@ from gaintree.wording.arithmetic import Line, working
 from gaintree.wording.condition_text import branch_text
 from gaintree.wording.formatting import weight
 from gaintree.wording.phrases import Phrase, concat, name
-from gaintree.reporting.parts import Formula
-from gaintree.reporting.sections.handout import at_one_precision
 
 CLASS_COLUMNS, CLASS_HEADINGS_EMS = 4, 24
 FEW_BRANCHES = 4

@@ -24,7 +24,9 @@ def at_one_precision(lines: list[Line], candidate: Candidate) -> list[Line]:
     places = score_places(Node(candidate.record, candidate.node))
     # Rounding starts again from the exact figure, since 0.9975 may stand for 0.99746 or for 0.99754.
     figures = [measure(candidate) for measure in MEASURES.values()]
-    figures += [figure for each in (candidate.before, *candidate.branches) for figure in (each.entropy, each.gini)]
+    figures += [
+        figure for each in (candidate.before, *candidate.branches) for figure in (each.entropy, each.gini)
+    ]
 
     def rounded(found: re.Match[str]) -> str:
         if len(found[1]) <= places:
@@ -33,7 +35,9 @@ def at_one_precision(lines: list[Line], candidate: Candidate) -> list[Line]:
         return fixed(next(exact, float(found[0])), places)
 
     return [
-        line._replace(expression=DECIMAL.sub(rounded, line.expression), result=DECIMAL.sub(rounded, line.result))
+        line._replace(
+            expression=DECIMAL.sub(rounded, line.expression), result=DECIMAL.sub(rounded, line.result)
+        )
         for line in lines
     ]
 

@@ -96,7 +96,11 @@ def splits(context: ReportContext, wanted: Iterable[int]) -> Splits | None:
         intro.append(context.phrase("splits.weights"))
     if context.is_handout and not record.schema.is_regression:
         intro.append(context.phrase("splits.rounding"))
-    if context.is_handout and context.thresholds_of and any(each.ordered for each in record.schema.attributes):
+    if (
+        context.is_handout
+        and context.thresholds_of
+        and any(each.ordered for each in record.schema.attributes)
+    ):
         intro.append(context.phrase("splits.thresholds", count=MOST_THRESHOLDS))
     if any(split.chart for split in views):
         intro.append(context.phrase("splits.means" if record.schema.is_regression else "splits.charts"))

@@ -67,7 +67,7 @@ def summary(context: ReportContext) -> Summary:
     else:
         answer = found(context)
     sentences = [*weight_sentences(record.schema, words), *answer.sentences, *skill_sentences(context)]
-    notes = []
+    notes: list[Phrase | None] = []
     if study.evaluation and not context.is_textbook:
         method = study.evaluation.method
         notes.append(context.phrase(f"figures.source.{method}", weighted=context.evaluation_is_weighted))
