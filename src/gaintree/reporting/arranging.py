@@ -10,7 +10,7 @@ LINE_PERCENT = 96.5
 CHART_EMS = 27.0
 WRAPPED_EMS = 4.0
 """How much narrower than its longest name a table may be. That name then wraps."""
-TALLEST = 10
+TALLEST = 15
 """In rows. Tables side by side cannot break across pages."""
 
 

@@ -1,4 +1,4 @@
-"""Charts of predictions against the truth: gains, calibration, and predicted against actual."""
+"""Charts of the whole tree: gains, calibration, predicted against actual, and the attributes' importance."""
 
 from collections.abc import Callable, Sequence
 from math import ceil, floor, log10
@@ -6,12 +6,13 @@ from math import ceil, floor, log10
 from gaintree.model.measures import wilson_interval
 from gaintree.model.study import ClassScore, PredictionBin
 from gaintree.reporting.charts import TYPE_SIZE, Canvas
-from gaintree.reporting.parts import Picture, ems
+from gaintree.reporting.parts import Picture, ems, shorten
 from gaintree.reporting.report_context import ReportContext
 from gaintree.wording.formatting import percent
 
 WIDTH, HEIGHT = 236.0, 150.0
 TOP, BOTTOM = 18.0, 24.0
+MOST_BARS = 8
 SHARES = (0, 0.2, 0.4, 0.6, 0.8, 1)
 
 
@@ -88,3 +89,19 @@ def prediction_chart(context: ReportContext, bins: Sequence[PredictionBin], labe
     for each in bins:
         plot.point(each.predicted, each.actual, each.low, each.high)
     return plot.picture("prediction", context.text("charts.prediction.alt", label=label))
+
+
+def importance_chart(context: ReportContext) -> Picture:
+    assert context.study
+    shares = zip(context.record.schema.names, context.study.importance, strict=True)
+    ranked = sorted(shares, key=lambda pair: -round(pair[1], 12))[:MOST_BARS]
+    bars = [(shorten(name, 14), share) for name, share in ranked if share > 0]
+    canvas, title = Canvas(WIDTH, HEIGHT, context.options.font), context.text("charts.importance.title")
+    canvas.label(0, 8, title, colour="ink")
+    left = max((ems(name) for name, _ in bars), default=0) * TYPE_SIZE + 5
+    for at, (name, share) in enumerate(bars):
+        top, length = TOP + 16 * at, share / bars[0][1] * (WIDTH - left - 26)
+        canvas.label(left - 5, top + 7.6, name, "end", "ink")
+        canvas.boxes([(left, top, length, 10)], "accent")
+        canvas.label(left + length + 3, top + 7.6, percent(share, 0))
+    return canvas.picture("importance", title)

@@ -1,5 +1,6 @@
 """The typed view that every template reads."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from markupsafe import Markup
@@ -8,6 +9,7 @@ from gaintree.reporting.notes import notes_html
 from gaintree.reporting.parts import Picture, Table
 from gaintree.reporting.report_context import ReportContext
 from gaintree.reporting.sections.accuracy import Quality, quality
+from gaintree.reporting.sections.captioned_charts import Chart
 from gaintree.reporting.sections.closing import closing
 from gaintree.reporting.sections.data import Data, data
 from gaintree.reporting.sections.drawings import Drawing, Legend, legend
@@ -38,6 +40,8 @@ class Opening:
     """The ids of the sections that stand between the tree and the data."""
     rules: Rules | None = None
     """If they come before the tree."""
+    charts: Sequence[Chart] = ()
+    """If they take the tree's place on page one."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -42,13 +42,13 @@ def figure_columns(record: Record, label: int | None, keys: Iterable[str], words
     return [ViewColumn(key, title(key)) for key in keys]
 
 
-def figures(outcome: Outcome, ids: Sequence[int]) -> dict[str, str]:
-    """By key, every figure of the rows of these nodes taken together."""
+def figures(outcome: Outcome, ids: Sequence[int], places: int = 2) -> dict[str, str]:
+    """By key, every figure of the rows of these nodes taken together. `places` is for parts of rows."""
     record, ids = outcome.record, list(ids)
     size, real_rows = float(record.rows[ids].sum()), float(outcome.real_rows[ids].sum())
     value = pooled(outcome, ids)
     found = {
-        "rows": weight(real_rows),
+        "rows": weight(real_rows, places),
         "weight": weight(size),
         "row_share": share_cell(size / record.rows[0]),
     }
@@ -58,13 +58,13 @@ def figures(outcome: Outcome, ids: Sequence[int]) -> dict[str, str]:
         return found | {
             "mean": outcome.text(value),
             "spread": outcome.text(sqrt(variance)),
-            "difference": f"+{difference}" if value > outcome.values[0] else difference,
+            "difference": f"+{difference}" if value > outcome.values[0] else difference.replace("-", "−", 1),
         }
     real = record.class_counts if record.unweighted_counts is None else record.unweighted_counts
     count, overall = float(real[ids, outcome.label].sum()), float(outcome.values[0])
     lift = value / overall if overall else 0.0
     return found | {
-        "count": weight(count),
+        "count": weight(count, places),
         "rate": share_cell(value),
         "real_rate": share_cell(count / real_rows if real_rows else None),
         "interval": interval_text(value, size),

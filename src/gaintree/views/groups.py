@@ -5,10 +5,13 @@ from typing import Literal
 
 import numpy as np
 
+from gaintree.model.arrays import Floats, Ints
 from gaintree.model.measures import Z_95
 from gaintree.views.outcomes import Outcome
 
 FEWEST_ROWS = 10
+LEAST_CLASS_SHARE = 0.05
+"""A group that holds less of its class is chosen only if no larger one can be."""
 LEAST_TELLING = 0.1
 """A group must tell at least this share of what the best one tells."""
 LARGE_DIFFERENCE = 0.25
@@ -23,12 +26,22 @@ def choose_groups(outcome: Outcome, side: Literal[1, -1], most: int) -> list[int
     They are taken by what they tell, so a group needs both an unusual value and many rows. In a regression
     tree the leaf with the furthest mean is always among them.
     """
-    nodes, rows = outcome.record.nodes, outcome.real_rows
+    rows = outcome.real_rows
     distance = side * (outcome.values - outcome.values[0])
     is_clear = distance * np.sqrt(rows) > Z_95 * sqrt(outcome.variances[0])
     ids = np.flatnonzero(is_clear & (rows.round(9) >= min(FEWEST_ROWS, rows[0] // 20)))
+    if outcome.label is not None and side > 0:
+        counts = outcome.record.class_counts[:, outcome.label]
+        if chosen := _most_telling(
+            outcome, ids[counts[ids] >= LEAST_CLASS_SHARE * counts[0]], distance, most
+        ):
+            return chosen
+    return _most_telling(outcome, ids, distance, most)
+
+
+def _most_telling(outcome: Outcome, ids: Ints, distance: Floats, most: int) -> list[int]:
     waiting = ids[np.argsort(-outcome.telling[ids], kind="stable")].tolist()
-    leaves = [id for id in waiting if nodes.attribute[id] < 0]
+    leaves = [id for id in waiting if outcome.record.nodes.attribute[id] < 0]
     chosen = [max(leaves, key=lambda id: distance[id])] if leaves and outcome.label is None else []
     for id in waiting:
         if len(chosen) == most or (
@@ -37,7 +50,7 @@ def choose_groups(outcome: Outcome, side: Literal[1, -1], most: int) -> list[int
             break
         if not any(_overlap(outcome, id, other) for other in chosen) and _is_uniform(outcome, id):
             chosen.append(id)
-    return sorted(chosen, key=lambda id: -round(distance[id] / sqrt(outcome.variances[0]), 12))
+    return sorted(chosen, key=lambda id: -round(float(distance[id]) / sqrt(outcome.variances[0]), 12))
 
 
 def _overlap(outcome: Outcome, first: int, second: int) -> bool:

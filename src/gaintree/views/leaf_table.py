@@ -5,14 +5,25 @@ from collections.abc import Iterable
 import numpy as np
 
 from gaintree.model.arrays import Floats
+from gaintree.model.conditions import Condition, merge
 from gaintree.model.nodes import Node
 from gaintree.model.record import Record, Stop
 from gaintree.views.group_figures import figure_columns, figure_keys, figures, premise_of
 from gaintree.views.outcomes import Outcome, class_information, is_textbook, main_outcome
-from gaintree.views.table_view import ClassLabel, TableView, ViewCell, ViewColumn, ViewRow, shown_count
+from gaintree.views.table_view import (
+    ClassLabel,
+    Premise,
+    TableView,
+    ViewCell,
+    ViewColumn,
+    ViewRow,
+    shown_count,
+)
+from gaintree.wording.condition_text import condition_text
 from gaintree.wording.formatting import percent, weight
 from gaintree.wording.naming import quoted
 from gaintree.wording.phrases import Phrase, code, concat, node_ref
+from gaintree.wording.prediction_text import prediction_text
 from gaintree.wording.verdicts import stop_reason
 from gaintree.wording.words import Words
 
@@ -27,15 +38,24 @@ RULE_TITLES = {"row_share": "support", "rate": "confidence", "real_rate": "unwei
 
 
 def leaf_table(
-    record: Record, words: Words, limit: int | None, wanted: Iterable[int] = ()
+    record: Record,
+    words: Words,
+    limit: int | None,
+    wanted: Iterable[int] = (),
+    empty_under: Iterable[Node] = (),
 ) -> tuple[Phrase, TableView]:
-    """Sentences that introduce the table, and the table: the `limit` leaves that tell most, and `wanted`."""
+    """Sentences that introduce the table, and the table: the `limit` leaves that tell most, and `wanted`.
+
+    Each split in `empty_under` adds a rule for its empty branches.
+    """
     outcome = None if is_textbook(record) else main_outcome(record)
     kind = "classes" if not outcome else "regression" if outcome.label is None else "positive"
     telling = _telling(record, outcome)
     ids = np.flatnonzero(record.nodes.attribute < 0)
     best = ids[np.argsort(-telling[ids], kind="stable")][: shown_count(len(ids), limit)].tolist()
-    order = outcome.values if outcome else telling
+    order = telling
+    if outcome:
+        order = outcome.values if outcome.label is None else 1.0 * (outcome.values > outcome.values[0])
     shown = sorted(
         {*best, *(id for id in wanted if record.nodes.attribute[id] < 0)},
         key=lambda id: (-order[id], -telling[id], id),
@@ -57,6 +77,7 @@ def leaf_table(
         ViewColumn("premise", words.text("columns.premise"), "text"),
     ]
     rows = [_row(leaf, outcome or Outcome(record, leaf.label), columns, words) for leaf in leaves]
+    rows += [_empty_row(split, columns, words) for split in empty_under]
     notes = _stop_reasons(leaves, words, len(leaves) if limit is None else LEAVES_OF_A_NOTE)
     return _intro(record, words, kind, shown), TableView("rules", columns, rows, notes)
 
@@ -91,6 +112,18 @@ def _row(leaf: Node, outcome: Outcome, columns: list[ViewColumn], words: Words) 
         **figures(outcome, [leaf.id]),
     }
     return ViewRow([cells[column.key] for column in columns], node=leaf.id)
+
+
+def _empty_row(split: Node, columns: list[ViewColumn], words: Words) -> ViewRow:
+    codes = tuple(map(split.column.categories.index, split.empty))
+    conditions = [condition_text(each) for each in merge([*split.path, Condition(split.column, codes)])]
+    cells: dict[str, ViewCell] = {
+        "premise": Premise(conditions, words.text("rules.and")),
+        "prediction": ClassLabel(split.label, str(split.prediction)),
+        "mean": prediction_text(split),
+        "rows": "0",
+    }
+    return ViewRow([cells.get(column.key, "–") for column in columns], "quiet")
 
 
 def _stop_reasons(leaves: list[Node], words: Words, most_named: int) -> list[Phrase]:

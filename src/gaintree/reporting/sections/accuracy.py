@@ -1,6 +1,5 @@
 """How good the tree is: its errors beside those of a constant, how it ranks rows, and its errors by class."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,7 +8,6 @@ import numpy as np
 from gaintree.model.arrays import Floats
 from gaintree.model.study import Accuracy, AnyEvaluation, ClassScore, Evaluation, RegressionEvaluation
 from gaintree.reporting.charts import confusion_chart, shade
-from gaintree.reporting.evaluation_charts import calibration_chart, gains_chart, prediction_chart
 from gaintree.reporting.parts import (
     PAGE_EMS,
     Bar,
@@ -21,14 +19,13 @@ from gaintree.reporting.parts import (
     Table,
     Text,
     ems,
-    shorten,
 )
 from gaintree.reporting.report_context import ReportContext
+from gaintree.reporting.sections.captioned_charts import Chart, evaluation_charts
 from gaintree.reporting.sections.shift import Part, group_parts, shift_parts
 from gaintree.reporting.sections.skill import (
     cheapest_name,
     commonest_name,
-    first_rows,
     positive_name,
     positive_score,
 )
@@ -38,7 +35,7 @@ from gaintree.views.outcomes import target_text
 from gaintree.views.size_columns import size_keys
 from gaintree.views.table_view import RowStyle, shown_count
 from gaintree.wording.amounts import amount_text
-from gaintree.wording.formatting import fixed, percent, share_cell, weight
+from gaintree.wording.formatting import fixed, share_cell, weight
 from gaintree.wording.naming import quoted
 from gaintree.wording.phrases import Phrase
 from gaintree.wording.weight_text import unweighted_accuracy
@@ -48,19 +45,13 @@ MATRIX_AS_CHART = 30
 LONGEST_HEADING = 14
 
 
-@dataclass(frozen=True)
-class Chart:
-    picture: Picture
-    caption: Phrase
-
-
 @dataclass(frozen=True, kw_only=True)
 class Quality:
     intro: Phrase
     accuracy: Table
     """The tree beside simpler ones. For regression it holds their errors."""
     measures: Table | None = None
-    charts: Sequence[Chart] = ()
+    charts: list[Chart]
     matrix_intro: Text = ""
     matrix: Picture | None = None
     """Where the classes are too many, or their names too long, for `classes` to hold the matrix."""
@@ -75,15 +66,12 @@ def quality(context: ReportContext) -> Quality | None:
         return None
     shared: dict[str, Any] = {
         "intro": _intro(context, evaluation),
+        "charts": evaluation_charts(context),
         "test_parts": [*group_parts(context), *shift_parts(context)],
         "findings": findings(context)[1],
     }
     if isinstance(evaluation, RegressionEvaluation):
-        target = shorten(context.record.schema.target.name, LONGEST_HEADING)
-        chart = Chart(
-            prediction_chart(context, evaluation.bins, target), context.phrase("charts.prediction.caption")
-        )
-        return Quality(accuracy=_errors(context, evaluation), charts=[chart], **shared)
+        return Quality(accuracy=_errors(context, evaluation), **shared)
     size = len(context.classes)
     counts = np.zeros((size, size))
     for true, guess, rows in evaluation.confusion:
@@ -100,7 +88,6 @@ def quality(context: ReportContext) -> Quality | None:
     return Quality(
         accuracy=_accuracy(context, evaluation),
         measures=_measures(context, evaluation),
-        charts=_ranking_charts(context, evaluation),
         matrix_intro=matrix_intro,
         matrix=picture,
         classes=classes,
@@ -120,6 +107,8 @@ def _intro(context: ReportContext, evaluation: AnyEvaluation) -> Phrase:
         context.phrase("evaluation.by_weight") if weighted else None,
     ]
     if isinstance(evaluation, Evaluation):
+        if evaluation.cost is not None:
+            sentences.append(context.phrase("evaluation.costs"))
         if unknown := evaluation.unknown_class_rows:
             sentences.append(context.phrase("evaluation.unknown", rows=amount_text(unknown, weighted, words)))
         sentences.append(unweighted_accuracy(evaluation, context.record.schema, words))
@@ -205,26 +194,6 @@ def _measures(context: ReportContext, evaluation: Evaluation) -> Table | None:
     own, constant, meaning = (context.text(f"measures.{key}") for key in ("own", "constant", "meaning"))
     headings = [Heading("", "label"), Heading(own, ems=6), Heading(constant, ems=8), Heading(meaning, "text")]
     return Table("measures", headings, rows) if rows else None
-
-
-def _ranking_charts(context: ReportContext, evaluation: Evaluation) -> list[Chart]:
-    if not (score := positive_score(context)):
-        return []
-    name, (taken, share) = positive_name(context), first_rows(score, evaluation.rows)
-    label = quoted(name, context.words)
-    row_weight = evaluation.rows / (evaluation.unweighted_rows or evaluation.rows)
-    return [
-        Chart(
-            gains_chart(context, score, name, (taken, share)),
-            context.phrase(
-                "charts.gains.caption", label=label, taken=percent(taken), share=percent(share, 0)
-            ),
-        ),
-        Chart(
-            calibration_chart(context, score, name, row_weight),
-            context.phrase("charts.calibration.caption", label=label),
-        ),
-    ]
 
 
 def _scores(score: ClassScore) -> list[str]:

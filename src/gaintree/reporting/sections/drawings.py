@@ -56,7 +56,7 @@ def legend(context: ReportContext) -> Legend:
     return Legend(
         [(context.classes[at], size(at)) for at in shown],
         context.text("more", count=weight(left)) if left else "",
-        key_text(context.record, words) if context.record.split_count else "",
+        key_text(context.record, words, context.drawing_options.style) if context.record.split_count else "",
     )
 
 

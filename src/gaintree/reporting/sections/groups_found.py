@@ -18,6 +18,8 @@ from gaintree.wording.formatting import percent, weight
 from gaintree.wording.naming import quoted
 from gaintree.wording.phrases import Phrase, node_ref
 
+MEAN_COLOUR = "#4a8fc7"
+MAIN_IMPORTANCE = 0.1
 POSITIVE_GROUPS, EXTREME_GROUPS, MARKED_CLASSES = 5, 3, 8
 LONGEST_NAME = 24
 """In ems, for a class or a target inside a sentence that repeats it."""
@@ -97,15 +99,13 @@ def _for_classes(context: ReportContext) -> Found:
     opening = _phrase(context, "classes.overall", count=weight(len(counts)))
     if not groups:
         return Found([opening, _phrase(context, "none")])
-    best = max(groups, key=lambda group: group.outcome.telling[group.ids[0]])
-    assert best.outcome.label is not None
-    answer = _phrase(
-        context,
-        "classes.clearest",
-        label=quoted(shorten(record.schema.classes[best.outcome.label], LONGEST_NAME), context.words),
-        premise=shorten(str(premise_of(Node(record, best.ids[0]), context.words)), 70),
-        rate=percent(pooled(best.outcome, best.ids), 0),
+    assert context.study
+    ranked = sorted(
+        zip(context.study.importance, record.schema.names, strict=True), key=lambda pair: -round(pair[0], 12)
     )
+    main = [name for at, (share, name) in enumerate(ranked[:3]) if share >= MAIN_IMPORTANCE or not at]
+    names = context.words.listing(quoted(shorten(name, LONGEST_NAME), context.words) for name in main)
+    answer = _phrase(context, "classes.marked", columns=names)
     notes = [_phrase(context, "classes.reading"), _phrase(context, "lift")]
     if unmarked:
         sizes = (
@@ -183,11 +183,11 @@ def _with_table(
         cells: dict[str, Cell] = {
             "node": "" if group.title else node_ref(node.id),
             "premise": group.title or short_premise(premise_of(node, words)),
-            **figures(outcome, group.ids),
+            **figures(outcome, group.ids, places=0),
         }
         if outcome.label is None:
             low, high = min(*values, 0), max(*values, 0)
-            cells["bar"] = Bar((((value - low) / (high - low), None),))
+            cells["bar"] = Bar((((value - low) / (high - low), None if group.title else MEAN_COLOUR),))
         else:
             cells["class"] = context.classes[outcome.label]
             cells["prediction"] = "" if group.title else context.classes[node.label]
@@ -196,7 +196,7 @@ def _with_table(
             )
         if test:
             rows, tested = (each[group.ids] for each in outcome.on_test(test))
-            cells["test_rows"] = weight(rows.sum())
+            cells["test_rows"] = weight(rows.sum(), 0)
             cells["test_value"] = value_cell(outcome, np.nansum(rows * tested) / (rows.sum() or np.nan))
         return Row([cells[key] for key in headings], group.style)
 

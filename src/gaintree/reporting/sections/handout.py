@@ -3,6 +3,7 @@
 import re
 from math import ceil
 
+from gaintree.drawing.planning import SMALL_TREE
 from gaintree.model.candidates import Candidate
 from gaintree.model.nodes import Node
 from gaintree.reporting.parts import PAGE_EMS, Cell, Heading, Row, Table, ems
@@ -15,6 +16,15 @@ from gaintree.wording.scores import MEASURES, score_places
 
 MOST_THRESHOLDS = 48
 DECIMAL = re.compile(r"\d+\.(\d+)")
+
+
+def with_empty_branches(context: ReportContext) -> list[Node]:
+    """The splits under which a handout's figure has a leaf with no rows. Books count it as a leaf."""
+    record = context.record
+    if not context.is_handout or len(record) > SMALL_TREE:
+        return []
+    splits = [node for node in (Node(record, id) for id in range(len(record))) if node.empty]
+    return splits if len(record) + len(splits) <= SMALL_TREE else []
 
 
 def at_one_precision(lines: list[Line], candidate: Candidate) -> list[Line]:

@@ -77,7 +77,7 @@ def _leaves(context: ReportContext, test: TestTable) -> Part:
     then = sizes / sizes[0] * (record.nodes.attribute < 0)
     largest = sorted(test.leaves, key=lambda leaf: -round(max(then[leaf.node], leaf.rows / total), 12))
     rows = []
-    for leaf in largest[: shown_count(len(largest), context.limits.rules)]:
+    for leaf in largest[: shown_count(len(largest), 2 * context.limits.rules)]:
         node = Node(record, leaf.node)
         own = outcome or Outcome(record, node.label)
         now = leaf.mean if own.label is None else leaf.counts[own.label] / (leaf.rows or np.nan)

@@ -10,7 +10,8 @@ from gaintree.model.settings import TIE
 from gaintree.model.study import Accuracy, ClassScore, Evaluation, RegressionEvaluation
 from gaintree.reporting.parts import shorten
 from gaintree.reporting.report_context import ReportContext
-from gaintree.views.outcomes import target_text
+from gaintree.reporting.sections.handout import with_empty_branches
+from gaintree.views.outcomes import Outcome, target_text
 from gaintree.wording.formatting import fixed, percent, weight
 from gaintree.wording.naming import quoted
 from gaintree.wording.phrases import Phrase
@@ -100,6 +101,8 @@ def cost_rule(context: ReportContext) -> Phrase | None:
         dearest = int(majority(np.array(costs)))
         name = quoted(context.classes[dearest].name, words)
         return context.phrase("costs.classes", label=name, cost=weight(costs[dearest]))
+    nodes, rows = context.record.nodes, Outcome(context.record, label).real_rows
+    predicts_it = (nodes.attribute < 0) & (nodes.prediction == label)
     return context.phrase(
         "costs.two",
         label=quoted(positive_name(context), words),
@@ -107,6 +110,7 @@ def cost_rule(context: ReportContext) -> Phrase | None:
         cost=weight(costs[label]),
         other_cost=weight(costs[1 - label]),
         rate=percent(costs[1 - label] / sum(costs)),
+        share=percent(rows[predicts_it].sum() / rows[0], 0),
     )
 
 
@@ -149,6 +153,10 @@ def key_figures(context: ReportContext) -> list[KeyFigure]:
         key: KeyFigure(weight(count), context.text(f"summary.{key}", count=count))
         for key, count in sizes.items()
     }
+    if empty := len(with_empty_branches(context)):
+        figures["leaves"] = KeyFigure(
+            weight(record.leaf_count + empty), context.text("summary.with_empty", count=empty)
+        )
     if not evaluation:
         return list(figures.values())
     if isinstance(evaluation, RegressionEvaluation):
@@ -176,6 +184,15 @@ def _class_figures(context: ReportContext, evaluation: Evaluation) -> list[KeyFi
         add("cost", fixed(evaluation.cost), cheapest_name(context), baseline=fixed(evaluation.baseline_cost))
     if (score := positive_score(context)) and score.auc is not None:
         add("auc", fixed(score.auc, 2))
+        if evaluation.cost is not None and score.recall is not None:
+            # With costs, accuracy is not what the tree aims at.
+            add(
+                "recall",
+                percent(score.recall, 0),
+                positive_name(context),
+                precision=percent(score.precision or 0, 0),
+            )
+            return figures
         taken, share = first_rows(score, evaluation.rows)
         add("found", percent(share, 0), positive_name(context), taken=percent(taken))
     add(
