@@ -34,15 +34,30 @@ class Pdf:
         return files and resolve1(resolve1(resolve1(files)["Names"][1])["EF"]["F"]).get_data()
 
     def check_typesetting(self):
-        """Nothing is under 7 pt, outside the margins or on top of other text, and no page ends early."""
-        for page in self.pages:
+        """Nothing is under 7 pt, outside the margins or on top of other text, and no page ends early.
+
+        A split is kept on one page, so a page may end early if what follows would not have fitted.
+        """
+        for page, following in zip(self.pages, [*self.pages[1:], None], strict=True):
             letters = [each for each in page.chars if each["text"].strip()]
             assert min(each["size"] for each in letters) >= 6.99
             assert min(each["x0"] for each in letters) >= MARGIN - 1
             assert max(each["x1"] for each in letters) <= page.width - MARGIN + 1
             assert not _overlapping(page)
             lowest = max(each["bottom"] for each in letters if each["bottom"] < page.height - MARGIN + 5)
-            assert page is self.pages[-1] or lowest > page.height * 0.7, page.page_number
+            if following and lowest <= page.height * 0.7:
+                assert lowest + _height_of_first_split(following) > page.height - MARGIN - 30, (
+                    page.page_number
+                )
+
+
+def _height_of_first_split(page):
+    """From the top of the page to the end of the first split that starts near it, or 0."""
+    tops = [each["top"] for each in page.search(r"#\d+ (Split on|按)")]
+    if not tops or tops[0] > 200:
+        return 0
+    body = [each["bottom"] for each in page.chars if each["bottom"] < page.height - MARGIN + 5]
+    return [*tops, max(body)][1] - MARGIN
 
 
 def _overlapping(page):

@@ -60,15 +60,17 @@ def test_tables_and_method_follow_the_settings():
     assert "Candidate Conditional entropy Gain" in id3
     assert not re.search("Gini|Split information|Missing values\\.|midpoint|Pruning [A-Z]", id3)
     assert (
-        "Gain Split info Gain ratio" in c45 and "Error-based pruning." in c45 and "As leaf As subtree" in c45
+        "Gain Split info Gain ratio" in c45
+        and "Error-based pruning." in c45
+        and "as leaf Errors as subtree" in c45
     )
     assert "Ruled out because its gain is below the average" in c45
     assert "Gini index Fall in Gini" in cart and "Cost-complexity pruning." in cart and "log₂" not in cart
 
 
-def test_the_opening_counts_only_rows_whose_value_is_known():
-    text = text_of(table("vote"), algorithm="c45", folds=0, resamples=0)
-    assert "Of the 247 rows with physician-fee-freeze = n, 99% have the class democrat." in text
+def test_the_opening_counts_only_rows_whose_value_is_known(save_rows):
+    rows = [*[["p", "k"]] * 12, *[["q", "l"]] * 6, *[["", "l"]] * 3]
+    assert "All 12 rows with a = p have the class k." in text_of(save_rows([["a", "y"], *rows]))
 
 
 def test_training_accuracy_is_never_alone():
@@ -77,11 +79,7 @@ def test_training_accuracy_is_never_alone():
     assert "on training rows" not in unmeasured and "was not measured" in unmeasured
 
 
-def test_page_one_offers_a_better_tree_and_prices_a_dictated_split():
-    assert re.search(
-        r"With --algorithm c45 the tree has \d+ leaves instead of 332",
-        text_of(table("credit-g"), resamples=0),
-    )
+def test_page_one_prices_a_dictated_split():
     forced = text_of(table("lenses"), force="0=age")
     assert (
         "One split was dictated. --force chose the attribute at #0. Without it, the tree has 9 leaves"
@@ -227,8 +225,8 @@ def test_fragments_have_no_ids_and_confined_styles(tmp_path):
     ("lang", "unseen", "called"), [("en", "unseen|not seen", "validation rows"), ("zh", "未见", "验证集")]
 )
 def test_rows_that_pruned_the_tree_are_never_called_unseen(lang, unseen, called):
-    path = table("lenses")
-    tree = gaintree.fit(path, prune="reduced-error", validation=path, test=path, lang=lang, resamples=0)
+    path, held = table("watermelon-2.0-train"), table("watermelon-2.0-validation")
+    tree = gaintree.fit(path, prune="reduced-error", validation=held, test=held, lang=lang, resamples=0)
     terminal = plain_text(audit_view(tree.record, Words(lang), study=tree.study()))
     for text in text_of(tree), terminal:
         assert called in text[:500] and not re.search(unseen, text)

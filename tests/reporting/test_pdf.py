@@ -39,7 +39,8 @@ def test_pages_are_well_set_and_their_numbers_are_the_records(name, options, mos
     pdf.check_typesetting()
 
     evaluation = tree.study().evaluation
-    for share in (evaluation.accuracy.value, evaluation.accuracy.low, evaluation.baseline):
+    assert f"{100 * evaluation.accuracy.low:.1f}%" in pdf.text
+    for share in (evaluation.accuracy.value, evaluation.baseline):
         assert f"{round(100 * share, 1):g}%" in pdf.texts[0]
     headings = [re.match(r"#(\d+) (?:Split on|按)", title) for title in pdf.bookmarks]
     ids = [int(heading[1]) for heading in headings if heading]
@@ -50,6 +51,19 @@ def test_pages_are_well_set_and_their_numbers_are_the_records(name, options, mos
         printed = set(re.findall(r"-?\d\.\d+", section))
         for candidate in node.ranked[:30]:
             assert printed & {f"{candidate.score:z.{places}f}" for places in range(3, 8)}, candidate.name
+
+
+@pytest.mark.parametrize(
+    ("name", "options"), [("credit-g", {"costs": "bad=5"}), ("penguins", {}), ("vote", {"algorithm": "c45"})]
+)
+def test_a_splits_table_and_its_arithmetic_share_a_page(name, options):
+    pdf = pdf_of(table(name), **options, **QUICK)
+    counts = [
+        [len(re.findall(part, text)) for part in (r"#\d+ Split on", "\nCandidate ", "\nGain = ")]
+        for text in pdf.texts
+    ]
+    assert sum(headings for headings, *_ in counts) >= 5
+    assert all(len(set(page)) == 1 for page in counts), counts
 
 
 def test_lenses_gives_the_published_figures_answer_first():
@@ -101,7 +115,7 @@ def test_a_threshold_charts_axis_ends_at_the_greatest_value(save_rows):
 
 
 def test_a_long_report_has_contents_links_tags_and_the_audit():
-    report = gaintree.report(table("credit-g"), author="A. Reader", **QUICK)
+    report = gaintree.report(table("credit-g"), algorithm="id3", author="A. Reader", **QUICK)
     pdf = Pdf(report.pdf)
     for section in ("How each split was chosen", "The rules", "Method", "To make this again"):
         page = int(re.search(rf"(\d+) {section}", pdf.texts[0])[1])
@@ -183,7 +197,7 @@ def test_one_leaf_is_a_whole_report(tmp_path):
 
 def test_a_very_deep_tree_is_reported_and_full_is_refused(save_rows):
     rows = [[at + 0.5, "ab"[at % 2]] for at in range(3000)]
-    tree = gaintree.fit(save_rows([["x", "y"], *rows]), folds=0, resamples=0)
+    tree = gaintree.fit(save_rows([["x", "y"], *rows]), algorithm="id3", folds=0, resamples=0)
     pdf = pdf_of(tree)
     assert "2,999" in pdf.texts[0] and len(pdf.pages) <= 15
     with pytest.raises(gaintree.GaintreeError, match=r"at most 500 splits.*2,999"):

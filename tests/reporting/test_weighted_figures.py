@@ -58,17 +58,27 @@ def test_the_report_gives_both_from_page_one():
     text = page(fitted())
     assert "The rows are weighted by w." in text[:300]
     for sentence in (
-        "Of the 50 rows (total weight 1,030) with a = p, 40% have the class bad; they carry 97% of that",
+        "Of the 100 rows (total weight 1,178), 93.4% by weight have y = bad.",
         "has a weighted accuracy of 93.4%",
         "Counting every row once, the tree is right 22% of the time.",
         "bad (22 rows, weight 1,100)",
         "Branch Rows Weight bad good Entropy Node p 50 1,030 1,000 30 ",
-        "a = p bad 50 1,030 87.4% 97.1% 40.0%",
+        "Rows Weight Rows with bad Weighted rate Unweighted rate",
+        "a = p bad 50 1,030 20 97.1% 40.0%",
         "Rows Weight Weighted precision Weighted recall bad 1,100 0 22 1,100 ",
         "so --min-rows and pruning count the average weight, 11.78, as one row",
         "--weight-type overrules this",
     ):
         assert sentence in text
+
+
+def test_a_small_weighted_table_gives_both_in_its_opening():
+    text = page(gaintree.fit(TABLE.head(99), weight="w", max_depth=1, **QUICK))
+    assert (
+        "Of the 50 rows (total weight 1,030) with a = p, 40% have the class bad; they carry 97% of that"
+        in text
+    )
+    assert "a = p bad 50 1,030 87.5% 97.1% 40.0%" in text
 
 
 def test_counts_are_rows_and_the_report_says_who_decided():
@@ -94,7 +104,7 @@ def test_a_model_without_real_rows_calls_its_sums_weights():
         record, schema=structs.replace(record.schema, weight_type="unknown"), unweighted_counts=None
     )
     text = plain_text(audit_view(old, Words())) + plain(rules_html(old))
-    assert "weight 1,178 (bad: 1,100, good: 78)" in text and "a = p bad 1,030 87.4% 97.1%" in text
+    assert "weight 1,178 (bad: 1,100, good: 78)" in text and "a = p bad 1,030 2.9%" in text
     assert not re.search(r"\d rows|Rows", text)
 
 

@@ -14,11 +14,11 @@ from math import ceil
 
 from gaintree.drawing.figures import whole_heights
 from gaintree.reporting.parts import Cell, Table, ems
-from gaintree.views.table_view import Premise
 from gaintree.reporting.report_context import ReportContext
 from gaintree.reporting.sections.captioned_charts import opening_charts
 from gaintree.reporting.sections.drawings import Drawing, Legend, drawings
 from gaintree.reporting.view import Opening, with_rules
+from gaintree.views.table_view import Premise
 
 TEXT_WIDTH = 495.0
 TEXT_HEIGHTS = {"a4": 737.9, "letter": 688.0}
@@ -45,7 +45,12 @@ def paged(context: ReportContext, opening: Opening) -> tuple[Opening, list[Drawi
         overview = (left if fits else next_page) - CAPTION
     if not fits and opening.is_textbook and heights and left >= SMALLEST_OVERVIEW:
         opening = with_rules(opening, context)
-    elif not fits and not opening.is_textbook and context.record.split_count and above_tree + CHARTS_HEIGHT <= page:
+    elif (
+        not fits
+        and not opening.is_textbook
+        and context.record.split_count
+        and above_tree + CHARTS_HEIGHT <= page
+    ):
         opening = replace(opening, charts=opening_charts(context))
     return opening, _figures(context, overview, page)
 

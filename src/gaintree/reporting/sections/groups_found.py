@@ -200,6 +200,8 @@ def _with_table(
             cells["test_value"] = value_cell(outcome, np.nansum(rows * tested) / (rows.sum() or np.nan))
         return Row([cells[key] for key in headings], group.style)
 
+    if any(round(group.outcome.real_rows[group.ids[0]], 6) % 1 for group in groups):
+        notes = [*notes, _phrase(context, "shared")]
     caution = f"flatter.{evaluation.method}" if test and evaluation else "flatter.training"
     figure = words.text("groups.means" if is_regression else "groups.rates")
     note: list[Text] = [words.sentences([*notes, _phrase(context, caution, figures=figure)])]

@@ -17,7 +17,7 @@ from gaintree.wording.naming import quoted
 from gaintree.wording.phrases import Phrase
 from gaintree.wording.weight_text import unweighted_accuracy
 
-USEFUL_AUC = 0.6
+USEFUL_AUC, GOOD_AUC = 0.6, 0.7
 TAKEN_SHARES = (0.05, 0.1, 0.2, 0.3, 0.5)
 LONGEST_LABEL = 14
 """In ems, of a class in the label of a key figure."""
@@ -67,9 +67,11 @@ def skill_sentences(context: ReportContext) -> list[Phrase | None]:
     sentences: list[Phrase | None] = []
     comparison = _comparison(evaluation.accuracy, evaluation.baseline)
     score = positive_score(context) if context.record.split_count else None
-    ranks_well = bool(score and score.auc and score.auc >= USEFUL_AUC)
+    auc = score.auc if score and score.auc else 0.0
+    # A tree that ranks well is useful even if it seldom predicts the rare class, and so ties with a constant.
+    ranking_says_enough = auc >= GOOD_AUC and comparison != "worse" and not context.record.schema.weighted
     if score and score.auc is not None:
-        key = "answer.ranks_well" if ranks_well else "answer.ranks_poorly"
+        key = "answer.ranks_well" if auc >= USEFUL_AUC else "answer.ranks_poorly"
         label = quoted(positive_name(context), words)
         sentences.append(
             context.phrase(
@@ -87,7 +89,7 @@ def skill_sentences(context: ReportContext) -> list[Phrase | None]:
                 label=quoted(cheapest_name(context), words),
             )
         )
-    elif not ranks_well or comparison == "worse":
+    elif not ranking_says_enough:
         sentences.append(_accuracy(context, evaluation, comparison, where))
     return [*sentences, unweighted_accuracy(evaluation, context.record.schema, words)]
 
