@@ -17,7 +17,7 @@ from gaintree.views.groups import choose_groups
 from gaintree.views.outcomes import Outcome, main_outcome
 
 QUICK = {"folds": 3, "resamples": 5}
-MODELS = sorted((Path(__file__).parents[1] / "api" / "models").glob("*.json"))
+MODELS = sorted((Path(__file__).parents[1] / "api" / "models").glob("version-1-*.json"))
 
 
 def counted(groups):

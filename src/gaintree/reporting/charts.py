@@ -15,7 +15,7 @@ from gaintree.model.study import Curve
 from gaintree.reporting.parts import Picture, ems, shorten
 from gaintree.reporting.report_context import ReportContext
 from gaintree.wording.formatting import exact, fixed, weight
-from gaintree.wording.verdicts import score_places
+from gaintree.wording.scores import measure_text, score_places
 
 INKS = {"ink": "#1c2530", "muted": "#5b6776", "rule": "#c5ccd6", "bar": "#8e9bac", "accent": "#0b63a5"}
 INKS |= {"wrong": "#c2570c"}
@@ -107,9 +107,10 @@ def threshold_chart(context: ReportContext, node: Node, curve: Curve, width: flo
     canvas.line([(cut, top - 2), (cut, floor + 2)], "ink", 0.6, "2 1.5")
     canvas.dot(cut, levels[chosen], "accent")
 
-    measure = context.title(context.record.criterion.impurity.decrease_measure)
+    key = context.record.criterion.impurity.decrease_measure
+    measure, score = context.title(key), measure_text(node, key, gains[chosen], score_places(node))
     threshold = exact(node.threshold, kind)
-    _centred(canvas, cut, 7, f"{measure} {fixed(gains[chosen], score_places(node))}", "accent")
+    _centred(canvas, cut, 7, f"{measure} {score}", "accent")
     start, end = _centred(canvas, cut, 90, threshold, "ink")
     low, high = rounded(curve.low, kind), rounded(curve.high, kind)
     if ems(low) * TYPE_SIZE + 4 < start:

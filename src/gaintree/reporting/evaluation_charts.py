@@ -91,12 +91,13 @@ def prediction_chart(context: ReportContext, bins: Sequence[PredictionBin], labe
     return plot.picture("prediction", context.text("charts.prediction.alt", label=label))
 
 
-def importance_chart(context: ReportContext) -> Picture:
+def importance_chart(context: ReportContext, full_height: bool) -> Picture:
     assert context.study
     shares = zip(context.record.schema.names, context.study.importance, strict=True)
     ranked = sorted(shares, key=lambda pair: -round(pair[1], 12))[:MOST_BARS]
     bars = [(shorten(name, 14), share) for name, share in ranked if share > 0]
-    canvas, title = Canvas(WIDTH, HEIGHT, context.options.font), context.text("charts.importance.title")
+    height = HEIGHT if full_height else TOP + 16 * len(bars)
+    canvas, title = Canvas(WIDTH, height, context.options.font), context.text("charts.importance.title")
     canvas.label(0, 8, title, colour="ink")
     left = max((ems(name) for name, _ in bars), default=0) * TYPE_SIZE + 5
     for at, (name, share) in enumerate(bars):

@@ -94,7 +94,7 @@ def _groups_height(table: Table) -> float:
     room = TEXT_WIDTH / GROUPS_SIZE - (sum(table.needs) - table.needs[at]) - 1
     lines = sum(_line_count(row.cells[at], room) for row in table.rows)
     notes = sum(_height(note, 7.65) for note in table.notes)
-    return 44 + GROUPS_SIZE * (1.32 * lines + 0.73 * len(table.rows)) + notes
+    return 14 + GROUPS_SIZE * (1.32 * lines + 0.73 * len(table.rows)) + notes
 
 
 def _line_count(cell: Cell, room: float) -> int:

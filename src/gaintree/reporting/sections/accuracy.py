@@ -22,7 +22,7 @@ from gaintree.reporting.parts import (
 )
 from gaintree.reporting.report_context import ReportContext
 from gaintree.reporting.sections.captioned_charts import Chart, evaluation_charts
-from gaintree.reporting.sections.shift import Part, group_parts, shift_parts
+from gaintree.reporting.sections.shift import Part, shift_parts
 from gaintree.reporting.sections.skill import (
     cheapest_name,
     commonest_name,
@@ -67,7 +67,7 @@ def quality(context: ReportContext) -> Quality | None:
     shared: dict[str, Any] = {
         "intro": _intro(context, evaluation),
         "charts": evaluation_charts(context),
-        "test_parts": [*group_parts(context), *shift_parts(context)],
+        "test_parts": shift_parts(context),
         "findings": findings(context)[1],
     }
     if isinstance(evaluation, RegressionEvaluation):

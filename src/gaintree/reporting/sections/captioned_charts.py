@@ -28,8 +28,9 @@ class Chart:
 def opening_charts(context: ReportContext) -> list[Chart]:
     """For page one of a PDF, where the tree does not fit on it."""
     target = quoted(shorten(context.record.schema.target.name, LONGEST_TARGET), context.words)
-    importance = Chart(importance_chart(context), context.phrase("charts.importance.caption", target=target))
-    return [*evaluation_charts(context)[:1], importance]
+    first = evaluation_charts(context)[:1]
+    importance = Chart(importance_chart(context, full_height=bool(first)), context.phrase("charts.importance.caption", target=target))
+    return [*first, importance]
 
 
 def evaluation_charts(context: ReportContext) -> list[Chart]:
