@@ -36,7 +36,7 @@ class Pdf:
     def check_typesetting(self):
         """Nothing is under 7 pt, outside the margins or on top of other text, and no page ends early.
 
-        A split is kept on one page, so a page may end early if what follows would not have fitted.
+        A split or a figure is kept on one page, so a page may end early if what follows would not have fitted.
         """
         for page, following in zip(self.pages, [*self.pages[1:], None], strict=True):
             letters = [each for each in page.chars if each["text"].strip()]
@@ -46,14 +46,14 @@ class Pdf:
             assert not _overlapping(page)
             lowest = max(each["bottom"] for each in letters if each["bottom"] < page.height - MARGIN + 5)
             if following and lowest <= page.height * 0.7:
-                assert lowest + _height_of_first_split(following) > page.height - MARGIN - 30, (
+                assert lowest + _height_of_first_block(following) > page.height - MARGIN - 30, (
                     page.page_number
                 )
 
 
-def _height_of_first_split(page):
-    """From the top of the page to the end of the first split that starts near it, or 0."""
-    tops = [each["top"] for each in page.search(r"#\d+ (Split on|按)")]
+def _height_of_first_block(page):
+    """From the top of the page to the end of the split or the subtree that starts near it, or 0."""
+    tops = [each["top"] for each in page.search(r"(?m)^#\d+ (Split on|按|The \d+ leaves|“)")]
     if not tops or tops[0] > 200:
         return 0
     body = [each["bottom"] for each in page.chars if each["bottom"] < page.height - MARGIN + 5]

@@ -115,10 +115,10 @@ def test_a_saved_model_is_compared_with_a_test_table(tmp_path):
     psi = gaintree.load(model).evaluate(later).psi
     text = text_of(model, test=later, by="b")
     assert "a = p and b = u 100 45 45.0% 36–55% 4.5× 45.0% 100 30.0%" in opening(text)
-    assert f"changed a great deal (PSI {psi:.3f}). Some rows have a value of a that" in opening(text)
-    assert "a = p and b = u 100 10.0% 50.0% 45.0% 30.0%" in text
-    assert "a is anything else 20 0.0% 10.0% – 25.0%" in text
-    assert re.search(r"For each value of b .* u 150 24.0% 76.0% .* v 50 20.0% 80.0% ", text)
+    assert f"(PSI) is {psi:.3f}" in opening(text) and "Some rows have a value of a that" in opening(text)
+    assert "a = p and b = u no 100 10.0% 50.0% 45.0% 30.0%" in text
+    assert "a is anything else no 20 0.0% 10.0% – 25.0%" in text
+    assert re.search(r"By b .* u 150 76.0% .* v 50 80.0% ", text)
 
 
 def test_training_rows_are_not_called_unseen():

@@ -14,7 +14,7 @@ from gaintree.model.schema import Kind
 from gaintree.model.study import Curve
 from gaintree.reporting.parts import Picture, ems, shorten
 from gaintree.reporting.report_context import ReportContext
-from gaintree.wording.formatting import exact, fixed, weight
+from gaintree.wording.formatting import exact, weight
 from gaintree.wording.scores import measure_text, score_places
 
 INKS = {"ink": "#1c2530", "muted": "#5b6776", "rule": "#c5ccd6", "bar": "#8e9bac", "accent": "#0b63a5"}

@@ -4,7 +4,7 @@
 - A small tree is never cut up. If it does not fit on page one, the rules go there and the tree follows them.
 - If a real table's tree does not start on page one, charts take its place there.
 - Subtrees that fill a page come before the shorter ones, which share pages. If those are too tall to share,
-  all subtrees are drawn half a page high instead.
+  all subtrees are drawn half a page high instead. A short one may share the overview's page.
 
 The room on page one is estimated from its text, with the sizes that the built-in style sheets set.
 """
@@ -52,15 +52,19 @@ def paged(context: ReportContext, opening: Opening) -> tuple[Opening, list[Drawi
         and above_tree + CHARTS_HEIGHT <= page
     ):
         opening = replace(opening, charts=opening_charts(context))
-    return opening, _figures(context, overview, page)
+    return opening, _figures(context, overview, page, starts_a_page=not fits)
 
 
-def _figures(context: ReportContext, overview: float, page: float) -> list[Drawing]:
+def _figures(context: ReportContext, overview: float, page: float, starts_a_page: bool) -> list[Drawing]:
     most, half_page = context.limits.figures, page / 2 - SUBTREE_HEADING
     first, *subtrees = drawings(context, TEXT_WIDTH, page - SUBTREE_HEADING, overview, most)
     tall = [each for each in subtrees if each.picture.height + SUBTREE_HEADING >= FULL_PAGE * page]
     short = [each for each in subtrees if each not in tall]
-    if len(short) > 1 and any(each.picture.height > half_page for each in short):
+    room = overview - first.picture.height - SUBTREE_HEADING if starts_a_page else 0.0
+    if beside := [each for each in short if each.picture.height <= room][:1]:
+        return [first, *beside, *tall, *(each for each in short if each not in beside)]
+    cannot_share = len(short) > 1 and any(each.picture.height > half_page for each in short)
+    if cannot_share or (subtrees and room >= half_page):
         return drawings(context, TEXT_WIDTH, half_page, overview, 2 * most - 1)
     return [first, *tall, *short]
 

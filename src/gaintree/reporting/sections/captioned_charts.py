@@ -29,7 +29,10 @@ def opening_charts(context: ReportContext) -> list[Chart]:
     """For page one of a PDF, where the tree does not fit on it."""
     target = quoted(shorten(context.record.schema.target.name, LONGEST_TARGET), context.words)
     first = evaluation_charts(context)[:1]
-    importance = Chart(importance_chart(context, full_height=bool(first)), context.phrase("charts.importance.caption", target=target))
+    importance = Chart(
+        importance_chart(context, full_height=bool(first)),
+        context.phrase("charts.importance.caption", target=target),
+    )
     return [*first, importance]
 
 
