@@ -251,3 +251,11 @@ def test_whether_weights_are_counts(read, source, expected):
 def test_numbering_may_start_at_a_round_number_but_years_are_kept(read, first, identifiers):
     source = {"nomor": list(range(first, first + 20)), "a": ["p", "q"] * 10, "y": ["no", "yes"] * 10}
     assert read(source).identifiers == identifiers
+
+
+@pytest.mark.parametrize("cells", [["checked"] * 8, ["无"] * 6 + ["请假", "迟到"]])
+def test_a_last_column_of_remarks_is_not_the_target(read, cells):
+    source = {"a": ["p", "q"] * 4, "passed": ["no", "yes"] * 4, "Remarks": cells}
+    with pytest.raises(GaintreeError, match=r"seems to hold remarks.*Likely targets: 'passed'"):
+        read(source)
+    assert read({**source, "Remarks": ["Passed", "Failed"] * 4}).schema.target.name == "Remarks"

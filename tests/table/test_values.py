@@ -292,3 +292,9 @@ def test_the_schema_records_how_each_column_was_written(read):
 def test_versions_without_a_ninth(column):
     with pytest.raises(GaintreeError, match=r"both 3\.8 and 3\.10"):
         column("2.7", "3.8", "3.10", "3.11")
+
+
+@pytest.mark.parametrize(("odd", "notice"), [("不详", "mixed"), ("30分钟", "mixed_units")])
+def test_numbers_with_a_unit_never_become_categories_unnoticed(column, odd, notice):
+    found = column(*[f"{n}小时" for n in range(1, 13)] * 2, odd)
+    assert found.kinds["v"] == "category" and odd in str(found.notices[notice])

@@ -26,7 +26,7 @@ from gaintree.table.values.categories import encode_categories, examples, missin
 from gaintree.table.values.dates import time_kind
 from gaintree.table.values.kinds import parse_if_ordered
 from gaintree.table.values.notation import choose_notation
-from gaintree.table.values.numbers import is_code, is_number, version_pair
+from gaintree.table.values.numbers import is_code, unit_of, version_pair
 from gaintree.table.values.parsed_column import ParsedColumn, parse_column
 from gaintree.table.values.typed_numbers import in_notation, typed_values, without_markers
 
@@ -171,12 +171,15 @@ class Inference:
         values, name = column.categories, column.name
         if not _is_undeclared(self.cells[name].texts()):
             return
-        numbers = [value for value in values if is_number(value)]
-        if len(numbers) == len(values) and any(map(is_code, numbers)):
-            self.notices.append(Notice("codes", {"column": name, "value": next(filter(is_code, numbers))}))
-        elif len(numbers) > 10 and len(values) > len(numbers) >= len(values) / 2:
-            text = next(value for value in values if not is_number(value))
-            self.notices.append(Notice("mixed", {"column": name, "value": text}))
+        units = {value: unit for value in values if (unit := unit_of(value)) is not None}
+        if len(units) == len(values) and (code := next(filter(is_code, values), None)):
+            self.notices.append(Notice("codes", {"column": name, "value": code}))
+        elif len(units) > 10 and 2 * len(units) >= len(values):
+            if text := next((value for value in values if value not in units), None):
+                self.notices.append(Notice("mixed", {"column": name, "value": text}))
+            elif len(by_unit := {unit: value for value, unit in units.items()}) > 1:
+                shown = examples(list(by_unit.values()))
+                self.notices.append(Notice("mixed_units", {"column": name, "values": shown}))
 
     def _note_notation(self, name: str, notation: str | None) -> None:
         if notation not in (None, "point"):

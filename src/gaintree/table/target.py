@@ -22,6 +22,7 @@ from gaintree.table.values.parsed_column import ParsedColumn
 from gaintree.table.values.spelling import list_items
 
 _TARGET_NAME = re.compile(r"(class|target|label)( (class|label|variable))?|类别(标记|标签)?|類別|标签|標籤")
+_REMARKS_NAME = re.compile("remarks?|comments?|notes|备注|備註")
 _MOST_LIKELY_CLASSES = 10
 _MOST_NUMBERS_AS_CLASSES = 20
 LARGEST_TARGET = 1e100
@@ -75,9 +76,15 @@ def is_guess(inference: Inference, target: str) -> bool:
 
 
 def refuse_mostly_empty(inference: Inference, target: str, filled: Flags) -> None:
+    """A column of remarks is as good as empty if only one text, such as "none" or a dash, recurs in it."""
     rows, empty = len(filled), int(np.count_nonzero(~filled))
     if 2 * empty > rows:
         raise _unlikely(target, f"is empty in {empty:,} of {rows:,} rows", inference)
+    if (
+        _REMARKS_NAME.fullmatch(name_words(target))
+        and (inference.cells[target].texts().counts > 1).sum() == 1
+    ):
+        raise _unlikely(target, "seems to hold remarks", inference)
 
 
 def refuse_identifier(inference: Inference, target: str, finder: IdentifierFinder) -> None:

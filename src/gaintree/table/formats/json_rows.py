@@ -90,8 +90,9 @@ def _flattened(row: dict[str, Any]) -> dict[str, Any]:
     while dict in map(type, row.values()):
         pairs = []
         for key, cell in row.items():
-            pairs += (
-                [(f"{key}.{part}", x) for part, x in cell.items()] if type(cell) is dict else [(key, cell)]
-            )
+            if type(cell) is dict:
+                pairs += [(f"{key}.{inner_key}", inner) for inner_key, inner in cell.items()]
+            else:
+                pairs.append((key, cell))
         row = _object(pairs)
     return row

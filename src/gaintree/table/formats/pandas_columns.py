@@ -48,11 +48,9 @@ class PandasColumn(SourceColumn):
         except TypeError:  # A cell such as a list has no hash.
             return None
         values = distinct.tolist()
-        return (
-            from_codes(values, codes, categorical=False)
-            if all(isinstance(each, str) for each in values)
-            else None
-        )
+        if not all(isinstance(each, str) for each in values):
+            return None
+        return from_codes(values, codes, categorical=False)
 
     def series(self) -> "pl.Series":
         import polars as pl

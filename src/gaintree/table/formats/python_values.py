@@ -132,9 +132,8 @@ def from_codes(
     values: Sequence[Any], codes: NDArray[Any], *, categorical: bool, ordered: bool = False
 ) -> Texts:
     """From a list of values and each row's place in it, which is -1 for a missing cell."""
-    listed = (
-        from_strings(values) if all(type(each) is str for each in values) else from_objects(values).texts()
-    )
+    all_text = all(type(each) is str for each in values)
+    listed = from_strings(values) if all_text else from_objects(values).texts()
     texts = [listed.values[place] for place in listed.index.tolist()]
     order = tuple(texts) if ordered else ()
     if codes.min(initial=0) < 0:

@@ -32,16 +32,13 @@ def read_statistics_file(data: bytes, name: str, program: str, request: Request)
         raise GaintreeError(
             f"{name} is a damaged {program} file, or its text needs another --encoding. Save it again."
         ) from None
-    names = list(values)
+    labels, measures = about.variable_value_labels, about.variable_measure
     columns = [
-        _column(
-            list(values[each]), about.variable_value_labels.get(each, {}), about.variable_measure.get(each)
-        )
-        for each in names
+        _column(list(cells), labels.get(each, {}), measures.get(each)) for each, cells in values.items()
     ]
     height = len(columns[0].values) if columns else 0
     return from_columns(
-        final_names(names, request), columns, height, provenance=Provenance(format=program.lower())
+        final_names(values, request), columns, height, provenance=Provenance(format=program.lower())
     )
 
 

@@ -41,6 +41,14 @@ def is_measure(unit: str, text: str) -> bool:
     return not _LABEL_ENDING.fullmatch(unit)
 
 
+def unit_of(text: str) -> str | None:
+    """The unit of a number, which is "" if it has none. None for text that is no number, such as 5th."""
+    point, comma, unit = parse_number(text)
+    if math.isnan(point) and math.isnan(comma):
+        return None
+    return unit if is_sign(unit) or is_measure(unit, text) else None
+
+
 def is_code(text: str) -> bool:
     """Digits that would lose something as a number: leading zeros, or the end of a long run."""
     return bool(_CODE.fullmatch(text)) and (text[0] == "0" or float(text) >= 2**53)
