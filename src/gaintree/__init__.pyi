@@ -16,7 +16,7 @@ from gaintree.errors import GaintreeError
 from gaintree.model.arrays import Floats
 from gaintree.version import __version__
 
-__all__ = ['GaintreeError', '__version__', 'Diagram', 'Report', 'Tree', 'diagram', 'diff', 'fit', 'from_sklearn', 'load', 'report', 'verify']
+__all__ = ['GaintreeError', '__version__', 'Diagram', 'Report', 'Tree', 'diagram', 'diff', 'fit', 'from_lightgbm', 'from_sklearn', 'from_xgboost', 'load', 'report', 'verify']
 
 def diagram(
     source: Any,
@@ -288,12 +288,34 @@ def fit(
         lang: The language of the output.
     """
 
+def from_lightgbm(
+    model: Any,
+    X: Any,
+    y: Any,
+    sample_weight: Any = None,
+    *,
+    tree: int = 0,
+    weight_type: Literal['counts', 'relative'] = 'relative',
+    resamples: int = 100,
+    lang: Literal['en', 'zh'] = 'en',
+) -> Tree:
+    """Audit one tree of a LightGBM model, given the rows that the model was fitted on.
+
+    `model` is a Booster, an LGBMRegressor or an LGBMClassifier, or a Pipeline or a fitted search that ends in
+    one. `tree` counts from 0, as in `dump_model`. Gains are on LightGBM's own scale.
+
+    Args:
+        resamples: Resamples that test a split's stability; 0 for none.
+        lang: The language of the output.
+    """
+
 def from_sklearn(
     model: Any,
     X: Any,
     y: Any,
     sample_weight: Any = None,
     *,
+    tree: int | None = None,
     weight_type: Literal['counts', 'relative'] = 'relative',
     test: Any = None,
     by: str | None = None,
@@ -301,14 +323,37 @@ def from_sklearn(
     resamples: int = 100,
     lang: Literal['en', 'zh'] = 'en',
 ) -> Tree:
-    """Audit a fitted DecisionTreeClassifier, given the rows that it was fitted on.
+    """Audit a tree that scikit-learn grew, given the rows that the model was fitted on.
 
+    `model` is a decision tree, a random forest, extra trees or gradient boosting, or a Pipeline or a fitted
+    search that ends in one. `tree` chooses one of several trees, counting from 0.
     Pass `weight_type="counts"` if `sample_weight` counts rows. Class weights are always relative.
 
     Args:
         test: A table to measure accuracy on, instead of cross-validation.
         by: Also measure the test table for each value of this column.
         folds: Folds of cross-validation; 0 for none.
+        resamples: Resamples that test a split's stability; 0 for none.
+        lang: The language of the output.
+    """
+
+def from_xgboost(
+    model: Any,
+    X: Any,
+    y: Any,
+    sample_weight: Any = None,
+    *,
+    tree: int = 0,
+    weight_type: Literal['counts', 'relative'] = 'relative',
+    resamples: int = 100,
+    lang: Literal['en', 'zh'] = 'en',
+) -> Tree:
+    """Audit one tree of an XGBoost model, given the rows that the model was fitted on.
+
+    `model` is a Booster, an XGBRegressor or an XGBClassifier, or a Pipeline or a fitted search that ends in
+    one. `tree` counts from 0, as in `get_dump`. Gains are on XGBoost's own scale.
+
+    Args:
         resamples: Resamples that test a split's stability; 0 for none.
         lang: The language of the output.
     """

@@ -14,6 +14,8 @@ from gaintree.analysis.verify_study import check_study
 from gaintree.api.boundary import public
 from gaintree.api.context import FitContext, SavedContext
 from gaintree.api.fitting import is_grown, language_of, load, tree_from
+from gaintree.api.importers.source_rows import as_grown_on
+from gaintree.api.importers.regrowing import with_source_predictions
 from gaintree.api.predicting import predictions_as_recorded, route_table
 from gaintree.api.results import ShownDifference, ShownVerification
 from gaintree.api.tables import is_in_memory, path_of, read_second_table, with_notices_logged
@@ -25,7 +27,7 @@ from gaintree.learn.learner import Learner
 from gaintree.learn.training import TrainingData
 from gaintree.model.comparison import Mismatch, StudyPart
 from gaintree.model.dataset import UNSEEN, Dataset
-from gaintree.model.record import Record, Standing
+from gaintree.model.record import Record, Source, Standing
 from gaintree.options.conversion import checked, pick
 from gaintree.options.declarations import (
     FIT_GROUPS,
@@ -59,12 +61,18 @@ def verify(
     weights = options.pop("weight") if is_in_memory(options.get("weight")) else None
     reading = pick(ReadOptions, _recorded_layout(tree, table) | checked(options, ReadOptions))
     announce("Reading the table")
-    dataset = with_notices_logged(read_against_apart(table, y, weights, record.schema, reading), tree.lang)
-    dataset = _weighted_as_in_training(dataset, tree, reading.weight)
-    mismatch = _unknown_value(dataset)
+    schema, source = record.schema, record.source
+    if source and source.residuals:
+        schema = structs.replace(schema, target=source.residuals.target)
+    if source and source.draws is not None and not tree.options.get("sample_weight"):
+        # The forest used the weights only to draw its rows.
+        weights, reading = None, structs.replace(reading, weight=None)
+    dataset = with_notices_logged(read_against_apart(table, y, weights, schema, reading), tree.lang)
+    _check_has_weights(dataset, tree, reading.weight)
+    mismatch = _unknown_value(dataset) or _other_length(dataset, source)
     unchecked: tuple[StudyPart, ...] = ()
     if mismatch is None:
-        learner, fresh = _grow_again(record, dataset, _validation(tree, validation, reading))
+        learner, fresh = _grow_again(record, _as_grown_on(dataset, tree), _validation(tree, validation, reading))
         mismatch = first_mismatch(record, fresh) or _other_rows(tree, learner)
     if mismatch is None and isinstance(tree.context, SavedContext):
         test_rows = read_second_table(test, "test", record.schema, reading, tree.lang)
@@ -91,32 +99,37 @@ def _recorded_layout(tree: Tree, table: Any) -> dict[str, Any]:
     return {"sheet": layout.get("sheet")}
 
 
-def _weighted_as_in_training(dataset: Dataset, tree: Tree, column: str | None) -> Dataset:
-    """Refuse a table that lacks the tree's weights, and multiply in scikit-learn's class weights."""
-    schema, by_class = tree.record.schema, tree.options.get("class_weight")
+def _check_has_weights(dataset: Dataset, tree: Tree, column: str | None) -> None:
+    schema = tree.record.schema
     column = column or schema.weight
     if dataset.weights is None and column:
         raise GaintreeError(
             f"The table has no column {column!r} of weights. Name the right one with --weight."
         )
-    if dataset.weights is None and (tree.options.get("sample_weight") or (schema.weighted and not by_class)):
+    has_own_weights = tree.options.get("class_weight") or tree.record.source
+    if dataset.weights is None and (tree.options.get("sample_weight") or (schema.weighted and not has_own_weights)):
         raise GaintreeError(
             "This tree was grown with weights from outside its table. Give the same ones with --weight."
         )
-    if not by_class or dataset.labels.min() < 0:
-        return dataset
+
+
+def _other_length(table: Dataset, source: Source | None) -> Mismatch | None:
+    """An imported tree may keep a number for each row."""
+    kept = source and (source.residuals.earlier if source.residuals else source.draws)
+    if kept is None or len(kept) == len(table):
+        return None
+    return Mismatch(node=0, field="rows of the table", recorded=str(len(kept)), recomputed=str(len(table)))
+
+
+def _as_grown_on(table: Dataset, tree: Tree) -> Dataset:
+    """With the class weights, the bootstrap sample and the residuals of an imported tree."""
+    source, by_class = tree.record.source, tree.options.get("class_weight")
     try:
-        weights = (
-            np.array(by_class, float).reshape(len(schema.classes))[dataset.labels] * dataset.row_weights()
-        )
+        by_class = np.array(by_class, float).reshape(len(table.schema.classes)) if by_class else None
     except (ValueError, TypeError):
         raise GaintreeError("The model is damaged: it does not have a weight for each class.") from None
-    kept = weights > 0
-    columns = tuple(values[kept] for values in dataset.columns)
-    provenance = structs.replace(dataset.provenance, rows=int(kept.sum()))
-    return replace(
-        dataset, columns=columns, labels=dataset.labels[kept], weights=weights[kept], provenance=provenance
-    )
+    dataset = as_grown_on(table, by_class, *((source.draws, source.residuals) if source else (None, None)))
+    return replace(dataset, schema=tree.record.schema)
 
 
 def _validation(tree: Tree, source: Any, reading: ReadOptions) -> Dataset | None:
@@ -152,7 +165,7 @@ def _grow_again(record: Record, dataset: Dataset, validation: Dataset | None) ->
         dataset = replace(dataset, schema=structs.replace(dataset.schema, weight_type=kind))
     if record.settings.imported:
         learner = Learner(TrainingData(dataset), record.settings, dictated_splits_of(record))
-        return learner, learner.fit()
+        return learner, with_source_predictions(replace(learner.fit(), source=record.source))
     try:
         return fit_tree(dataset, record.settings, validation)
     except GaintreeError:

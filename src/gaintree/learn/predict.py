@@ -9,8 +9,8 @@ from gaintree.learn.loops import engine
 from gaintree.learn.loops.routing import advance, descend
 from gaintree.learn.loops.structs import Splits
 from gaintree.model.arrays import Floats, Ints
-from gaintree.model.dataset import Dataset
-from gaintree.model.record import Record
+from gaintree.model.dataset import UNSEEN, Dataset
+from gaintree.model.record import Record, Routes
 from gaintree.model.traversal import subtree_sums
 
 CHUNK = 16_384
@@ -36,6 +36,7 @@ class Router:
         tested = record.tested
         self._used = np.flatnonzero(tested)
         place = np.append(tested.cumsum() - 1, -1)[nodes.attribute]
+        routes = _with_unseen(routes, record.source.unseen_child) if record.source else routes
         whole = (nodes.first_child, nodes.child_count, routes.start, routes.code, routes.child)
         self._splits = Splits(place, nodes.threshold, *(np.asarray(each, np.int64) for each in whole))
         engine.expect_cells(self.count)
@@ -69,7 +70,7 @@ class Router:
 
     def mixture(self, ends: Destinations) -> Floats:
         """For each row in `ends`, the probability of each class or, for regression, the predicted number."""
-        parts = self.record.statistics.outputs(self.record.nodes.counts[ends.node]) * ends.weight[:, None]
+        parts = self.record.outputs(ends.node) * ends.weight[:, None]
         mixed: Floats = np.add.reduceat(parts, np.flatnonzero(np.diff(ends.row, prepend=-1)))
         return mixed
 
@@ -157,6 +158,17 @@ class Router:
             for counts in (subtree_sums(nodes, ending), ending)
         )
         return as_leaf, own
+
+
+def _with_unseen(routes: Routes, unseen_child: Ints) -> Routes:
+    """Where another library's split has a branch for new categories, that is its first route."""
+    added = unseen_child >= 0
+    places = routes.start[:-1][added]
+    return Routes(
+        start=routes.start + np.append(0, added.cumsum()),
+        code=np.insert(routes.code, places, UNSEEN),
+        child=np.insert(routes.child, places, unseen_child[added]),
+    )
 
 
 def _span(ends: Destinations) -> slice:

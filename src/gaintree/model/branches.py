@@ -22,7 +22,7 @@ class BranchCounts(NamedTuple):
     means: Floats | None
     """For regression, where `counts` has no columns."""
     groups: dict[int, list[int]]
-    """For each branch that is a group of categories, their codes."""
+    """For each branch that is a group of categories, their codes. It has none if it holds only missing values."""
 
 
 def branch_counts(record: Record, nodes: Ints, attributes: Ints) -> BranchCounts:
@@ -44,9 +44,9 @@ def branch_counts(record: Record, nodes: Ints, attributes: Ints) -> BranchCounts
         branch * width + record.cells.label[cells], record.cells.weight[cells], len(packed) * width
     )
 
-    groups: dict[int, list[int]] = {}
-    for member in np.unique((branch << 32 | key // 2)[in_two_groups]).tolist():
-        groups.setdefault(member >> 32, []).append(member & 0xFFFFFFFF)
+    groups: dict[int, list[int]] = {each: [] for each in np.unique(branch[in_two_groups]).tolist()}
+    for member in np.unique((branch << 32 | key // 2)[in_two_groups & (key >= 0)]).tolist():
+        groups[member >> 32].append(member & 0xFFFFFFFF)
     counts, means = sums.astype(float).reshape(-1, width), None
     rows = counts.sum(axis=1)
     if record.schema.is_regression:

@@ -7,6 +7,7 @@ import numpy as np
 
 from gaintree.model import measures
 from gaintree.model.arrays import Floats
+from gaintree.model.bounds import bound_of
 from gaintree.model.branches import BranchCounts, branch_counts
 from gaintree.model.conditions import Condition
 from gaintree.model.record import Record, Standing
@@ -43,6 +44,8 @@ class Candidate:
         self.cuts = int(scores.cuts[at])
         self.tied_cuts = int(scores.tied_cuts[at])
         self.chosen = bool(record.nodes.attribute[node] == attribute)
+        if self.chosen and self.column.ordered:
+            self.threshold = bound_of(record, node)
 
     @property
     def penalty(self) -> float:

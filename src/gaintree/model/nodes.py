@@ -8,6 +8,7 @@ import numpy as np
 from gaintree.errors import GaintreeError, suggestion
 from gaintree.model import measures
 from gaintree.model.arrays import Floats
+from gaintree.model.bounds import bound_of
 from gaintree.model.candidates import Candidate
 from gaintree.model.conditions import Condition
 from gaintree.model.ranking import Contests, Reason, by_score, contests
@@ -37,7 +38,7 @@ class Node:
         self.entropy = float(nodes.entropy[id])
         self.label = int(nodes.prediction[id])
         self.prediction: str | float = (
-            self.mean if record.schema.is_regression else record.schema.classes[self.label]
+            float(record.outputs(id)[0]) if record.schema.is_regression else record.schema.classes[self.label]
         )
         self.share = float(nodes.share[id])
         self.attribute = int(nodes.attribute[id])
@@ -78,7 +79,7 @@ class Node:
     @property
     def threshold(self) -> float | None:
         ordered = not self.is_leaf and self.column.ordered
-        return float(self.record.nodes.threshold[self.id]) if ordered else None
+        return bound_of(self.record, self.id) if ordered else None
 
     @property
     def parent(self) -> "Node | None":
@@ -204,7 +205,7 @@ def condition_of(record: Record, node: int) -> Condition:
     parent, branch = nodes.parent[node], int(nodes.branch[node])
     column = record.schema.attributes[nodes.attribute[parent]]
     if column.ordered:
-        threshold = float(nodes.threshold[parent])
+        threshold = bound_of(record, parent)
         return Condition(column, above=threshold) if branch else Condition(column, at_most=threshold)
     if not record.settings.subsets:
         return Condition(column, (branch,))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from gaintree.model import measures
 from gaintree.model.arrays import Flags, Floats, Ints
 from gaintree.model.criteria import CRITERIA, Criterion
 from gaintree.model.provenance import Notice, Provenance, SetAside
-from gaintree.model.schema import Schema
+from gaintree.model.schema import Column, Schema
 from gaintree.model.settings import Settings
 from gaintree.model.statistics import MEAN, VARIANCE, Statistics, statistics_of
 from gaintree.options.declarations import Pruning
@@ -114,7 +114,10 @@ class Cells:
     """
 
     key: Ints
-    """A category's code; for a threshold, 0 or 1; for two groups of categories, 2 × code + group."""
+    """A category's code; for a threshold, 0 or 1; for two groups of categories, 2 × code + group.
+
+    With `Settings.score_missing` the cells count missing values too, whose code is −1.
+    """
     label: Ints
     weight: Floats
 
@@ -153,6 +156,38 @@ class Ledger:
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
+class Residuals:
+    """How the targets and weights of a tree of a boosted model follow from its table."""
+
+    target: Column
+    """The table's own target. The tree's is what the earlier trees left unexplained of it."""
+    label: int | None = None
+    """The class whose probability the tree helps to predict, if the target has classes."""
+    curvature: Literal["constant", "logistic"] = "constant"
+    """The loss's second derivative h is `hessian_scale`, and for "logistic" also times p(1 − p)."""
+    hessian_scale: float = 1.0
+    gradient_scale: float = 1.0
+    """The first derivative g is this times the prediction less the truth."""
+    earlier: Floats
+    """What the earlier trees predict for each row, in the table's `canonical_order`."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Source:
+    """What an imported tree takes from its library, besides the splits."""
+
+    short_thresholds: Floats
+    """Per node, the round number that is shown for the exact threshold; 0 where there is none."""
+    unseen_child: Ints
+    """Per node, the child that a category goes to if the table did not have it, or −1."""
+    outputs: Floats | None = None
+    """[node, output]: what the library predicts, if that is not what the node's rows say."""
+    draws: Floats | None = None
+    """How often a forest drew each row for this tree, in the table's `canonical_order`."""
+    residuals: Residuals | None = None
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Record:
     schema: Schema
     settings: Settings
@@ -167,6 +202,7 @@ class Record:
     """The name of the library that an imported tree came from."""
     import_notes: tuple[Notice, ...] = ()
     """What was imported, why a rival may outscore the winner, and what could not be known."""
+    source: Source | None = None
     unweighted_counts: Floats | None = None
     """[node, class]: the real rows, where `rows` are sums of relative weights. Regression has one column."""
 
@@ -203,6 +239,13 @@ class Record:
         """Per node of a regression tree, divided by the node's rows."""
         assert self.schema.is_regression
         return self.nodes.counts[:, VARIANCE]
+
+    def outputs(self, nodes: Any = slice(None)) -> Floats:
+        """[node, output]: the probability of each class or, for regression, the predicted number."""
+        if self.source and self.source.outputs is not None:
+            given: Floats = self.source.outputs[nodes]
+            return given
+        return self.statistics.outputs(self.nodes.counts[nodes])
 
     @property
     def commonest_class(self) -> int:

@@ -5,10 +5,25 @@ from typing import Literal
 from msgspec import Struct, structs
 
 from gaintree.errors import GaintreeError
+from gaintree.model.schema import Column
 from gaintree.options.declarations import Algorithm, CriterionName, GrowOptions, Pruning
 
 TIE = 1e-12
 """Scores, and shares of a node's weight, that are closer than this are equal."""
+
+
+class Boosting(Struct, frozen=True, kw_only=True):
+    """A split gains Σ S²/(H + λ) over its branches, less the same for its node.
+
+    H is the weight of a group of rows, and S is the weighted sum of their targets, moved towards 0 by α.
+    """
+
+    l2: float
+    """λ"""
+    l1: float = 0.0
+    """α"""
+    category_l2: float = 0.0
+    """What LightGBM adds to the λ of the branches, where both may hold several categories."""
 
 
 class Settings(Struct, frozen=True, kw_only=True):
@@ -36,8 +51,21 @@ class Settings(Struct, frozen=True, kw_only=True):
     """Set if no option shaped the tree: why it was then left whole (small, clean) or pruned (noisy)."""
     share_missing: bool = True
     """A row with a missing value is shared among a split's branches. Otherwise it takes one branch whole."""
+    score_missing: bool = False
+    """The scores count such rows in that branch, which for a rival is the branch where they do best."""
     imported: bool = False
     """Another library chose every split, so the table and these settings alone do not give the tree."""
+    one_against_rest: tuple[str, ...] = ()
+    """The attributes whose splits set a single category apart, as with one-hot columns."""
+    boosting: Boosting | None = None
+    """Set for a tree of XGBoost or LightGBM. A candidate's `gain` is then on that library's scale."""
+
+    def branch_l2(self, column: Column) -> float:
+        """The λ of the branches of a split on this column."""
+        if not self.boosting:
+            return 0.0
+        in_groups = not column.ordered and column.name not in self.one_against_rest
+        return self.boosting.l2 + (self.boosting.category_l2 if in_groups else 0.0)
 
 
 PRESETS: dict[Algorithm, Settings] = {

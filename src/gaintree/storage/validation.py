@@ -3,9 +3,11 @@
 from typing import Any
 
 import numpy as np
+from msgspec import structs
 from numpy.typing import NDArray
 
 from gaintree.errors import GaintreeError
+from gaintree.model.dataset import MISSING
 from gaintree.model.ragged import ranges, starts
 from gaintree.model.record import Record, Standing, Stop
 from gaintree.model.statistics import VARIANCE, WEIGHT
@@ -13,6 +15,7 @@ from gaintree.model.study import Evaluation, Histogram, Study
 from gaintree.options.name_lists import resolve_names
 from gaintree.storage.json_codec import Damage, members
 from gaintree.wording.finding_text import finding_words
+from gaintree.wording.import_text import import_sentence
 from gaintree.wording.notice_text import notice_text
 from gaintree.wording.words import Words
 
@@ -36,9 +39,31 @@ def check_record(record: Record) -> None:
             unweighted.shape == (len(record), _classes(record)), "unweighted_counts has the wrong length"
         )
         _within("unweighted_counts", unweighted, 0, LARGEST)
+    _check_source(record)
     if ledger := record.ledger:
         _within("ledger.node", ledger.node, 0, len(record))
         _within("ledger.attribute", ledger.attribute, 0, len(record.schema.attributes))
+
+
+def _check_source(record: Record) -> None:
+    for note in record.import_notes:
+        _check_wording(import_sentence, note, "a note on the import")
+    if boosting := record.settings.boosting:
+        _within("settings.boosting", np.array(structs.astuple(boosting)), 0, LARGEST)
+    if not (source := record.source):
+        return
+    size, outputs, residuals = (len(record),), source.outputs, source.residuals
+    _require(source.short_thresholds.shape == source.unseen_child.shape == size, "source has the wrong length")
+    groups = np.diff(record.routes.start) > 0
+    _within("source.unseen_child", source.unseen_child, -1, record.nodes.child_count * groups)
+    _require(outputs is None or outputs.shape == (*size, _classes(record)), "source has the wrong length")
+    if source.draws is not None:
+        _require(source.draws.ndim == 1 and source.draws.any(), "source.draws has no rows")
+        _within("source.draws", source.draws, 0, LARGEST)
+    if residuals:
+        labels = range(len(residuals.target.categories)) or [None]
+        fits = residuals.label in labels and residuals.earlier.ndim == 1 and residuals.hessian_scale > 0
+        _require(fits and record.schema.is_regression, "source.residuals does not fit the target")
 
 
 def _classes(record: Record) -> int:
@@ -155,7 +180,9 @@ def _check_routes(record: Record) -> None:
 
     reached, parent = nodes.first_child[owner] + routes.child, nodes.parent[1:]
     branch = np.arange(1, len(record)) - nodes.first_child[parent]
-    _require(np.bincount(reached, minlength=len(record))[1:][grouped[parent]], "routes.child skips a child")
+    # In an imported tree, a child may take only missing values.
+    is_reached = (np.bincount(reached, minlength=len(record)) > 0) | (nodes.share == 1) & record.settings.score_missing
+    _require(is_reached[1:][grouped[parent]], "routes.child skips a child")
     if not record.settings.subsets:
         _require(np.diff(reached) > 0, "routes.child is out of order")
         branch[reached - 1] = routes.code
@@ -183,7 +210,8 @@ def _check_scores(record: Record) -> None:
         start, count = (each[is_candidate[:, at], at] for each in (scores.cell_start, scores.cell_count))
         first, items = starts(count)[:-1], ranges(start, count)
         keys = 2 if column.ordered else len(column.categories) * (1 + record.settings.subsets)
-        _within("cells.key", cells.key[items], 0, keys)
+        lowest = 2 * MISSING if record.settings.score_missing and not column.ordered else 0
+        _within("cells.key", cells.key[items], lowest, keys)
         _require(np.add.reduceat(cells.weight[items], first) > 0, "a candidate has no rows")
         if column.kind in PRINTABLE:
             _within("scores.threshold", scores.threshold[:, at], *PRINTABLE[column.kind])

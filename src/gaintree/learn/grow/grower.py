@@ -7,7 +7,7 @@ import numpy as np
 from gaintree.errors import GaintreeError
 from gaintree.learn.grow.assembly import LevelSplits, NewNodes, assemble
 from gaintree.learn.grow.choosing import Chooser
-from gaintree.learn.grow.dictated import DictatedSplit
+from gaintree.learn.grow.dictated import DictatedSplit, dictation
 from gaintree.learn.grow.score_log import MOST_RESERVED, GrowingArrays, ScoreLog, new_log
 from gaintree.learn.grow.scorer import Scored, Scorer, batches
 from gaintree.learn.loops import engine
@@ -106,22 +106,19 @@ class Grower:
 
     def _decide(self, log: ScoreLog | None) -> LevelSplits:
         """Score every attribute at the open nodes, and choose each node's split unless it is dictated."""
-        dictated = {
-            node: dictated_split
-            for node, dictated_split in self.dictated_splits.items()
-            if dictated_split.attribute is not None
-        }
-        scored = self.scorer.score(self.frontier, self._dictated_cuts(dictated), log)
+        dictated = dictation(self.dictated_splits, len(self.open), self.training.values)
+        self.missing_to = dictated.missing_to
+        scored = self.scorer.score(self.frontier, dictated, log)
         winner, stop = self.chooser.choose(scored.scores, self.node_weights)
         followed = {}
-        for node, dictated_split in dictated.items():
-            if dictated_split.attribute == -1:
-                winner[node], stop[node] = -1, stop[node] or Stop.DICTATED
-            elif dictated_split.attribute is not None and self._can_split(
-                scored, node, dictated_split.attribute
-            ):
-                winner[node], stop[node] = dictated_split.attribute, Stop.NONE
+        for node, dictated_split in self.dictated_splits.items():
+            if (attribute := dictated_split.attribute) is None:
+                continue
+            if attribute >= 0 and self._can_split(scored, node, attribute):
+                winner[node], stop[node] = attribute, Stop.NONE
                 followed[int(self.open[node])] = dictated_split
+            elif self.settings.imported:
+                winner[node], stop[node] = -1, stop[node] or Stop.DICTATED
         neighbours = np.zeros((len(winner), 2), np.int64)
         if len(at := np.flatnonzero(winner >= 0)):
             neighbours[at, 0], neighbours[at, 1] = (
@@ -139,21 +136,11 @@ class Grower:
             return False
         first = scores.cell_start[node, attribute]
         keys = scored.cells.key[first : first + scores.cell_count[node, attribute]]
-        # Where missing values take one branch, they alone may fill it.
-        return bool(keys[0] != keys[-1]) or not self.settings.share_missing
-
-    def _dictated_cuts(self, dictated: dict[int, DictatedSplit]) -> tuple[Ints, Ints]:
-        attribute, rank = np.full((2, len(self.open)), -1)
-        for node, dictated_split in dictated.items():
-            if dictated_split.attribute is not None and dictated_split.threshold is not None:
-                attribute[node] = dictated_split.attribute
-                rank[node] = (
-                    self.training.values[dictated_split.attribute].searchsorted(
-                        dictated_split.threshold, "right"
-                    )
-                    - 1
-                )
-        return attribute, rank
+        if self.settings.subsets and not self.training.codes.ordered[attribute]:
+            keys = keys % 2
+        # Missing values that take one branch, but are left out of the scores, may fill that branch alone.
+        has_unscored_branch = not (self.settings.share_missing or self.settings.score_missing)
+        return bool(keys.min() < keys.max()) or has_unscored_branch
 
     def _splits(self, winner: Ints, scored: Scored) -> Splits:
         """The winners' splits. Thresholds are ranks, and children are numbered within the next level."""
@@ -170,7 +157,7 @@ class Grower:
         owner = grouped.repeat(lengths)
         new = np.ones(len(key), bool)
         new[1:] = (key[1:] != key[:-1]) | (owner[1:] != owner[:-1])
-        key, owner = key[new], owner[new]
+        key, owner = self._with_dictated_groups(key[new], owner[new], winner)
         child_count = np.bincount(owner, minlength=nodes)
         route_start = starts(child_count)
         if self.settings.subsets:
@@ -181,21 +168,32 @@ class Grower:
         child_count[cut] = 2
         return Splits(winner, threshold, starts(child_count)[:-1], child_count, route_start, code, child)
 
+    def _with_dictated_groups(self, key: Ints, owner: Ints, winner: Ints) -> tuple[Ints, Ints]:
+        """Dictated groups also have routes for the categories that no row at the node has."""
+        routes = {
+            node: (2 * np.arange(len(split.sides)) + split.sides)[split.sides >= 0]
+            for node, split in self.dictated_splits.items()
+            if split.sides is not None and winner[node] >= 0
+        }
+        if not routes:
+            return key, owner
+        # Only an imported tree has dictated groups, and all of its splits are dictated.
+        nodes = sorted(routes)
+        keys = [routes[node] for node in nodes]
+        return np.concatenate(keys), np.repeat(nodes, list(map(len, keys)))
+
     def _divide(self, splits: Splits) -> None:
         """Send the rows down to the next level."""
         frontier, codes = self.frontier, self.training.codes
         children = int(splits.child_count.sum())
         large = len(frontier.row) > LARGE
         parts = batches(frontier) if large else [(0, len(self.open))]
-        missing_to = np.full(len(self.open), -1)
-        for node, dictated_split in self.dictated_splits.items():
-            missing_to[node] = dictated_split.missing_to
         way = np.empty(len(frontier.row), np.int32)
         (counts,), share = self.counts.extend(children), np.zeros(children)
         size = np.zeros(children, np.int64)
         found = counts, share, size
         engine.each(
-            lambda part: engine.run(count_children, frontier, part, codes, splits, missing_to, way, found),
+            lambda part: engine.run(count_children, frontier, part, codes, splits, self.missing_to, way, found),
             parts,
             large=large,
         )

@@ -3,6 +3,9 @@
 At each node, every target lies between the node's lowest and highest. A row three quarters of the way up is
 counted as a quarter of a row of the class "lowest" and three quarters of a row of the class "highest". The
 two counts of any group of rows then give its size and its mean, and the fall in variance needs no more.
+
+A boosted tree is the same with the loss's second derivatives h as weights and −g/h as targets, so that a
+group's weight is H and its sum is −G. Its gain adds λ to each H, and so changes if the targets are shifted.
 """
 
 from typing import NamedTuple
@@ -12,17 +15,19 @@ import numpy as np
 from gaintree.learn.loops.structs import Frontier
 from gaintree.model.arrays import Floats
 from gaintree.model.ragged import ranges
+from gaintree.model.settings import Boosting
 from gaintree.model.statistics import HIGH, LOW, VARIANCE, WEIGHT, Moments
 
 
 class TwoClasses(NamedTuple):
     frontier: Frontier
     class_values: Floats
-    """[node, class]: in standard deviations from the node's mean, so a score is a share of the variance."""
-    variance: Floats
+    """Per node: each class's value, and α. In standard deviations, so a score is a share of the variance."""
+    gain_of_whole: Floats
+    """Per node: the gain that a score of 1 stands for."""
 
 
-def as_two_classes(frontier: Frontier, targets: Floats) -> TwoClasses:
+def as_two_classes(frontier: Frontier, targets: Floats, boosting: Boosting | None) -> TwoClasses:
     """`targets` has one item for each entry."""
     first, sizes = frontier.start[:-1], np.diff(frontier.start)
     moments = Moments().of_groups(frontier.start, targets, frontier.weight)
@@ -33,7 +38,13 @@ def as_two_classes(frontier: Frontier, targets: Floats) -> TwoClasses:
     )
     high_weight = frontier.weight * ((targets - moments[:, LOW].repeat(sizes)) / span.repeat(sizes))
     high_share = np.add.reduceat(high_weight, first) / moments[:, WEIGHT]
-    class_values = np.column_stack([-high_share, 1 - high_share]) * (span / deviation)[:, None]
+    if boosting:
+        values = moments[:, LOW], moments[:, HIGH], np.full(len(span), boosting.l1)
+        class_values = np.column_stack(values) / deviation[:, None]
+        gain_of_whole = moments[:, VARIANCE] * moments[:, WEIGHT]
+    else:  # Measured from the node's mean, which loses the fewest digits.
+        class_values = np.column_stack([-high_share, 1 - high_share, 0 * span]) * (span / deviation)[:, None]
+        gain_of_whole = moments[:, VARIANCE]
 
     as_low = ranges(2 * first, sizes)
     as_high = as_low + sizes.repeat(sizes)
@@ -41,4 +52,4 @@ def as_two_classes(frontier: Frontier, targets: Floats) -> TwoClasses:
     row[as_low] = row[as_high] = frontier.row
     label[as_low], label[as_high] = 0, 1
     weight[as_low], weight[as_high] = frontier.weight - high_weight, high_weight
-    return TwoClasses(Frontier(2 * frontier.start, row, label, weight), class_values, moments[:, VARIANCE])
+    return TwoClasses(Frontier(2 * frontier.start, row, label, weight), class_values, gain_of_whole)

@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gaintree.learn.grow.dictated import dictation
 from gaintree.learn.grow.numeric_target import as_two_classes
 from gaintree.learn.grow.score_log import CELL_TYPES, ScoreLog, new_log
 from gaintree.learn.loops import engine
 from gaintree.learn.loops.counting import pack_keys
-from gaintree.learn.loops.impurity import IMPURITIES
+from gaintree.learn.loops.impurity import IMPURITIES, L2
 from gaintree.learn.loops.level import count_and_score
-from gaintree.learn.loops.structs import Block, CellList, Frontier, ScoreArrays, Scratch, SplitRules
+from gaintree.learn.loops.structs import Block, CellList, Dictation, Frontier, ScoreArrays, Scratch, SplitRules
 from gaintree.learn.training import LARGE, TrainingData
 from gaintree.model.arrays import Floats, Ints
 from gaintree.model.criteria import CRITERIA
@@ -25,7 +26,7 @@ ENTRIES_A_NODE = 50
 """A node costs about as much to score as this many entries."""
 C45_SHARE_OF_A_CLASS, C45_MOST_ROWS = 0.1, 25.0
 """C4.5 wants a tenth of an average class on each side of a threshold, but never more than 25 rows."""
-NO_CLASS_VALUES = np.empty((0, 2))
+NO_CLASS_VALUES = np.empty((0, 3))
 NO_KEYS = np.empty((0, 0), np.int64)
 
 
@@ -54,8 +55,11 @@ class Scorer:
         self.training, self.settings = training, settings
         self._space = threading.local()
         size = training.codes.size
-        self._most_cells = np.where(training.codes.ordered, 2, size) * training.classes
+        self._most_cells = np.where(training.codes.ordered, 2, size + settings.score_missing) * training.classes
         self._most_categories = int(size[~training.codes.ordered].max(initial=0)) if settings.subsets else 0
+        columns = training.dataset.schema.attributes
+        self._alone = np.array([column.name in settings.one_against_rest for column in columns], bool)
+        self._branch_l2 = np.array([settings.branch_l2(column) for column in columns], float)
 
     def is_large(self, frontier: Frontier) -> bool:
         return (len(frontier.row) + ENTRIES_A_NODE * len(frontier.start)) * len(self._most_cells) > LARGE
@@ -63,19 +67,18 @@ class Scorer:
     def score(
         self,
         frontier: Frontier,
-        dictated_cuts: tuple[Ints, Ints] | None = None,
+        dictated: Dictation | None = None,
         log: ScoreLog | None = None,
         target_rows: Ints | None = None,
     ) -> Scored:
-        """`dictated_cuts` holds, per node, an attribute (or −1) and the rank to cut it after.
-
-        `target_rows` says whose numeric target each entry has, if not its own row's.
-        """
+        """`target_rows` says whose numeric target each entry has, if not its own row's."""
+        dictated = dictated or dictation({}, len(frontier.start) - 1, self.training.values)
         if (targets := self.training.dataset.targets) is None:
-            return self._score_classes(frontier, NO_CLASS_VALUES, dictated_cuts, log)
-        two = as_two_classes(frontier, targets[frontier.row if target_rows is None else target_rows])
-        scored = self._score_classes(two.frontier, two.class_values, dictated_cuts, log)
-        scored.scores.gain[:] *= two.variance[:, None]
+            return self._score_classes(frontier, NO_CLASS_VALUES, dictated, log)
+        targets = targets[frontier.row if target_rows is None else target_rows]
+        two = as_two_classes(frontier, targets, self.settings.boosting)
+        scored = self._score_classes(two.frontier, two.class_values, dictated, log)
+        scored.scores.gain[:] *= two.gain_of_whole[:, None]
         scored.scores.gini[:] = 0
         return scored
 
@@ -83,14 +86,13 @@ class Scorer:
         self,
         frontier: Frontier,
         class_values: Floats,
-        dictated_cuts: tuple[Ints, Ints] | None,
+        dictated: Dictation,
         log: ScoreLog | None,
     ) -> Scored:
         training, settings = self.training, self.settings
         nodes = len(frontier.start) - 1
         log = log or new_log(len(self._most_cells))
         scores = ScoreArrays(*log.scores.extend(nodes))
-        free = np.full(nodes, -1)
         rules = SplitRules(
             IMPURITIES[CRITERIA[settings.criterion].impurity.name],
             settings.subsets,
@@ -99,11 +101,14 @@ class Scorer:
             C45_MOST_ROWS * training.row_weight,
             training.terms,
             class_values,
-            *(dictated_cuts or (free, free)),
+            float(settings.boosting.l2) if settings.boosting else 0.0,
+            self._branch_l2,
+            self._alone,
+            settings.score_missing,
         )
         tasks = [(batch, block) for batch in batches(frontier) for block in training.blocks]
         parts = engine.each(
-            lambda task: self._score_task(frontier, *task, rules, scores),
+            lambda task: self._score_task(frontier, *task, rules, dictated, scores),
             tasks,
             large=self.is_large(frontier),
         )
@@ -122,7 +127,7 @@ class Scorer:
         return Scored(scores, cells)
 
     def _score_task(
-        self, frontier: Frontier, batch: tuple[int, int], block: Block, rules: SplitRules, scores: ScoreArrays
+        self, frontier: Frontier, batch: tuple[int, int], block: Block, rules: SplitRules, dictated: Dictation, scores: ScoreArrays
     ) -> CellList:
         codes = self.training.codes
         nodes, entries = batch[1] - batch[0], int(frontier.start[batch[1]] - frontier.start[batch[0]])
@@ -135,7 +140,7 @@ class Scorer:
         kept = empty_cells(np.minimum(self._most_cells[block.attributes] * nodes, entries).sum())
         scratch = self._scratch(entries)
         count = engine.run(
-            count_and_score, frontier, batch, codes, block, keys, entry_bits, rules, scratch, scores, kept
+            count_and_score, frontier, batch, codes, block, keys, entry_bits, rules, dictated, scratch, scores, kept
         )
         return CellList(*(field[:count] for field in kept))
 
@@ -149,14 +154,14 @@ class Scorer:
         """Each thread keeps its own from level to level, because fresh memory is slow to touch."""
         scratch: Scratch | None = getattr(self._space, "scratch", None)
         if scratch is None or len(scratch.local) < entries:
-            classes, categories = self.training.classes, self._most_categories + 1
+            classes, categories = self.training.classes, self._most_categories + 2
             tally = max(
                 (block.offsets[-1] for block in self.training.blocks if not block.is_sorted), default=0
             )
             scratch = self._space.scratch = Scratch(
                 empty_cells(entries + 1),
                 *(np.empty(count, np.uint16) for count in (entries, classes)),
-                *(np.empty(count) for count in (tally * classes, classes, classes, classes, 2 * classes, 2)),
+                *(np.empty(count) for count in (tally * classes, classes, classes, classes, 2 * classes, L2 + 1)),
                 *(np.zeros(categories, dtype) for dtype in ("i8", "i8", "f8", "i8")),
             )
         return scratch

@@ -7,10 +7,11 @@ from gaintree.model.settings import TIE
 
 def best_cut(
     scratch: Scratch, cells: int, classes: int, known: float, least: float, rules: SplitRules
-) -> tuple[int, int, int]:
+) -> tuple[int, int, int, float]:
     """Try every cut that leaves at least `least` rows on each side.
 
-    Returns the number of cells left of the best cut, how many cuts were tried, and how many tied with it.
+    Returns the number of cells left of the best cut, how many cuts were tried, how many tied with it, and
+    rows × impurity of its two sides.
     """
     key, labels, weight = scratch.cells
     total, left, class_term = scratch.total, scratch.left, scratch.term
@@ -57,4 +58,16 @@ def best_cut(
                     lowest, best, tied = after, cell + 1, 0
                 else:
                     tied += 1
-    return best, allowed, tied
+    return best, allowed, tied, lowest
+
+
+def rotate(scratch: Scratch, cells: int, count: int) -> None:
+    """Move the last `count` cells to the front, in place: reverse all, and then each of the two parts."""
+    key, labels, weight = scratch.cells
+    if 0 < count < cells:
+        for low, high in ((0, cells - 1), (0, count - 1), (count, cells - 1)):
+            for step in range((high - low + 1) // 2):
+                one, other = low + step, high - step
+                key[one], key[other] = key[other], key[one]
+                labels[one], labels[other] = labels[other], labels[one]
+                weight[one], weight[other] = weight[other], weight[one]

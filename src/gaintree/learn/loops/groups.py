@@ -11,7 +11,7 @@ NOT_ALLOWED = 1e308
 
 
 def best_groups(
-    scratch: Scratch, cells: int, classes: int, known: float, least: float, ordinal: bool, rules: SplitRules
+    scratch: Scratch, cells: int, classes: int, known: float, least: float, ordinal: bool, one_against_rest: bool, rules: SplitRules
 ) -> bool:
     """Set `scratch.side` for each category. False if no grouping leaves `least` rows on each side."""
     key, first_cell, side = scratch.cells.key, scratch.first_cell, scratch.side
@@ -21,7 +21,9 @@ def best_groups(
             first_cell[values] = cell
             values += 1
     first_cell[values] = cells
-    if values <= EXHAUSTIVE and (classes > 2 or least > 0) and not ordinal:
+    if one_against_rest:
+        lowest = try_each_alone(scratch, values, classes, known, least, rules)
+    elif values <= EXHAUSTIVE and (classes > 2 or least > 0) and not ordinal:
         lowest = try_every_grouping(scratch, values, classes, known, least, rules)
     else:
         lowest = try_cuts_of_orders(scratch, values, classes, known, least, ordinal, rules)
@@ -29,6 +31,21 @@ def best_groups(
     for value in range(values):
         side[value] ^= flip
     return lowest < NOT_ALLOWED
+
+
+def try_each_alone(
+    scratch: Scratch, values: int, classes: int, known: float, least: float, rules: SplitRules
+) -> float:
+    lowest, best = NOT_ALLOWED, 0
+    for value in range(values):
+        for label in range(classes):
+            scratch.left[label] = 0.0
+        after = move(scratch, value, 1.0, classes, least, rules)
+        if after < lowest - TIE * known:
+            lowest, best = after, value
+    for value in range(values):
+        scratch.side[value] = 1 if value == best else 0
+    return lowest
 
 
 def try_every_grouping(

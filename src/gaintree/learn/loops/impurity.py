@@ -6,6 +6,9 @@ from gaintree.model.measures import xlog2x
 ENTROPY, GINI, SQUARED_ERROR = range(3)
 IMPURITIES = {"entropy": ENTROPY, "gini": GINI, "variance": SQUARED_ERROR}
 
+L1, L2 = 2, 3
+"""For squared error: where `terms` holds a boosted tree's α and λ, after the values of the two classes."""
+
 SLACK = 1 - 1e-9
 """Fractions of rows that should add up to a limit may fall short of it by a rounding error."""
 
@@ -31,5 +34,12 @@ def total_impurity(rows: float, summed_terms: float, impurity: int, terms: Array
         return term(rows, 0, ENTROPY, terms) - summed_terms
     if rows <= 0:
         return 0.0
-    # Squared error leaves out the sum of squares, which is the same before and after any split.
-    return rows - summed_terms / rows if impurity == GINI else -summed_terms * summed_terms / rows
+    if impurity == GINI:
+        return rows - summed_terms / rows
+    return squared_error(rows, summed_terms, terms[L1], terms[L2])
+
+
+def squared_error(rows: float, summed: float, l1: float, l2: float) -> float:
+    """It leaves out the sum of squares, which is the same before and after any split."""
+    shrunk = max(abs(summed) - l1, 0.0)
+    return -shrunk * shrunk / (rows + l2)

@@ -1,13 +1,14 @@
 """Counts and then scores a block of attributes at a run of open nodes."""
 
 from gaintree.learn.loops.counting import cells_from_keys, cells_from_tally, number_classes, tally
-from gaintree.learn.loops.impurity import SQUARED_ERROR
+from gaintree.learn.loops.impurity import L1, L2, SQUARED_ERROR
 from gaintree.learn.loops.scoring import score_candidate
 from gaintree.learn.loops.structs import (
     Array,
     Block,
     CellList,
     Codes,
+    Dictation,
     Frontier,
     ScoreArrays,
     Scratch,
@@ -23,6 +24,7 @@ def count_and_score(
     keys: Array,
     entry_bits: int,
     rules: SplitRules,
+    dictated: Dictation,
     scratch: Scratch,
     scores: ScoreArrays,
     kept: CellList,
@@ -34,16 +36,17 @@ def count_and_score(
         first, last = frontier.start[node], frontier.start[node + 1]
         classes = number_classes(frontier, first, last, scratch)
         if rules.impurity == SQUARED_ERROR:
-            for label in range(classes):
-                scratch.class_values[label] = rules.class_values[node, label]
+            for place in range(L1 + 1):
+                scratch.class_values[place] = rules.class_values[node, place]
         weights = frontier.weight[first:last]
         if not block.is_sorted:
             tally(frontier, first, last, codes, block, classes, scratch)
         for slot in range(len(block.attributes)):
             at = block.attributes[slot]
+            scratch.class_values[L2] = rules.branch_l2[at]
             if block.is_sorted:
                 cells = cells_from_keys(scratch, weights, keys, slot, (first - base, last - base), entry_bits)
             else:
                 cells = cells_from_tally(scratch, block.offsets[slot], codes.size[at] + 1, classes)
-            written += score_candidate(scratch, cells, classes, node, at, codes, rules, scores, kept, written)
+            written += score_candidate(scratch, cells, classes, node, at, codes, rules, dictated, scores, kept, written)
     return written

@@ -12,10 +12,10 @@ def child_for(splits: Splits, node: int, value: float) -> int:
     if threshold == threshold:
         return int(value > threshold) if value == value else EVERY_CHILD
     code = int(value)
-    if code < 0:
-        return EVERY_CHILD if code == -1 else NO_CHILD
+    if code == -1:
+        return EVERY_CHILD
     low, end = splits.route_start[node], splits.route_start[node + 1]
-    if low + code < end and splits.route_code[low + code] == code:
+    if code >= 0 and low + code < end and splits.route_code[low + code] == code:
         return int(splits.route_child[low + code])
     high = end
     while low < high:

@@ -1,9 +1,11 @@
 """Scores one candidate from its cells. Nothing here looks at a row, so the cells may be counted anywhere."""
 
-from gaintree.learn.loops.cuts import best_cut
+from gaintree.learn.loops.cuts import best_cut, rotate
 from gaintree.learn.loops.groups import best_groups
-from gaintree.learn.loops.impurity import ENTROPY, GINI, SLACK, SQUARED_ERROR, term, total_impurity
-from gaintree.learn.loops.structs import CellList, Codes, ScoreArrays, Scratch, SplitRules
+from gaintree.learn.loops.impurity import ENTROPY, GINI, L1, SLACK, SQUARED_ERROR, squared_error, term, total_impurity
+from gaintree.learn.loops.structs import CellList, Codes, Dictation, ScoreArrays, Scratch, SplitRules
+from gaintree.model.dataset import MISSING
+from gaintree.model.settings import TIE
 from gaintree.model.record import Standing
 
 TOO_FEW_ROWS = int(Standing.TOO_FEW_ROWS)
@@ -19,6 +21,7 @@ def score_candidate(
     at: int,
     codes: Codes,
     rules: SplitRules,
+    dictated: Dictation,
     scores: ScoreArrays,
     kept: CellList,
     written: int,
@@ -29,19 +32,31 @@ def score_candidate(
     how many cells that took.
     """
     key, labels, weight = scratch.cells
-    missing = 0.0
+    missing, gaps, is_dictated = 0.0, 0, dictated.attribute[node] == at
     while cells and key[cells - 1] == codes.size[at]:
         cells -= 1
+        gaps += 1
         missing += weight[cells]
-    if not cells or (key[0] == key[cells - 1] and rules.dictated_attribute[node] != at):
+    if cells and rules.score_missing:
+        cells, missing = cells + gaps, 0.0
+    else:
+        gaps = 0
+    if not cells or (key[0] == key[cells - 1] and not is_dictated):
         scores.standing[node, at] = SINGLE_VALUE if cells else ALL_MISSING
         return 0
 
     known = total_classes(scratch, cells, classes, missing > 0)
     if codes.ordered[at]:
-        cells = split_at_threshold(scratch, cells, classes, known, rules, scores, node, at)
+        if is_dictated:
+            scores.low[node, at] = scores.high[node, at] = dictated.place[node]
+            cut = dictated_cut(scratch, cells, gaps, dictated, node)
+        else:
+            cut = find_cut(scratch, cells, gaps, classes, known, rules, scores, node, at)
+        cells = merge_sides(scratch, cells, classes, cut)
+    elif is_dictated:
+        mark_dictated_groups(scratch, cells, gaps, dictated, node)
     elif rules.subsets:
-        mark_groups(scratch, cells, classes, known, codes.ordinal[at], rules)
+        mark_best_groups(scratch, cells, gaps, classes, known, at, codes, rules)
     for cell in range(cells):
         kept.key[written + cell] = key[cell]
         kept.label[written + cell] = scratch.classes[labels[cell]]
@@ -69,9 +84,20 @@ def total_classes(scratch: Scratch, cells: int, classes: int, any_missing: bool)
     return known
 
 
-def split_at_threshold(
+def dictated_cut(scratch: Scratch, cells: int, gaps: int, dictated: Dictation, node: int) -> int:
+    """How many cells go left. The last `gaps` are of missing values, and move to the front if they do."""
+    cut = 0
+    while cut < cells - gaps and scratch.cells.key[cut] <= dictated.place[node]:
+        cut += 1
+    in_front = gaps if dictated.missing_to[node] == 0 else 0
+    rotate(scratch, cells, in_front)
+    return cut + in_front
+
+
+def find_cut(
     scratch: Scratch,
     cells: int,
+    gaps: int,
     classes: int,
     known: float,
     rules: SplitRules,
@@ -79,40 +105,51 @@ def split_at_threshold(
     node: int,
     at: int,
 ) -> int:
-    """Find the best cut, or take the dictated one. Returns the number of cells that its two sides have."""
-    key = scratch.cells.key
-    cut = 0
-    if rules.dictated_attribute[node] == at:
-        scores.low[node, at] = scores.high[node, at] = rules.dictated_rank[node]
-        while cut < cells and key[cut] <= rules.dictated_rank[node]:
-            cut += 1
-        return merge_sides(scratch, cells, classes, cut)
+    """As `dictated_cut`, for the best cut. Missing values are tried on the right and then on the left."""
     least = max(rules.min_rows, min(rules.min_share * known, rules.min_share_cap))
+    cut, best_in_front, lowest = 0, 0, 1e308
     while True:
-        cut, scores.cuts[node, at], scores.tied_cuts[node, at] = best_cut(
-            scratch, cells, classes, known, least, rules
-        )
+        for attempt in range(2 if gaps else 1):
+            in_front = attempt * gaps
+            rotate(scratch, cells, in_front)
+            found, allowed, tied, after = best_cut(scratch, cells, classes, known, least, rules)
+            rotate(scratch, cells, cells - in_front)
+            if found > in_front and after < lowest - TIE * known:
+                cut, best_in_front, lowest = found, in_front, after
+                scores.cuts[node, at], scores.tied_cuts[node, at] = allowed, tied
         if cut or not least:
             break
         # It cannot win, but the audit still shows the best that it could do.
         scores.standing[node, at] = TOO_FEW_ROWS
         least = 0.0
-    scores.low[node, at], scores.high[node, at] = key[cut - 1], key[cut]
-    return merge_sides(scratch, cells, classes, cut)
+    key, last_left = scratch.cells.key, cut - best_in_front - 1
+    scores.low[node, at] = key[last_left]
+    scores.high[node, at] = key[min(last_left + 1, cells - gaps - 1)]
+    rotate(scratch, cells, best_in_front)
+    return cut
 
 
-def mark_groups(
-    scratch: Scratch, cells: int, classes: int, known: float, ordinal: bool, rules: SplitRules
+def mark_dictated_groups(scratch: Scratch, cells: int, gaps: int, dictated: Dictation, node: int) -> None:
+    """Make each key 2 × code + group."""
+    key = scratch.cells.key
+    for cell in range(cells - gaps):
+        key[cell] = 2 * key[cell] + dictated.sides[dictated.place[node] + key[cell]]
+    for cell in range(cells - gaps, cells):
+        key[cell] = 2 * MISSING + dictated.missing_to[node]
+
+
+def mark_best_groups(
+    scratch: Scratch, cells: int, gaps: int, classes: int, known: float, at: int, codes: Codes, rules: SplitRules
 ) -> None:
-    """Find the best two groups of categories, and make each key 2 × code + group."""
-    least = rules.min_rows
-    while not best_groups(scratch, cells, classes, known, least, ordinal, rules) and least:
+    """The same for the best two groups. Missing values, if they are scored, are one more category."""
+    least, ordinal, alone = rules.min_rows, codes.ordinal[at], rules.one_against_rest[at]
+    while not best_groups(scratch, cells, classes, known, least, ordinal, alone, rules) and least:
         least = 0.0
-    value = 0
+    key, value = scratch.cells.key, 0
     for cell in range(cells):
         if cell == scratch.first_cell[value + 1]:
             value += 1
-        scratch.cells.key[cell] = 2 * scratch.cells.key[cell] + scratch.side[value]
+        key[cell] = 2 * (key[cell] if cell < cells - gaps else MISSING) + scratch.side[value]
 
 
 def merge_sides(scratch: Scratch, cells: int, classes: int, cut: int) -> int:
@@ -164,7 +201,10 @@ def score_branches(
         known += count
         summed += term(count, label, basis, basis_terms)
         gini_terms += count * count
-    before = total_impurity(known, summed, basis, basis_terms)
+    if rules.impurity == SQUARED_ERROR:
+        before = squared_error(known, summed, basis_terms[L1], rules.l2)
+    else:
+        before = total_impurity(known, summed, ENTROPY, terms)
     gini_before = total_impurity(known, gini_terms, GINI, terms)
 
     after = gini_after = rows = summed = gini_terms = 0.0

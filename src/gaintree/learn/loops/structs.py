@@ -36,6 +36,15 @@ class Block(NamedTuple):
     is_sorted: bool
 
 
+class Dictation(NamedTuple):
+    """Per open node, how the rows must be divided by one attribute."""
+
+    attribute: Array  # or −1
+    place: Array  # the last rank that goes left or, for categories, where the node's own begin in `sides`
+    missing_to: Array  # the one child that takes missing values, or −1
+    sides: Array  # the child of each category
+
+
 class SplitRules(NamedTuple):
     impurity: int  # one of those in `impurity.py`
     subsets: bool
@@ -43,9 +52,11 @@ class SplitRules(NamedTuple):
     min_share: float  # of the known rows, on each side of a threshold
     min_share_cap: float  # the most rows that `min_share` may ask for
     terms: Array  # xlog2x of whole numbers
-    class_values: Array  # for regression, [node, class]; see `grow.numeric_target`
-    dictated_attribute: Array  # per node: the attribute whose threshold is dictated, or −1
-    dictated_rank: Array
+    class_values: Array  # for regression, per node: each class's value, and α; see `grow.numeric_target`
+    l2: float  # a boosted tree's λ
+    branch_l2: Array  # per attribute: the λ of its branches
+    one_against_rest: Array  # per attribute: one of its two groups must be a single category
+    score_missing: bool  # missing values are counted in the branch where they do best
 
 
 class ScoreArrays(NamedTuple):
@@ -84,7 +95,7 @@ class Scratch(NamedTuple):
     total: Array  # the same, over the rows whose value is known
     left: Array  # the same, on the left of the cut that is being tried
     term: Array
-    class_values: Array  # those of this node
+    class_values: Array  # those of this node, then α and λ
     first_cell: Array  # this and the rest are per category at this node
     order: Array
     ratio: Array
