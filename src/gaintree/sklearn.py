@@ -6,8 +6,8 @@ from numbers import Integral
 from typing import Any, Literal, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from msgspec import structs
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.utils import _safe_indexing, check_array, check_consistent_length, check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
@@ -15,16 +15,16 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from gaintree.api.boundary import public
 from gaintree.api.fitting import fit_dataset
 from gaintree.api.importers.arguments import target_column
-from gaintree.api.tables import with_notices_logged
-from gaintree.model.dataset import Dataset
-from gaintree.table.reading import encode_frame
-from gaintree.table.target import check_size
 from gaintree.api.predicting import route_table
+from gaintree.api.tables import with_notices_logged
 from gaintree.errors import GaintreeError
 from gaintree.model.arrays import Floats
+from gaintree.model.dataset import Dataset
 from gaintree.options.conversion import pick
 from gaintree.options.declarations import Algorithm, CriterionName, Pruning, ReadOptions
 from gaintree.table.joining import name_of
+from gaintree.table.reading import encode_frame
+from gaintree.table.target import check_size
 
 
 class _GainTree(BaseEstimator):  # type: ignore[misc]

@@ -16,10 +16,12 @@ from support import table
 
 import gaintree
 from gaintree.options.declarations import GrowOptions
-from gaintree.sklearn import GainTreeClassifier
+from gaintree.sklearn import GainTreeClassifier, GainTreeRegressor
 
 
-@parametrize_with_checks([GainTreeClassifier(), GainTreeClassifier("c45"), GainTreeClassifier("cart")])
+@parametrize_with_checks(
+    [GainTreeClassifier(), GainTreeClassifier("c45"), GainTreeClassifier("cart"), GainTreeRegressor()]
+)
 def test_estimator_checks(estimator, check):
     check(estimator)
 
@@ -27,6 +29,24 @@ def test_estimator_checks(estimator, check):
 def test_the_estimator_takes_every_growing_option():
     options = structs.asdict(GrowOptions()).keys() - {"seed", "validation"}
     assert options <= GainTreeClassifier().get_params().keys()
+    assert options - {"criterion", "costs", "positive"} <= GainTreeRegressor().get_params().keys()
+
+
+def test_the_regressor_is_the_default_regression_tree():
+    frame = pd.read_csv(table("penguins"), na_values="?").dropna(subset="body_mass_g")
+    X, y = frame.drop(columns="body_mass_g"), frame["body_mass_g"]
+    model = GainTreeRegressor().fit(X, y)
+    assert model.predict(X).tolist() == gaintree.fit(X, y).predict(X)
+    assert gaintree.verify(model.tree_, frame)
+    assert GainTreeRegressor(max_leaves=3).fit(X, y).tree_.record.leaf_count == 3
+
+
+def test_costs_make_the_classifier_name_the_costly_class_more_often(vote):
+    X, y = vote
+    plain, careful = (
+        GainTreeClassifier(max_leaves=2, costs=each).fit(X, y) for each in (None, {"democrat": 90})
+    )
+    assert (careful.predict(X) == "democrat").sum() > (plain.predict(X) == "democrat").sum()
 
 
 @pytest.fixture
@@ -37,7 +57,7 @@ def vote():
 
 def test_text_columns_are_taken_as_they_are(vote):
     X, y = vote
-    expected = gaintree.fit(table("vote")).predict(table("vote"))
+    expected = gaintree.fit(table("vote"), algorithm="id3").predict(table("vote"))
     for rows in (X, X.to_numpy(), X.to_numpy().tolist()):
         assert GainTreeClassifier().fit(rows, y).predict(rows).tolist() == expected
 

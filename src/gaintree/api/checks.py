@@ -14,8 +14,8 @@ from gaintree.analysis.verify_study import check_study
 from gaintree.api.boundary import public
 from gaintree.api.context import FitContext, SavedContext
 from gaintree.api.fitting import is_grown, language_of, load, tree_from
-from gaintree.api.importers.source_rows import as_grown_on
 from gaintree.api.importers.regrowing import with_source_predictions
+from gaintree.api.importers.source_rows import as_grown_on
 from gaintree.api.predicting import predictions_as_recorded, route_table
 from gaintree.api.results import ShownDifference, ShownVerification
 from gaintree.api.tables import is_in_memory, path_of, read_second_table, with_notices_logged
@@ -72,7 +72,9 @@ def verify(
     mismatch = _unknown_value(dataset) or _other_length(dataset, source)
     unchecked: tuple[StudyPart, ...] = ()
     if mismatch is None:
-        learner, fresh = _grow_again(record, _as_grown_on(dataset, tree), _validation(tree, validation, reading))
+        learner, fresh = _grow_again(
+            record, _as_grown_on(dataset, tree), _validation(tree, validation, reading)
+        )
         mismatch = first_mismatch(record, fresh) or _other_rows(tree, learner)
     if mismatch is None and isinstance(tree.context, SavedContext):
         test_rows = read_second_table(test, "test", record.schema, reading, tree.lang)
@@ -107,7 +109,9 @@ def _check_has_weights(dataset: Dataset, tree: Tree, column: str | None) -> None
             f"The table has no column {column!r} of weights. Name the right one with --weight."
         )
     has_own_weights = tree.options.get("class_weight") or tree.record.source
-    if dataset.weights is None and (tree.options.get("sample_weight") or (schema.weighted and not has_own_weights)):
+    if dataset.weights is None and (
+        tree.options.get("sample_weight") or (schema.weighted and not has_own_weights)
+    ):
         raise GaintreeError(
             "This tree was grown with weights from outside its table. Give the same ones with --weight."
         )
@@ -115,7 +119,9 @@ def _check_has_weights(dataset: Dataset, tree: Tree, column: str | None) -> None
 
 def _other_length(table: Dataset, source: Source | None) -> Mismatch | None:
     """An imported tree may keep a number for each row."""
-    kept = source and (source.residuals.earlier if source.residuals else source.draws)
+    if source is None:
+        return None
+    kept = source.residuals.earlier if source.residuals else source.draws
     if kept is None or len(kept) == len(table):
         return None
     return Mismatch(node=0, field="rows of the table", recorded=str(len(kept)), recomputed=str(len(table)))

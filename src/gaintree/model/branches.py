@@ -22,7 +22,7 @@ class BranchCounts(NamedTuple):
     means: Floats | None
     """For regression, where `counts` has no columns."""
     groups: dict[int, list[int]]
-    """For each branch that is a group of categories, their codes. It has none if it holds only missing values."""
+    """For each branch that is a group of categories, their codes. Missing values have none."""
 
 
 def branch_counts(record: Record, nodes: Ints, attributes: Ints) -> BranchCounts:

@@ -53,7 +53,9 @@ def _check_source(record: Record) -> None:
     if not (source := record.source):
         return
     size, outputs, residuals = (len(record),), source.outputs, source.residuals
-    _require(source.short_thresholds.shape == source.unseen_child.shape == size, "source has the wrong length")
+    _require(
+        source.short_thresholds.shape == source.unseen_child.shape == size, "source has the wrong length"
+    )
     groups = np.diff(record.routes.start) > 0
     _within("source.unseen_child", source.unseen_child, -1, record.nodes.child_count * groups)
     _require(outputs is None or outputs.shape == (*size, _classes(record)), "source has the wrong length")
@@ -181,7 +183,9 @@ def _check_routes(record: Record) -> None:
     reached, parent = nodes.first_child[owner] + routes.child, nodes.parent[1:]
     branch = np.arange(1, len(record)) - nodes.first_child[parent]
     # In an imported tree, a child may take only missing values.
-    is_reached = (np.bincount(reached, minlength=len(record)) > 0) | (nodes.share == 1) & record.settings.score_missing
+    is_reached = (np.bincount(reached, minlength=len(record)) > 0) | (
+        nodes.share == 1
+    ) & record.settings.score_missing
     _require(is_reached[1:][grouped[parent]], "routes.child skips a child")
     if not record.settings.subsets:
         _require(np.diff(reached) > 0, "routes.child is out of order")

@@ -75,7 +75,9 @@ def arguments(model: Any, X: Any, y: Any, sample_weight: Any) -> Arguments:
         raise GaintreeError(f"X must be a data frame or a matrix, not a {type(X).__name__}. {NOT_ITS_ROWS}")
     values = np.ravel(y)
     try:
-        weights = np.broadcast_to(np.asarray(1 if sample_weight is None else sample_weight, float), len(values))
+        weights = np.broadcast_to(
+            np.asarray(1 if sample_weight is None else sample_weight, float), len(values)
+        )
     except (ValueError, TypeError):
         weights = np.zeros(1)
     if not (np.isfinite(weights).all() and weights.any() and weights.min() >= 0):
@@ -115,12 +117,16 @@ def feature_matrix(inputs: Any, features: Features) -> Floats:
             cells = np.array([np.nan if type(cell).__name__ == "NAType" else cell for cell in cells], object)
         try:
             if place in features.categories:
-                codes = {value: code for code, value in enumerate(features.categories[place]) if value == value}
+                codes = {
+                    value: code for code, value in enumerate(features.categories[place]) if value == value
+                }
                 matrix[:, place] = [codes.get(cell, np.nan) for cell in cells.tolist()]
             else:
                 matrix[:, place] = cells
         except (ValueError, TypeError) as error:
-            raise GaintreeError(f"X is not the table of numbers that the model expects. {NOT_ITS_ROWS}") from error
+            raise GaintreeError(
+                f"X is not the table of numbers that the model expects. {NOT_ITS_ROWS}"
+            ) from error
     return matrix
 
 

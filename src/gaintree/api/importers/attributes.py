@@ -1,6 +1,6 @@
 """The columns that an imported tree is shown in, and how each gives the model's features."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -60,7 +60,11 @@ def feature_attributes(given: Arguments, source: SourceTree) -> Attributes:
             values: NDArray[Any] = codes
         else:
             (column, values), parts = numbers_of(name, matrix[:, place], features.missing), {}
-        items.append(Attribute(column=column, values=values, features=[place], when_missing=np.array([np.nan]), **parts))
+        items.append(
+            Attribute(
+                column=column, values=values, features=[place], when_missing=np.array([np.nan]), **parts
+            )
+        )
     return Attributes(table, items, source.nodes.threshold, [Notice("transformed")] if given.steps else [])
 
 

@@ -7,9 +7,24 @@ from typing import Any
 import numpy as np
 
 from gaintree.api.boundary import public
-from gaintree.api.importers.arguments import NOT_ITS_ROWS, Arguments, arguments, feature_matrix, pandas_categories, target_column
+from gaintree.api.importers.arguments import (
+    NOT_ITS_ROWS,
+    Arguments,
+    arguments,
+    feature_matrix,
+    pandas_categories,
+    target_column,
+)
 from gaintree.api.importers.regrowing import imported_tree
-from gaintree.api.importers.source_tree import Features, SourceNodes, SourceTree, boosting_notes, checked_index, limits_named, named
+from gaintree.api.importers.source_tree import (
+    Features,
+    SourceNodes,
+    SourceTree,
+    boosting_notes,
+    checked_index,
+    limits_named,
+    named,
+)
 from gaintree.api.tree import Tree
 from gaintree.errors import GaintreeError
 from gaintree.model.arrays import Floats
@@ -19,11 +34,20 @@ from gaintree.model.settings import Boosting, Settings
 from gaintree.options.declarations import LanguageOptions, StudyOptions, WeightType
 
 OBJECTIVES = ("regression", "binary", "cross_entropy", "multiclass")
+ZERO = float(np.float32(1e-35))
+"""LightGBM reads a value this close to 0 as 0."""
 
 
 @public(StudyOptions, LanguageOptions, unlisted=("test", "by", "folds"))
 def from_lightgbm(
-    model: Any, X: Any, y: Any, sample_weight: Any = None, *, tree: int = 0, weight_type: WeightType = "relative", **options: Any
+    model: Any,
+    X: Any,
+    y: Any,
+    sample_weight: Any = None,
+    *,
+    tree: int = 0,
+    weight_type: WeightType = "relative",
+    **options: Any,
 ) -> Tree:
     """Audit one tree of a LightGBM model, given the rows that the model was fitted on.
 
@@ -33,14 +57,18 @@ def from_lightgbm(
     given = arguments(model, X, y, sample_weight)
     booster = getattr(given.model, "booster_", given.model)
     if not hasattr(booster, "model_to_string"):
-        raise GaintreeError(f"from_lightgbm needs a fitted LightGBM model, and this {type(given.model).__name__} is not one.")
+        raise GaintreeError(
+            f"from_lightgbm needs a fitted LightGBM model, and this {type(given.model).__name__} is not one."
+        )
     given = given.for_features(booster.num_feature(), booster.feature_name())
     return imported_tree(given, _read(given, booster, tree), weight_type, options)
 
 
 def _read(given: Arguments, booster: Any, index: int) -> SourceTree:
     # The model's text has every parameter under its main name, whichever the user gave it by.
-    parameters = dict(re.findall(r"^\[(\w+): (.*)\]$", booster.model_to_string(num_iteration=1), re.MULTILINE))
+    parameters = dict(
+        re.findall(r"^\[(\w+): (.*)\]$", booster.model_to_string(num_iteration=1), re.MULTILINE)
+    )
     _check_supported(parameters)
     objective, count = parameters["objective"], booster.num_trees()
     round_, place = divmod(checked_index(index, count), booster.num_model_per_iteration())
@@ -73,8 +101,13 @@ def _read(given: Arguments, booster: Any, index: int) -> SourceTree:
         earlier = np.full(len(given.y), 0 if objective == "regression" else 1 / max(dumped["num_class"], 2))
 
     is_monotonic = "1" in parameters.get("monotone_constraints", "")
-    changed_gain = {name: number(name) > 0 for name in ("max_delta_step", "path_smooth", "cegb_penalty_split")}
-    changed_gain |= {name: bool(parameters.get(name)) for name in ("feature_contri", "cegb_penalty_feature_lazy", "cegb_penalty_feature_coupled")}
+    changed_gain = {
+        name: number(name) > 0 for name in ("max_delta_step", "path_smooth", "cegb_penalty_split")
+    }
+    changed_gain |= {
+        name: bool(parameters.get(name))
+        for name in ("feature_contri", "cegb_penalty_feature_lazy", "cegb_penalty_feature_coupled")
+    }
     bagging = ("bagging_fraction", "pos_bagging_fraction", "neg_bagging_fraction")
     is_goss = "goss" in (parameters["boosting"], parameters.get("data_sample_strategy"))
     return SourceTree(
@@ -107,15 +140,28 @@ def _read(given: Arguments, booster: Any, index: int) -> SourceTree:
         ],
         limits=[
             *limits_named("bins", {"max_bin": True, "min_data_in_bin": True}),
-            *limits_named("columns", {name: number(name) < 1 for name in ("feature_fraction", "feature_fraction_bynode")}),
+            *limits_named(
+                "columns",
+                {name: number(name) < 1 for name in ("feature_fraction", "feature_fraction_bynode")},
+            ),
             *([Notice("random")] if number("extra_trees") else []),
-            *limits_named("constraint", {"monotone_constraints": is_monotonic, **changed_gain} | {name: parameters.get(name) for name in ("interaction_constraints", "forcedsplits_filename")}),
+            *limits_named(
+                "constraint",
+                {"monotone_constraints": is_monotonic, **changed_gain}
+                | {
+                    name: parameters.get(name)
+                    for name in ("interaction_constraints", "forcedsplits_filename")
+                },
+            ),
             *([Notice("categories")] if features.categorical else []),
         ],
         # GOSS uses every row in its first rounds.
-        unknown_rows=named({name: number("bagging_freq") > 0 and number(name) < 1 for name in bagging} | {"goss": is_goss and round_ >= int(1 / number("learning_rate"))}),
+        unknown_rows=named(
+            {name: number("bagging_freq") > 0 and number(name) < 1 for name in bagging}
+            | {"goss": is_goss and round_ >= int(1 / number("learning_rate"))}
+        ),
         other_gains=named({"monotone_constraints": is_monotonic, **changed_gain}),
-        other_causes="If you did, the model may have been fitted with an init_score, which it does not record.",
+        other_causes="If you did, the model may have had an init_score, which it does not record.",
     )
 
 
@@ -123,7 +169,9 @@ def _check_supported(parameters: Mapping[str, str]) -> None:
     if (objective := parameters.get("objective")) not in OBJECTIVES:
         raise GaintreeError(f"gaintree audits the objectives {', '.join(OBJECTIVES)}, not {objective}.")
     unsupported = {f"boosting={kind}": parameters["boosting"] == kind for kind in ("dart", "rf")}
-    unsupported |= {name: parameters.get(name) == "1" for name in ("linear_tree", "reg_sqrt", "use_quantized_grad")}
+    unsupported |= {
+        name: parameters.get(name) == "1" for name in ("linear_tree", "reg_sqrt", "use_quantized_grad")
+    }
     if found := named(unsupported):
         raise GaintreeError(f"gaintree cannot audit a LightGBM model that was fitted with {found[0]}.")
 
@@ -143,17 +191,22 @@ def _label_weights(given: Arguments, classes: Any, parameters: Mapping[str, str]
         raise GaintreeError(f"y does not have two classes. {NOT_ITS_ROWS}")
     counts = np.bincount(given.labels(classes), minlength=2).clip(1)
     balance = counts.max() / counts if parameters["is_unbalance"] == "1" else 1
-    return np.array([1, float(parameters["scale_pos_weight"])]) * balance
+    weights: Floats = np.array([1, float(parameters["scale_pos_weight"])]) * balance
+    return weights
 
 
-def _features(given: Arguments, booster: Any, dumped: Mapping[str, Any], parameters: Mapping[str, str]) -> Features:
+def _features(
+    given: Arguments, booster: Any, dumped: Mapping[str, Any], parameters: Mapping[str, str]
+) -> Features:
     described = (dumped["feature_infos"].get(name, {}) for name in dumped["feature_names"])
     bins = {place: len(each["values"]) for place, each in enumerate(described) if each.get("values")}
     categories = pandas_categories(given.inputs)
     return Features(
         categories=categories | dict(zip(categories, booster.pandas_categorical or (), strict=False)),
         categorical=bins.keys(),
-        one_against_rest=[place for place, count in bins.items() if count <= int(parameters["max_cat_to_onehot"])],
+        one_against_rest=[
+            place for place, count in bins.items() if count <= int(parameters["max_cat_to_onehot"])
+        ],
         missing=0.0 if parameters["zero_as_missing"] == "1" else np.nan,
     )
 
@@ -167,15 +220,18 @@ def _nodes(root: Mapping[str, Any]) -> SourceNodes:
     def field(name: str) -> Floats:
         return np.array([node.get(name, 0) for node in nodes], float)
 
+    thresholds = np.array([node["threshold"] if node.get("decision_type") == "<=" else 0.0 for node in nodes])
     return SourceNodes(
         left=np.array(left),
         right=np.array(left) + 1,
         feature=field("split_feature").astype(np.int64),
-        threshold=np.array([node["threshold"] if node.get("decision_type") == "<=" else 0 for node in nodes], float),
+        threshold=np.where(thresholds == -ZERO, np.nextafter(-ZERO, -1), thresholds),
         missing_left=np.array([_is_missing_left(node) for node in nodes]),
-        codes_left=lambda node, codes: np.isin(codes.astype(np.int64), [int(code) for code in nodes[node]["threshold"].split("||")]),
+        codes_left=lambda node, codes: np.isin(
+            codes.astype(np.int64), [int(code) for code in nodes[node]["threshold"].split("||")]
+        ),
         outputs=field("leaf_value")[:, None],
-        weight=field("leaf_weight") + field("internal_weight"),
+        weight=field("leaf_weight") + field("internal_weight"),  # 0 if the tree has no split
         gain=field("split_gain"),
     )
 

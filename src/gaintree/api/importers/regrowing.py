@@ -40,10 +40,14 @@ class OtherRows(GaintreeError):
     """The rows do not give the figures that the library recorded."""
 
 
-def imported_tree(given: Arguments, source: SourceTree, weight_type: WeightType, options: Mapping[str, Any]) -> Tree:
+def imported_tree(
+    given: Arguments, source: SourceTree, weight_type: WeightType, options: Mapping[str, Any]
+) -> Tree:
     studying, lang = pick(StudyOptions, {**options, "test": None}), pick(LanguageOptions, options).lang
     if source.residuals and options.get("test") is not None:
-        raise GaintreeError("One tree of a boosted model does not predict y, so it cannot be tested. Leave out test.")
+        raise GaintreeError(
+            "One tree of a boosted model does not predict y, so it cannot be tested. Leave out test."
+        )
     grown = None
     if given.steps:
         with suppress(Untraceable, OtherRows):
@@ -63,11 +67,15 @@ def imported_tree(given: Arguments, source: SourceTree, weight_type: WeightType,
     if source.by_class is not None:
         recorded["class_weight"] = source.by_class.tolist()
     test = read_second_table(options.get("test"), "test", record.schema, ReadOptions(), lang)
-    context = FitContext(learner, studying if source.refit else structs.replace(studying, folds=0), test, refit)
+    context = FitContext(
+        learner, studying if source.refit else structs.replace(studying, folds=0), test, refit
+    )
     return Tree(record, context, recorded, absolute_paths(options.get("test")), lang)
 
 
-def _regrow(given: Arguments, source: SourceTree, attributes: Attributes, weight_type: WeightType) -> tuple[Learner, Record, Ints]:
+def _regrow(
+    given: Arguments, source: SourceTree, attributes: Attributes, weight_type: WeightType
+) -> tuple[Learner, Record, Ints]:
     """Also returns the rows of X that the tree was grown on."""
     table = with_weighted_rows(_table(given, source, attributes), source.weights)
     draws, residuals, target = source.draws, source.residuals, table.schema.target
@@ -86,7 +94,9 @@ def _regrow(given: Arguments, source: SourceTree, attributes: Attributes, weight
     dataset = as_grown_on(table, source.by_class, draws, residuals)
     schema = table.schema
     if residuals:
-        schema = structs.replace(schema, target=Column(name=_free(f"residual of {target.name}", schema.positions), kind="number"))
+        schema = structs.replace(
+            schema, target=Column(name=_free(f"residual of {target.name}", schema.positions), kind="number")
+        )
     are_as_given = np.array_equal(dataset.row_weights(), table.row_weights())
     schema = with_weights(schema, dataset.weights, weight_type if are_as_given else "relative")
     training = TrainingData(replace(dataset, schema=schema))
@@ -152,7 +162,8 @@ def _settings(source: SourceTree, attributes: Attributes, training: TrainingData
     alone = [
         each.column.name
         for each in attributes.items
-        if not each.column.ordered and (len(each.features) > 1 or each.features[0] in source.features.one_against_rest)
+        if not each.column.ordered
+        and (len(each.features) > 1 or each.features[0] in source.features.one_against_rest)
     ]
     return structs.replace(
         source.settings,
@@ -168,14 +179,21 @@ def _settings(source: SourceTree, attributes: Attributes, training: TrainingData
 
 def _check_figures(record: Record, source: SourceTree, ids: Ints) -> bool:
     """Refuse rows that are not the model's. Returns whether gains differ because of `other_gains`."""
-    if source.unknown_rows:
+    if source.unknown_rows or not source.nodes.weight.any():
         return False
     theirs, counts = source.nodes, record.nodes.counts
     mean_square = record.variances + record.means**2 if record.schema.is_regression else 1
     # XGBoost and LightGBM keep their figures in float32.
-    agrees = np.allclose(record.rows, theirs.weight[ids], rtol=1e-3 if record.settings.boosting else 1e-7, atol=1e-7 * record.rows[0])
+    agrees = np.allclose(
+        record.rows,
+        theirs.weight[ids],
+        rtol=1e-3 if record.settings.boosting else 1e-7,
+        atol=1e-7 * record.rows[0],
+    )
     if theirs.impurity is not None:
-        agrees &= np.allclose(record.criterion.impurity.of(counts), theirs.impurity[ids], atol=1e-8 * np.max(mean_square))
+        agrees &= np.allclose(
+            record.criterion.impurity.of(counts), theirs.impurity[ids], atol=1e-8 * np.max(mean_square)
+        )
     if not source.has_own_outputs:
         agrees &= np.allclose(record.outputs(), theirs.outputs[ids], atol=1e-8 * np.sqrt(np.max(mean_square)))
     gains_differ = False
@@ -214,7 +232,9 @@ def _short_thresholds(record: Record, table: Dataset) -> Floats:
     return short
 
 
-def _notes(record: Record, source: SourceTree, attributes: Attributes, training: TrainingData, gains_differ: bool) -> Iterator[Notice]:
+def _notes(
+    record: Record, source: SourceTree, attributes: Attributes, training: TrainingData, gains_differ: bool
+) -> Iterator[Notice]:
     yield from source.notes
     if boosting := record.settings.boosting:
         yield Notice("gain", {"origin": source.origin, "l2": boosting.l2})
@@ -230,7 +250,9 @@ def _notes(record: Record, source: SourceTree, attributes: Attributes, training:
     lead = contests(record, np.flatnonzero(record.nodes.attribute >= 0)).lead
     if behind := int((lead < 0).sum()):
         yield Notice("behind", {"count": behind})
-        unapplied = {name: rows > 1 and not _weighs_rows_equally(training) for name, rows in source.min_rows.items()}
+        unapplied = {
+            name: rows > 1 and not _weighs_rows_equally(training) for name, rows in source.min_rows.items()
+        }
         limits = [*source.limits, *limits_named("whole_rows", unapplied), *attributes.limits]
         if source.unknown_rows:
             limits.append(Notice("other_rows"))

@@ -10,9 +10,26 @@ from typing import Any
 import numpy as np
 
 from gaintree.api.boundary import public
-from gaintree.api.importers.arguments import NOT_ITS_ROWS, Arguments, arguments, cells_of, dense, feature_matrix, target_column
+from gaintree.api.importers.arguments import (
+    NOT_ITS_ROWS,
+    Arguments,
+    arguments,
+    cells_of,
+    dense,
+    feature_matrix,
+    target_column,
+)
 from gaintree.api.importers.regrowing import imported_tree
-from gaintree.api.importers.source_tree import Features, SourceNodes, SourceTree, boosting_notes, checked_index, float32_boundaries, limits_named, named
+from gaintree.api.importers.source_tree import (
+    Features,
+    SourceNodes,
+    SourceTree,
+    boosting_notes,
+    checked_index,
+    float32_boundaries,
+    limits_named,
+    named,
+)
 from gaintree.api.tree import Tree
 from gaintree.errors import GaintreeError
 from gaintree.model.arrays import Flags, Floats, Ints
@@ -21,7 +38,13 @@ from gaintree.model.record import Residuals
 from gaintree.model.settings import Settings
 from gaintree.options.declarations import CriterionName, LanguageOptions, StudyOptions, WeightType
 
-CRITERIA: dict[str, CriterionName] = {"gini": "gini", "entropy": "gain", "log_loss": "gain", "squared_error": "variance", "friedman_mse": "variance"}
+CRITERIA: dict[str, CriterionName] = {
+    "gini": "gini",
+    "entropy": "gain",
+    "log_loss": "gain",
+    "squared_error": "variance",
+    "friedman_mse": "variance",
+}
 
 
 @public(StudyOptions, LanguageOptions)
@@ -59,10 +82,11 @@ def _reader(model: Any) -> Callable[[Arguments, int | None], SourceTree]:
     name = type(model).__name__
     read = next((read for kinds, read in readers.items() if isinstance(model, kinds)), None)
     if read is None:
-        other = {"xgboost": " Use from_xgboost.", "lightgbm": " Use from_lightgbm."}
+        library = type(model).__module__.partition(".")[0]
+        hint = f" Use from_{library}." if library in ("xgboost", "lightgbm") else ""
         raise GaintreeError(
-            "from_sklearn needs a fitted decision tree, random forest, extra trees, GradientBoostingClassifier "
-            f"or GradientBoostingRegressor, not a {name}.{other.get(type(model).__module__.partition('.')[0], '')}"
+            "from_sklearn needs a fitted decision tree, random forest, extra trees, "
+            f"GradientBoostingClassifier or GradientBoostingRegressor, not a {name}.{hint}"
         )
     if not hasattr(model, "n_features_in_") or getattr(model, "n_outputs_", 1) != 1:
         raise GaintreeError(f"from_sklearn needs a fitted {name} with one target.")
@@ -85,7 +109,12 @@ def _forest_tree(given: Arguments, index: int | None) -> SourceTree:
             raise GaintreeError(f"X has fewer rows than the forest was fitted on. {NOT_ITS_ROWS}")
         # Newer versions draw the rows in proportion to their weights, and then leave the weights out.
         is_unweighted = np.isclose(source.nodes.weight[0], draws.sum(), rtol=1e-12)
-        source = replace(source, draws=draws, weights=np.ones(len(draws)) if is_unweighted else given.weights, other_causes="The rows must be in the same order, too.")
+        source = replace(
+            source,
+            draws=draws,
+            weights=np.ones(len(draws)) if is_unweighted else given.weights,
+            other_causes="The rows must be in the same order, too.",
+        )
         notes.append(Notice("bootstrap", {"drawn": int(np.count_nonzero(draws)), "rows": len(draws)}))
     return _with_class_weights(given, replace(source, notes=[*notes, *source.notes]))
 
@@ -93,7 +122,9 @@ def _forest_tree(given: Arguments, index: int | None) -> SourceTree:
 def _boosted_tree(given: Arguments, index: int | None) -> SourceTree:
     model = given.model
     if model.loss not in ("squared_error", "log_loss"):
-        raise GaintreeError(f"gaintree audits boosting with the loss squared_error or log_loss, not {model.loss}.")
+        raise GaintreeError(
+            f"gaintree audits boosting with the loss squared_error or log_loss, not {model.loss}."
+        )
     index = checked_index(index, model.estimators_.size)
     stage, place = divmod(index, model.estimators_.shape[1])
     source = _read(given, model.estimators_[stage, place])
@@ -103,15 +134,26 @@ def _boosted_tree(given: Arguments, index: int | None) -> SourceTree:
     if stage:
         earlier = next(islice(getattr(model, f"staged_{method}")(given.inputs), stage - 1, None))
     elif model.init_ == "zero":
-        earlier = np.zeros(len(given.y)) if classes is None else np.full((len(given.y), len(classes)), 1 / len(classes))
+        earlier = (
+            np.zeros(len(given.y))
+            if classes is None
+            else np.full((len(given.y), len(classes)), 1 / len(classes))
+        )
     else:
         earlier = getattr(model.init_, method)(given.inputs)
     column = None if classes is None else 1 if label is None else label
     return replace(
         source,
-        residuals=Residuals(target=target_column("", classes), label=column, earlier=np.asarray(earlier if column is None else earlier[:, column], float)),
+        residuals=Residuals(
+            target=target_column("", classes),
+            label=column,
+            earlier=np.asarray(earlier if column is None else earlier[:, column], float),
+        ),
         has_own_outputs=classes is not None or model.subsample < 1 or model.n_iter_no_change is not None,
-        notes=[*boosting_notes(index, model.estimators_.size, classes, label), Notice("learning_rate", {"rate": float(model.learning_rate)})],
+        notes=[
+            *boosting_notes(index, model.estimators_.size, classes, label),
+            Notice("learning_rate", {"rate": float(model.learning_rate)}),
+        ],
         unknown_rows=named({"subsample": model.subsample < 1, "n_iter_no_change": model.n_iter_no_change}),
         refit=None,
     )
@@ -133,7 +175,11 @@ def _read(given: Arguments, estimator: Any) -> SourceTree:
     """`estimator` is the one tree, and `given.model` what it is part of."""
     from sklearn.base import clone, is_classifier
 
-    tree, classes, features = estimator.tree_, getattr(given.model, "classes_", None), _features(given, estimator)
+    tree, classes, features = (
+        estimator.tree_,
+        getattr(given.model, "classes_", None),
+        _features(given, estimator),
+    )
     matrix = feature_matrix(given.inputs, features)
     is_monotonic = estimator.monotonic_cst is not None and bool(np.any(estimator.monotonic_cst))
     criterion = CRITERIA.get(estimator.criterion)
@@ -144,7 +190,9 @@ def _read(given: Arguments, estimator: Any) -> SourceTree:
         if features.categorical:
             fresh.set_params(categorical_features=list(features.categorical))
         if not is_classifier(estimator):
-            return np.asarray(fresh.fit(matrix[kept], given.numbers()[kept], weights[kept]).predict(matrix[rows]))[:, None]
+            return np.asarray(
+                fresh.fit(matrix[kept], given.numbers()[kept], weights[kept]).predict(matrix[rows])
+            )[:, None]
         fresh.set_params(class_weight=None).fit(matrix[kept], given.labels(classes)[kept], weights[kept])
         probabilities = np.zeros((len(rows), len(source.classes)))
         probabilities[:, fresh.classes_] = fresh.predict_proba(matrix[rows])
@@ -171,7 +219,10 @@ def _read(given: Arguments, estimator: Any) -> SourceTree:
         min_rows={"min_samples_leaf": ceil(least * len(given.y)) if least < 1 else least},
         min_weight=estimator.min_weight_fraction_leaf * float(tree.weighted_n_node_samples[0]),
         has_own_outputs=is_monotonic or estimator.criterion == "absolute_error",
-        notes=[Notice(code) for code in named({"monotonic": is_monotonic, "medians": estimator.criterion == "absolute_error"})],
+        notes=[
+            Notice(code)
+            for code in named({"monotonic": is_monotonic, "medians": estimator.criterion == "absolute_error"})
+        ],
         limits=[
             *limits_named("columns", {"max_features": estimator.max_features_ < matrix.shape[1]}),
             *([Notice("random")] if estimator.splitter == "random" else []),

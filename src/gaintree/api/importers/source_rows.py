@@ -19,7 +19,9 @@ def canonical_order(table: Dataset) -> Ints:
     return TrainingData(table).canonical_order
 
 
-def as_grown_on(table: Dataset, by_class: Floats | None, draws: Floats | None, residuals: Residuals | None) -> Dataset:
+def as_grown_on(
+    table: Dataset, by_class: Floats | None, draws: Floats | None, residuals: Residuals | None
+) -> Dataset:
     """With the weights and targets that the tree saw. The schema is left for the caller to change."""
     if by_class is None and draws is None and residuals is None:
         return table
@@ -30,7 +32,9 @@ def as_grown_on(table: Dataset, by_class: Floats | None, draws: Floats | None, r
         earlier = residuals.earlier[canonical_order(table).argsort()]
         truth = table.labels == residuals.label if table.targets is None else table.targets
         is_logistic = residuals.curvature == "logistic"
-        hessian = residuals.hessian_scale * (np.maximum(earlier * (1 - earlier), LEAST_CURVATURE) if is_logistic else 1)
+        hessian = residuals.hessian_scale * (
+            np.maximum(earlier * (1 - earlier), LEAST_CURVATURE) if is_logistic else 1
+        )
         weights *= hessian
         targets = residuals.gradient_scale * (truth - earlier) / hessian
         table = replace(table, labels=np.zeros(len(table), np.int8), targets=targets)

@@ -21,7 +21,9 @@ class Translation(NamedTuple):
 def translate(source: SourceTree, attributes: Attributes) -> Translation:
     nodes = source.nodes
     owners = {
-        feature: (at, place) for at, each in enumerate(attributes.items) for place, feature in enumerate(each.features)
+        feature: (at, place)
+        for at, each in enumerate(attributes.items)
+        for place, feature in enumerate(each.features)
     }
     # With each node go the bounds, or the categories, that the splits above leave to each attribute. Rules
     # rely on a condition being no wider than those above it.

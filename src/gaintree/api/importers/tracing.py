@@ -49,7 +49,11 @@ class Tracer:
         if not used or not owner.keys() >= set(nodes.feature[nodes.left >= 0].tolist()):
             raise Untraceable
         is_imputed = any(_has_gaps(each) and not np.isnan(each.when_missing).any() for each in used.values())
-        limits = [Notice("encoding")] if is_imputed or any(not each.column.ordered for each in used.values()) else []
+        limits = (
+            [Notice("encoding")]
+            if is_imputed or any(not each.column.ordered for each in used.values())
+            else []
+        )
         return Attributes(table, list(used.values()), self._thresholds(owner), [Notice("pipeline")], limits)
 
     def _attribute(self, place: int, name: str) -> Attribute:
@@ -75,14 +79,27 @@ class Tracer:
 
         when_missing, missing = self._one_answer(gaps, features), self.source.features.missing
         is_unchanged = bool(features) and (seen[:, features[0]] == tried).all()
-        if is_unchanged and not np.isnan(missing) and when_missing is not None and not np.isnan(when_missing[0]):
+        if (
+            is_unchanged
+            and not np.isnan(missing)
+            and when_missing is not None
+            and not np.isnan(when_missing[0])
+        ):
             raise Untraceable  # The column would have two kinds of missing value, which go different ways.
         column, values = numbers_of(name, numbers.astype(float), missing if is_unchanged else np.nan)
-        return Attribute(column=column, values=values, features=features, when_missing=_or_missing(when_missing, features))
+        return Attribute(
+            column=column, values=values, features=features, when_missing=_or_missing(when_missing, features)
+        )
 
-    def _as_categories(self, place: int, name: str, cells: NDArray[Any], numbers: NDArray[Any] | None) -> Attribute:
+    def _as_categories(
+        self, place: int, name: str, cells: NDArray[Any], numbers: NDArray[Any] | None
+    ) -> Attribute:
         column, codes, examples = categories_of(name, cells)
-        gap = cells[codes < 0][:1] if (codes < 0).any() else np.array([np.nan], object if numbers is None else float)
+        gap = (
+            cells[codes < 0][:1]
+            if (codes < 0).any()
+            else np.array([np.nan], object if numbers is None else float)
+        )
         gaps = self._try({place: gap.repeat(TRIED_ROWS)})
         seen = self._try({place: np.resize(cells[examples], max(TRIED_ROWS, len(examples)))})
         if seen is None:
@@ -100,7 +117,9 @@ class Tracer:
             features=features,
             when_missing=_or_missing(self._one_answer(gaps, features), features),
             by_category=seen[: len(examples), features],
-            when_unseen=self._one_answer(self._try({place: new}) if features else None, features, self.source.features.categorical),
+            when_unseen=self._one_answer(
+                self._try({place: new}) if features else None, features, self.source.features.categorical
+            ),
         )
         is_one_number = len(features) == 1 and features[0] not in self.source.features.categorical
         return _in_order_of_feature(found) if is_one_number else found
@@ -118,7 +137,11 @@ class Tracer:
         """The features' values, which must be the same in every row. `coded` features are the model's own."""
         if trial is None:
             return None
-        answers = np.where(np.isin(features, list(coded)) & (np.ptp(trial[:, features], axis=0) > 0), self.source.features.unseen, trial[:, features])
+        answers = np.where(
+            np.isin(features, list(coded)) & (np.ptp(trial[:, features], axis=0) > 0),
+            self.source.features.unseen,
+            trial[:, features],
+        )
         if not np.allclose(answers, answers[0], rtol=1e-12, atol=0, equal_nan=True):
             raise Untraceable
         first: Floats = answers[0]
@@ -127,7 +150,9 @@ class Tracer:
     def _thresholds(self, owner: Mapping[int, int]) -> Floats:
         """Bisects, for all splits at once, down to the last float64 that goes left."""
         nodes = self.source.nodes
-        splits = [node for node in np.flatnonzero(nodes.left >= 0) if owner[nodes.feature[node]] in self.reach]
+        splits = [
+            node for node in np.flatnonzero(nodes.left >= 0) if owner[nodes.feature[node]] in self.reach
+        ]
         thresholds = np.zeros(len(nodes.left))
         if not splits:
             return thresholds
@@ -177,8 +202,11 @@ def _with_columns(X: Any, rows: Ints, columns: Mapping[int, NDArray[Any]]) -> An
 
         frame = X[rows]
         for place, values in columns.items():
-            cells = [cell if cell == cell else None for cell in values] if values.dtype == object else values
-            frame = frame.with_columns(pl.Series(X.columns[place], cells))
+            series = pl.Series(
+                values if values.dtype != object else [cell if cell == cell else None for cell in values]
+            )
+            series = series.cast(pl.String) if series.dtype == pl.Null else series
+            frame = frame.with_columns(series.alias(X.columns[place]))
         return frame
     array = X[rows].astype(X.dtype if X.dtype.kind == "f" else float if X.dtype.kind in "biu" else object)
     for place, values in columns.items():

@@ -7,9 +7,24 @@ from typing import Any
 import numpy as np
 
 from gaintree.api.boundary import public
-from gaintree.api.importers.arguments import Arguments, arguments, feature_matrix, pandas_categories, target_column
+from gaintree.api.importers.arguments import (
+    Arguments,
+    arguments,
+    feature_matrix,
+    pandas_categories,
+    target_column,
+)
 from gaintree.api.importers.regrowing import imported_tree
-from gaintree.api.importers.source_tree import Features, SourceNodes, SourceTree, boosting_notes, checked_index, float32_boundaries, limits_named, named
+from gaintree.api.importers.source_tree import (
+    Features,
+    SourceNodes,
+    SourceTree,
+    boosting_notes,
+    checked_index,
+    float32_boundaries,
+    limits_named,
+    named,
+)
 from gaintree.api.tree import Tree
 from gaintree.errors import GaintreeError
 from gaintree.model.arrays import Floats
@@ -26,14 +41,21 @@ LOSSES = {
     "multi:softmax": "softmax",
 }
 OTHER_CAUSES = (
-    "If you did, the model may have been fitted with a base_margin, or loaded from a file, which does not hold "
-    "parameters such as reg_lambda and subsample. Set those on its booster again with set_param."
+    "If you did, the model may have been fitted with a base_margin, or loaded from a file, which does not "
+    "hold parameters such as reg_lambda and subsample. Set those on its booster again with set_param."
 )
 
 
 @public(StudyOptions, LanguageOptions, unlisted=("test", "by", "folds"))
 def from_xgboost(
-    model: Any, X: Any, y: Any, sample_weight: Any = None, *, tree: int = 0, weight_type: WeightType = "relative", **options: Any
+    model: Any,
+    X: Any,
+    y: Any,
+    sample_weight: Any = None,
+    *,
+    tree: int = 0,
+    weight_type: WeightType = "relative",
+    **options: Any,
 ) -> Tree:
     """Audit one tree of an XGBoost model, given the rows that the model was fitted on.
 
@@ -47,9 +69,13 @@ def from_xgboost(
 
 
 def _booster(model: Any) -> Any:
-    booster = model.get_booster() if hasattr(model, "get_booster") and model.__sklearn_is_fitted__() else model
+    booster = (
+        model.get_booster() if hasattr(model, "get_booster") and model.__sklearn_is_fitted__() else model
+    )
     if not hasattr(booster, "save_raw"):
-        raise GaintreeError(f"from_xgboost needs a fitted XGBoost model, and this {type(model).__name__} is not one.")
+        raise GaintreeError(
+            f"from_xgboost needs a fitted XGBoost model, and this {type(model).__name__} is not one."
+        )
     return booster
 
 
@@ -97,11 +123,21 @@ def _read(given: Arguments, booster: Any, index: int) -> SourceTree:
         ),
         min_weight=number("min_child_weight"),
         has_own_outputs=True,
-        notes=[*boosting_notes(index, count, classes, label if loss == "softmax" else None), Notice("leaf_values", {"origin": "XGBoost"})],
+        notes=[
+            *boosting_notes(index, count, classes, label if loss == "softmax" else None),
+            Notice("leaf_values", {"origin": "XGBoost"}),
+        ],
         limits=[
             *limits_named("bins", {"max_bin": not is_exact}),
             *limits_named("columns", {name: number(name) < 1 for name in sampled}),
-            *limits_named("constraint", {"monotone_constraints": is_monotonic, "interaction_constraints": parameters["interaction_constraints"], "max_delta_step": number("max_delta_step")}),
+            *limits_named(
+                "constraint",
+                {
+                    "monotone_constraints": is_monotonic,
+                    "interaction_constraints": parameters["interaction_constraints"],
+                    "max_delta_step": number("max_delta_step"),
+                },
+            ),
             *([Notice("categories")] if features.categorical else []),
         ],
         unknown_rows=named({"subsample": number("subsample") < 1}),
@@ -118,20 +154,26 @@ def _loss(config: Mapping[str, Any]) -> str:
         raise GaintreeError(f"gaintree audits the objectives {', '.join(LOSSES)}, not {objective}.")
     strategy = config["learner_train_param"].get("multi_strategy")
     if int(config["learner_model_param"]["num_target"]) > 1 or strategy == "multi_output_tree":
-        raise GaintreeError("gaintree cannot audit an XGBoost model with several targets, or several outputs in a leaf.")
+        raise GaintreeError(
+            "gaintree cannot audit an XGBoost model with several targets, or several outputs in a leaf."
+        )
     return LOSSES[objective]
 
 
 def _features(given: Arguments, booster: Any, most_alone: float) -> Features:
     categorical = [place for place, kind in enumerate(booster.feature_types or ()) if kind == "c"]
     categories = pandas_categories(given.inputs)
-    matrix = feature_matrix(given.inputs, Features(categories=categories)) if categorical else np.empty((0, 0))
+    matrix = (
+        feature_matrix(given.inputs, Features(categories=categories)) if categorical else np.empty((0, 0))
+    )
     # What a sparse matrix leaves out is missing for XGBoost.
     missing = 0.0 if hasattr(given.inputs, "toarray") else getattr(given.model, "missing", np.nan)
     return Features(
         categories=categories,
         categorical=categorical,
-        one_against_rest=[place for place in categorical if np.nanmax(matrix[:, place], initial=0) + 1 < most_alone],
+        one_against_rest=[
+            place for place in categorical if np.nanmax(matrix[:, place], initial=0) + 1 < most_alone
+        ],
         unseen=-1,
         missing=float(np.nan if missing is None else missing),
     )
@@ -159,11 +201,19 @@ def _margins(given: Arguments, booster: Any, rounds: int, base_score: str, loss:
     """[row, output]: the sum of the base score and the first `rounds` rounds."""
     if rounds:
         missing = getattr(given.model, "missing", None)
-        margins = booster.inplace_predict(given.inputs, (0, rounds), "margin", np.nan if missing is None else missing, validate_features=False)
+        margins = booster.inplace_predict(
+            given.inputs,
+            (0, rounds),
+            "margin",
+            np.nan if missing is None else missing,
+            validate_features=False,
+        )
         return np.asarray(margins, float).reshape(len(given.y), -1)
     base = np.atleast_1d(np.array(json.loads(base_score), np.float32)).astype(float)
     if loss == "softmax" and len(base) == 1:  # Before version 3.1, the classes shared one.
-        base = base.repeat(int(json.loads(booster.save_config())["learner"]["learner_model_param"]["num_class"]))
+        base = base.repeat(
+            int(json.loads(booster.save_config())["learner"]["learner_model_param"]["num_class"])
+        )
     return np.tile(np.log(base / (1 - base)) if loss == "logistic" else base, (len(given.y), 1))
 
 

@@ -193,7 +193,9 @@ class Grower:
         size = np.zeros(children, np.int64)
         found = counts, share, size
         engine.each(
-            lambda part: engine.run(count_children, frontier, part, codes, splits, self.missing_to, way, found),
+            lambda part: engine.run(
+                count_children, frontier, part, codes, splits, self.missing_to, way, found
+            ),
             parts,
             large=large,
         )

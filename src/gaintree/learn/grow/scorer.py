@@ -13,7 +13,15 @@ from gaintree.learn.loops import engine
 from gaintree.learn.loops.counting import pack_keys
 from gaintree.learn.loops.impurity import IMPURITIES, L2
 from gaintree.learn.loops.level import count_and_score
-from gaintree.learn.loops.structs import Block, CellList, Dictation, Frontier, ScoreArrays, Scratch, SplitRules
+from gaintree.learn.loops.structs import (
+    Block,
+    CellList,
+    Dictation,
+    Frontier,
+    ScoreArrays,
+    Scratch,
+    SplitRules,
+)
 from gaintree.learn.training import LARGE, TrainingData
 from gaintree.model.arrays import Floats, Ints
 from gaintree.model.criteria import CRITERIA
@@ -55,7 +63,9 @@ class Scorer:
         self.training, self.settings = training, settings
         self._space = threading.local()
         size = training.codes.size
-        self._most_cells = np.where(training.codes.ordered, 2, size + settings.score_missing) * training.classes
+        self._most_cells = (
+            np.where(training.codes.ordered, 2, size + settings.score_missing) * training.classes
+        )
         self._most_categories = int(size[~training.codes.ordered].max(initial=0)) if settings.subsets else 0
         columns = training.dataset.schema.attributes
         self._alone = np.array([column.name in settings.one_against_rest for column in columns], bool)
@@ -127,7 +137,13 @@ class Scorer:
         return Scored(scores, cells)
 
     def _score_task(
-        self, frontier: Frontier, batch: tuple[int, int], block: Block, rules: SplitRules, dictated: Dictation, scores: ScoreArrays
+        self,
+        frontier: Frontier,
+        batch: tuple[int, int],
+        block: Block,
+        rules: SplitRules,
+        dictated: Dictation,
+        scores: ScoreArrays,
     ) -> CellList:
         codes = self.training.codes
         nodes, entries = batch[1] - batch[0], int(frontier.start[batch[1]] - frontier.start[batch[0]])
@@ -140,7 +156,18 @@ class Scorer:
         kept = empty_cells(np.minimum(self._most_cells[block.attributes] * nodes, entries).sum())
         scratch = self._scratch(entries)
         count = engine.run(
-            count_and_score, frontier, batch, codes, block, keys, entry_bits, rules, dictated, scratch, scores, kept
+            count_and_score,
+            frontier,
+            batch,
+            codes,
+            block,
+            keys,
+            entry_bits,
+            rules,
+            dictated,
+            scratch,
+            scores,
+            kept,
         )
         return CellList(*(field[:count] for field in kept))
 
@@ -161,7 +188,10 @@ class Scorer:
             scratch = self._space.scratch = Scratch(
                 empty_cells(entries + 1),
                 *(np.empty(count, np.uint16) for count in (entries, classes)),
-                *(np.empty(count) for count in (tally * classes, classes, classes, classes, 2 * classes, L2 + 1)),
+                *(
+                    np.empty(count)
+                    for count in (tally * classes, classes, classes, classes, 2 * classes, L2 + 1)
+                ),
                 *(np.zeros(categories, dtype) for dtype in ("i8", "i8", "f8", "i8")),
             )
         return scratch

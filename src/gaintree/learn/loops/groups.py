@@ -11,7 +11,14 @@ NOT_ALLOWED = 1e308
 
 
 def best_groups(
-    scratch: Scratch, cells: int, classes: int, known: float, least: float, ordinal: bool, one_against_rest: bool, rules: SplitRules
+    scratch: Scratch,
+    cells: int,
+    classes: int,
+    known: float,
+    least: float,
+    ordinal: bool,
+    one_against_rest: bool,
+    rules: SplitRules,
 ) -> bool:
     """Set `scratch.side` for each category. False if no grouping leaves `least` rows on each side."""
     key, first_cell, side = scratch.cells.key, scratch.first_cell, scratch.side

@@ -48,5 +48,7 @@ def count_and_score(
                 cells = cells_from_keys(scratch, weights, keys, slot, (first - base, last - base), entry_bits)
             else:
                 cells = cells_from_tally(scratch, block.offsets[slot], codes.size[at] + 1, classes)
-            written += score_candidate(scratch, cells, classes, node, at, codes, rules, dictated, scores, kept, written)
+            written += score_candidate(
+                scratch, cells, classes, node, at, codes, rules, dictated, scores, kept, written
+            )
     return written

@@ -2,11 +2,20 @@
 
 from gaintree.learn.loops.cuts import best_cut, rotate
 from gaintree.learn.loops.groups import best_groups
-from gaintree.learn.loops.impurity import ENTROPY, GINI, L1, SLACK, SQUARED_ERROR, squared_error, term, total_impurity
+from gaintree.learn.loops.impurity import (
+    ENTROPY,
+    GINI,
+    L1,
+    SLACK,
+    SQUARED_ERROR,
+    squared_error,
+    term,
+    total_impurity,
+)
 from gaintree.learn.loops.structs import CellList, Codes, Dictation, ScoreArrays, Scratch, SplitRules
 from gaintree.model.dataset import MISSING
-from gaintree.model.settings import TIE
 from gaintree.model.record import Standing
+from gaintree.model.settings import TIE
 
 TOO_FEW_ROWS = int(Standing.TOO_FEW_ROWS)
 SINGLE_VALUE = int(Standing.SINGLE_VALUE)
@@ -139,7 +148,14 @@ def mark_dictated_groups(scratch: Scratch, cells: int, gaps: int, dictated: Dict
 
 
 def mark_best_groups(
-    scratch: Scratch, cells: int, gaps: int, classes: int, known: float, at: int, codes: Codes, rules: SplitRules
+    scratch: Scratch,
+    cells: int,
+    gaps: int,
+    classes: int,
+    known: float,
+    at: int,
+    codes: Codes,
+    rules: SplitRules,
 ) -> None:
     """The same for the best two groups. Missing values, if they are scored, are one more category."""
     least, ordinal, alone = rules.min_rows, codes.ordinal[at], rules.one_against_rest[at]
