@@ -203,9 +203,9 @@ def _margins(given: Arguments, booster: Any, rounds: int, base_score: str, loss:
         missing = getattr(given.model, "missing", None)
         margins = booster.inplace_predict(
             given.inputs,
-            (0, rounds),
-            "margin",
-            np.nan if missing is None else missing,
+            iteration_range=(0, rounds),
+            predict_type="margin",
+            missing=np.nan if missing is None else missing,
             validate_features=False,
         )
         return np.asarray(margins, float).reshape(len(given.y), -1)
