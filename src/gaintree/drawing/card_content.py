@@ -1,57 +1,27 @@
 """What each card shows, line by line, in each style."""
 
-from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple
+from dataclasses import replace
 
 import numpy as np
 
+from gaintree.drawing.card_lines import SHORT_BAR, WHOLE_BAR, Content, Line, Segment
 from gaintree.drawing.card_text import DiagramWording
 from gaintree.drawing.folding import STACKED, Box
 from gaintree.drawing.palette import class_colours
 from gaintree.drawing.shading import Scale, mean_scale, rate_scale
+from gaintree.drawing.split_charts import Curves, SplitCharts
 from gaintree.drawing.text_metrics import Face
 from gaintree.model.nodes import Node
 from gaintree.options.declarations import StyleOptions
 from gaintree.wording.formatting import percent, weight
 
-Role = Literal["title", "detail", "remark", "badge", "row", "bar"]
-WHOLE_BAR, SHORT_BAR = 72.0, 44.0
-"""The least width of a bar by itself, and of one with text beside it."""
 MOST_BESIDE_BAR = 2
 
 
-class Segment(NamedTuple):
-    share: float
-    colour: str
-    text: str = ""
-
-
-class Line(NamedTuple):
-    role: Role
-    text: str = ""
-    aside: str = ""
-    """Small text that goes at the right end of the line, or under it if there is no room."""
-    segments: tuple[Segment, ...] = ()
-    """Of a bar."""
-
-
-@dataclass(frozen=True, eq=False)
-class Content:
-    tab: str
-    """The condition that leads here."""
-    name: str
-    """The attribute that is tested, or the prediction."""
-    lines: list[Line]
-    rows: float = 0.0
-    colour: str | None = None
-    """Of the border, and of the edge that leads here."""
-    fill: str | None = None
-    """The shade of a card on a scale."""
-    highlighted: bool = False
-
-
 class ContentWriter:
-    def __init__(self, wording: DiagramWording, options: StyleOptions, face: Face) -> None:
+    def __init__(
+        self, wording: DiagramWording, options: StyleOptions, face: Face, curves: Curves | None
+    ) -> None:
         self.wording, self.record, self.face = wording, wording.record, face
         self.style = options.style or "cards"
         # No class is quite white, because the `auto` theme turns white into the dark card's colour.
@@ -62,6 +32,7 @@ class ContentWriter:
             self.scale = mean_scale(self.record)
         elif self.style == "rates":
             self.scale = rate_scale(self.record, self.colours)
+        self.charts = SplitCharts(wording, self.colours, self.scale, face, curves)
 
     def content(self, box: Box, low: bool) -> Content:
         """A `low` card has facts side by side, to save height."""
@@ -72,17 +43,25 @@ class ContentWriter:
             name = wording.message("rest", count=weight(len(box.ids)))
         if box.kind == "empty":
             return self._empty_branch(box, name)
+        reach = sum(wording.highlight.reach.get(each, 0.0) for each in box.ids)
+        rows, removed = float(self.record.rows[list(box.ids)].sum()), not wording.final_ids(box.ids)
+        content = Content(wording.tab(box), name, [], rows, highlighted=reach > 0, dashed=removed)
+        badges = [wording.message("dictated")] if tests and node.forced else []
+        if tests and not removed and wording.is_cut(node):
+            badges.append(wording.message("cut", name=wording.prediction(box.ids)))
+        if self.style == "plain":
+            folded = [wording.folded(box)] if box.kind in STACKED else []
+            return replace(content, lines=[Line("title", text) for text in (name, *folded, *badges)])
         lines = (self._rate_lines if self.style == "rates" else self._card_lines)(box, name, low)
         if box.kind == "split":
             lines.append(Line("remark", wording.tie(node)))
-        if tests and node.forced:
-            lines.append(Line("badge", wording.message("dictated")))
-        reach = sum(wording.highlight.reach.get(each, 0.0) for each in box.ids)
+        lines += [Line("badge", badge) for badge in badges]
         lines += [
             Line("row", note) for note in wording.row_notes(node if box.kind == "split" else None, reach)
         ]
-        rows = float(self.record.rows[list(box.ids)].sum())
-        content = Content(wording.tab(box), name, lines, rows, highlighted=reach > 0)
+        content = replace(content, lines=lines)
+        if removed:
+            return content
         if self.scale and (box.kind == "leaf" or self.style == "rates"):
             return replace(content, fill=self.scale.colour(wording.average(self.scale.values, box.ids)))
         return (
@@ -92,21 +71,28 @@ class ContentWriter:
     def _empty_branch(self, box: Box, name: str) -> Content:
         wording, highlight, parent = self.wording, self.wording.highlight, box.ids[0]
         highlighted = highlight.unmatched_value(parent) in box.values
+        removed = wording.is_cut(Node(self.record, parent))
+        if self.style == "plain":
+            return Content(
+                wording.tab(box), name, [Line("title", name)], highlighted=highlighted, dashed=removed
+            )
         unseen = highlighted and highlight.steps[parent].how == "unseen"
         lines = [Line("title", name), Line("detail", wording.message("unseen" if unseen else "empty"))]
         if highlighted:
             lines += [Line("row", note) for note in wording.row_notes(None, highlight.reach[parent])]
-        colour = None if self.scale else self.colours[wording.label(box.ids)]
-        return Content(wording.tab(box), name, lines, colour=colour, highlighted=highlighted)
+        colour = None if self.scale or removed else self.colours[wording.label(box.ids)]
+        return Content(wording.tab(box), name, lines, colour=colour, highlighted=highlighted, dashed=True)
 
     def _card_lines(self, box: Box, name: str, low: bool) -> list[Line]:
         wording = self.wording
         *weights, size = wording.sizes(box.ids)
-        footer = size if box.kind == "rest" else f"{wording.ids(box.ids)} · {size}"
+        footer = size if box.kind == "rest" else _facts(wording.ids(box.ids), size)
         weighed = [Line("detail", each) for each in weights]
         if box.kind == "split":
-            scores = Line("detail", wording.scores(Node(self.record, box.ids[0])))
-            return [Line("title", name), scores, self._bar(box), *weighed, Line("detail", footer)]
+            node = Node(self.record, box.ids[0])
+            scores = Line("detail", wording.scores(node))
+            chart = self.charts.lines(node) if self.style == "distributions" else []
+            return [Line("title", name), scores, *chart, self._bar(box), *weighed, Line("detail", footer)]
         if box.kind in STACKED:
             return [Line("title", name), self._bar(box), *weighed, *_pair(footer, wording.folded(box), low)]
         figure, bars = "", []
@@ -118,7 +104,7 @@ class ContentWriter:
                 [self._bar(box)],
             )
         if low and not weights:
-            return [Line("title", name, " · ".join(filter(None, [figure, footer]))), *bars]
+            return [Line("title", name, _facts(figure, footer)), *bars]
         return [Line("title", name, figure), *bars, *weighed, Line("detail", footer)]
 
     def _rate_lines(self, box: Box, name: str, low: bool) -> list[Line]:
@@ -158,7 +144,7 @@ class ContentWriter:
         wording = self.wording
         if self.scale:
             shade = self.scale.colour(wording.average(self.scale.values, box.ids))
-            text = self._value(box) if box.kind == "rest" else wording.moments(box.ids)
+            text = self._value(box) if box.kind == "rest" else wording.tally(box.ids)
             return Line("bar", segments=(Segment(1, shade, text),))
         counts = wording.counts(box.ids)
         shares = {label: float(counts[label] / counts.sum()) for label in counts.nonzero()[0].tolist()}
@@ -180,6 +166,10 @@ class ContentWriter:
             for label, share in shares.items()
         )
         return Line("bar", aside=str(wording.words.listing(named, "comma")), segments=segments)
+
+
+def _facts(*facts: str) -> str:
+    return " · ".join(filter(None, facts))
 
 
 def _pair(first: str, second: str, low: bool) -> list[Line]:

@@ -8,7 +8,6 @@ import numpy as np
 
 from gaintree.drawing.folding import Box
 from gaintree.drawing.highlight import Highlight
-from gaintree.drawing.shading import rounded
 from gaintree.drawing.text_metrics import shortened
 from gaintree.model.arrays import Floats, Ints
 from gaintree.model.nodes import Node, condition_of
@@ -16,7 +15,7 @@ from gaintree.model.record import Record
 from gaintree.model.schema import Column
 from gaintree.model.traversal import leaves_under
 from gaintree.wording.condition_text import branch_text, condition_text
-from gaintree.wording.formatting import exact, fixed, percent, weight
+from gaintree.wording.formatting import exact, fixed, percent, significant, weight
 from gaintree.wording.verdicts import stop_reason, verdict
 from gaintree.wording.words import Words
 
@@ -26,7 +25,11 @@ TOOLTIP_LINE = 500
 
 
 class DiagramWording:
-    def __init__(self, record: Record, words: Words, highlight: Highlight) -> None:
+    def __init__(
+        self, record: Record, words: Words, highlight: Highlight, pruned_ids: Ints | None = None
+    ) -> None:
+        self.pruned_ids = pruned_ids
+        """In a picture of an unpruned tree, each node's id after pruning, or −1 if it was removed."""
         self.record, self.words, self.highlight = record, words, highlight
         self.task = "number" if record.schema.is_regression else "class"
         """Which form of a message to use."""
@@ -80,15 +83,12 @@ class DiagramWording:
         """The standard deviation of the target over the rows of all these nodes."""
         record, nodes = self.record, list(ids)
         squares = record.variances[nodes] + (record.means[nodes] - self.average(record.means, ids)) ** 2
-        return self.message("spread", sd=rounded(sqrt(np.average(squares, weights=record.rows[nodes]))))
-
-    def moments(self, ids: tuple[int, ...]) -> str:
-        return " · ".join([self.message("mean", mean=self.prediction(ids)), self.spread(ids)])
+        return self.message("spread", sd=significant(sqrt(np.average(squares, weights=record.rows[nodes]))))
 
     def prediction(self, ids: tuple[int, ...]) -> str:
         record = self.record
         if record.schema.is_regression:
-            return rounded(self.average(record.means, ids), sqrt(record.variances[0]))
+            return significant(self.average(record.means, ids), sqrt(record.variances[0]))
         return self.class_name(self.label(ids))
 
     def class_name(self, label: int) -> str:
@@ -97,8 +97,33 @@ class DiagramWording:
     def attribute(self, node: Node) -> str:
         return shortened(node.column.name, self.record.schema.names)
 
+    def final_ids(self, ids: Sequence[int]) -> list[int]:
+        """The ids that a reader knows these nodes by. A node that pruning removed has none."""
+        if self.pruned_ids is None:
+            return list(ids)
+        return [id for id in self.pruned_ids[list(ids)].tolist() if id >= 0]
+
+    def is_cut(self, node: Node) -> bool:
+        """Whether pruning removed a split's branches."""
+        return not (node.is_leaf or self.final_ids(node.child_ids[:1]))
+
     def ids(self, ids: tuple[int, ...]) -> str:
-        return " ".join(f"#{id}" for id in ids) if len(ids) <= 2 else self.amount("leaves", len(ids))
+        return (
+            " ".join(f"#{id}" for id in self.final_ids(ids))
+            if len(ids) <= 2
+            else self.amount("leaves", len(ids))
+        )
+
+    def tally(self, ids: tuple[int, ...]) -> str:
+        """The rows of each class, or the mean and the spread."""
+        if self.record.schema.is_regression:
+            return f"{self.message('mean', mean=self.prediction(ids))} · {self.spread(ids)}"
+        key = "class" if self.record.schema.weighted else "class_count"
+        sizes = [
+            self.message(key, name=self.class_name(label), size=self.class_size(ids, label))
+            for label in self.classes_in(ids)
+        ]
+        return self.listed(sizes, 200)
 
     def tooltip(self, box: Box) -> list[str]:
         lines = self._tooltip_lines(box)
@@ -109,12 +134,7 @@ class DiagramWording:
         if box.kind == "empty":
             values = self.listed(list(box.values), 300)
             return [self.message(f"empty_tip.{self.task}", values=values, name=self.prediction(box.ids))]
-        classes, key = self.record.schema.classes, "class" if self.record.schema.weighted else "class_count"
-        sizes = [
-            self.message(key, name=classes[label], size=self.class_size(box.ids, label))
-            for label in self.classes_in(box.ids)
-        ]
-        tally = self.listed(sizes, 200) if sizes else self.moments(box.ids)
+        tally = self.tally(box.ids)
         if len(box.ids) > 1:
             branches = [f"#{each} {branch_text(condition_of(self.record, each))}" for each in box.ids]
             return [self.listed(branches, 400), tally]
@@ -154,7 +174,9 @@ class DiagramWording:
     def scores(self, node: Node) -> str:
         criterion, winner = self.record.settings.criterion, node.winner
         if self.record.schema.is_regression:
-            return self.message("scores.variance", fall=rounded(winner.gain), share=percent(winner.score, 0))
+            return self.message(
+                "scores.variance", fall=significant(winner.gain), share=percent(winner.score, 0)
+            )
         return self.message(f"scores.{criterion}", impurity=fixed(node.impurity), score=fixed(winner.score))
 
     def tie(self, node: Node) -> str:

@@ -4,26 +4,27 @@ from dataclasses import dataclass
 from math import ceil
 from typing import NamedTuple
 
-from gaintree.drawing.card_content import SHORT_BAR, WHOLE_BAR, Content, Line, Role
+from gaintree.drawing.card_lines import CHART_WIDTH, SHORT_BAR, WHOLE_BAR, Content, Line, Role
 from gaintree.drawing.folding import STACKED, Kind
 from gaintree.drawing.text_metrics import Face
 
 SMALL = 8.0
-"""The smallest text, in points."""
-PAD_X, PAD_Y = 7.0, 3.5
-TAB_LINE, TAB_PAD, TAB_OVERLAP, TAB_OVERHANG = 10.5, 1.75, 4.0, 5.0
+"""The smallest text."""
+PAD_X, PAD_Y, TAB_LINE, ASIDE_GAP = 6.0, 2.5, 13.0, 5.0
 STACK = 4.0
 """How far the cards behind a folded one stick out."""
 TEXT_ROOM, TAB_ROOM, NARROW_LEAF = 132.0, 112.0, 58.0
-ASIDE_GAP = 6.0
-
+# Graphviz needs 1.5 times a font's size for a line of Chinese.
 HEIGHTS: dict[Role, float] = {
-    "title": 13,
-    "detail": 10.5,
-    "remark": 10.5,
-    "badge": 14,
-    "row": 10.5,
+    "title": 15,
+    "detail": 12,
+    "remark": 12,
+    "badge": 12,
+    "row": 12,
     "bar": 14,
+    "histogram": 30,
+    "axis": 12,
+    "category": 12,
 }
 
 
@@ -34,7 +35,13 @@ class Faces(NamedTuple):
     remark: Face
 
     def of(self, role: Role) -> Face:
-        return self.title if role == "title" else self.detail if role == "detail" else self.remark
+        return (
+            self.title
+            if role == "title"
+            else self.remark
+            if role in ("remark", "badge", "row")
+            else self.detail
+        )
 
 
 def faces_for(font: str | None) -> Faces:
@@ -48,11 +55,7 @@ class Card:
     content: Content
     tab: list[str]
     tab_width: float
-    tab_height: float
     lines: list[Line]
-    body_top: float
-    body_width: float
-    body_height: float
     width: float
     height: float
 
@@ -63,50 +66,56 @@ def make_card(content: Content, kind: Kind, faces: Faces, left_right: bool, narr
     A `narrow` card has one fact on each line. It is for a small tree that is too wide to be drawn whole.
     """
     tab = faces.tab.wrap(content.tab, TAB_ROOM + (14 if left_right else 0)) if content.tab else []
-    tab_width = max((faces.tab.width(line) * 1.04 + 13 for line in tab), default=0)
-    tab_height = len(tab) * TAB_LINE + 2 * TAB_PAD if tab else 0
+    tab_width = max((ceil(faces.tab.width(line) * 1.04 + 11) for line in tab), default=0)
     room = TEXT_ROOM
     if narrow:
-        room = 0
+        room = max(_width(part, faces) for line in content.lines for part in _wrapped(line, faces, 0))
     elif kind == "leaf" and not left_right:
-        room = max(
-            NARROW_LEAF,
-            tab_width - 4,
-            *(_width(line, faces) + 6 for line in content.lines if line.role != "detail"),
-        )
-    lines = [part for line in content.lines for part in _wrapped(line, faces, min(room, TEXT_ROOM))]
-    spare = 1.06 if left_right else 1.02  # in a wider font, left-aligned text grows to one side only
-    least = 48 if narrow else 64
+        widths = (_width(line, faces) + 6 for line in content.lines if line.role != "detail")
+        room = min(max(NARROW_LEAF, tab_width - 4, *widths), room)
+    lines = [part for line in content.lines for part in _wrapped(line, faces, room)]
+    least = 26 if kind in ("leaf", "empty") else 48
+    spare = 1.06 if left_right else 1.03  # in a wider font, left-aligned text grows to one side only
+    width = max(max(least, *(_width(line, faces) for line in lines)) * spare + 2 * PAD_X, tab_width + 6)
+    height = len(tab) * TAB_LINE + sum(HEIGHTS[line.role] for line in lines) + 2 * PAD_Y
+    return Card(content, tab, tab_width, lines, ceil(width), height + (STACK if kind in STACKED else 0))
+
+
+def make_plain_card(
+    content: Content, kind: Kind, faces: Faces, left_right: bool, narrow: bool = False
+) -> Card:
+    """A box or an oval. Graphviz sizes these itself, so the size, with the edge's label, is only a guess."""
+    room = 70 if narrow else TAB_ROOM
+    tab = faces.tab.wrap(content.tab, room) if content.tab else []
+    lines = [Line("title", part) for line in content.lines for part in faces.tab.wrap(line.text, room)]
+    tab_width = max(map(faces.tab.width, tab), default=0) * 1.2
+    width = max(faces.tab.width(line.text) for line in lines) * 1.3 + 12
+    height = len(lines) * 14 + 8.0
     if kind in ("leaf", "empty"):
-        least = 26
-    body_width = max(max(least, *(_width(line, faces) for line in lines)) * spare + 2 * PAD_X, tab_width + 6)
-    body_top = tab_height - TAB_OVERLAP if tab else 0
-    body_height = sum(HEIGHTS[line.role] for line in lines) + 2 * PAD_Y + (TAB_OVERLAP - 2 if tab else 0)
-    # Sizes are even, because versions of Graphviz round half of an odd size differently.
-    width = 2 * ceil((body_width + (TAB_OVERHANG if left_right else 0)) / 2)
-    height = 2 * ceil((body_top + body_height + (STACK if kind in STACKED else 0)) / 2)
-    return Card(content, tab, tab_width, tab_height, lines, body_top, body_width, body_height, width, height)
+        width, height = width * 1.2, height * 1.2
+    if left_right:
+        return Card(content, tab, tab_width, lines, width + tab_width, max(height, len(tab) * 14) + 4)
+    return Card(content, tab, tab_width, lines, max(width, tab_width + 8), height + len(tab) * 14)
 
 
 def _width(line: Line, faces: Faces) -> float:
+    if line.role in ("histogram", "axis", "category"):
+        return CHART_WIDTH
     main = faces.of(line.role).width(line.text)
     if line.role == "bar" and len(line.segments) == 1:
-        main = faces.detail.width(line.segments[0].text) * 1.1 + 2
+        main = faces.detail.width(line.segments[0].text) * 1.05 + 2
     elif line.role == "bar":
         main = SHORT_BAR if line.aside else WHOLE_BAR
-    return main + (ASIDE_GAP + faces.detail.width(line.aside) if line.aside else 0)
+    return main + (ASIDE_GAP + faces.detail.width(line.aside) + 2 if line.aside else 0)
 
 
 def _wrapped(line: Line, faces: Faces, room: float) -> list[Line]:
     """A line that is wider than `room` puts its aside under it, and each of its facts on a line."""
-    if line.aside:
-        if _width(line, faces) <= room:
-            return [line]
+    if line.aside and _width(line, faces) > room and line.role != "category":
         parts = line._replace(aside=""), Line("detail", line.aside)
         return [each for part in parts for each in _wrapped(part, faces, room)]
-    if line.role == "bar":
+    if line.aside or line.segments or line.bins:
         return [line]
     face, text = faces.of(line.role), line.text or ('""' if line.role == "title" else "")
     facts = text.split(" · ") if line.role == "detail" and face.width(text) > room else [text]
-    most = 6 if line.role == "title" else 4
-    return [Line(line.role, part) for fact in facts if fact for part in face.wrap(fact, TEXT_ROOM, most)]
+    return [Line(line.role, part) for fact in facts if fact for part in face.wrap(fact, TEXT_ROOM)]

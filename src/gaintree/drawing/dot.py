@@ -1,141 +1,182 @@
-"""Writes a picture as a DOT file that people can edit, and that plain `dot` draws."""
+"""Writes a picture as DOT. Every format is drawn from this graph, and plain `dot` draws it too."""
 
-from collections.abc import Iterable
-from itertools import pairwise
-from math import inf
+from collections.abc import Iterable, Mapping
+from html import escape as escape_html
+from math import floor
+from textwrap import wrap
+from typing import TYPE_CHECKING
 
-import graphviz
-import numpy as np
-
-from gaintree.drawing import svg
-from gaintree.drawing.card_content import Line
-from gaintree.drawing.cards import PAD_X, Card
+from gaintree.drawing.cards import SMALL
+from gaintree.drawing.edges import Point, edge_curves, edge_width
 from gaintree.drawing.folding import STACKED, Box
 from gaintree.drawing.fonts import families
-from gaintree.drawing.palette import blend
-from gaintree.drawing.picture import Picture
-from gaintree.drawing.scene_builder import TINT, border_of, edge_width, text_colour
-from gaintree.drawing.text_metrics import Face
-from gaintree.model.arrays import Floats
+from gaintree.drawing.labels import ZOOM, LabelWriter, Markup, units
+from gaintree.drawing.layout import Area, CardTree
+from gaintree.drawing.palette import line_colour
+from gaintree.drawing.text_metrics import printable
 
-NO_SPACING = 'BORDER="0" CELLSPACING="0" CELLPADDING="0"'
-SPACER = '<TD HEIGHT="3"></TD>'
-LEGEND_WIDTH = 420
+if TYPE_CHECKING:
+    from gaintree.drawing.picture import Picture
 
-
-def escape(text: str) -> str:
-    """For an HTML-like label, where \\N still expands, a lone ] is an error, and so is no text at all."""
-    return svg.escape(text).replace("\\", "\\\\").replace("]", "&#93;").strip(" ") or "&#160;"
+LEGEND_WIDTHS = 320, 740
+Attributes = dict[str, object]
 
 
-def pango_font(font: str | None) -> str:
-    return ",".join([*families(font), "sans-serif"])
-
-
-def write_dot(picture: Picture) -> str:
-    tree, theme, font = picture.layout.tree, picture.theme, pango_font(picture.planner.style.font)
-    graph = graphviz.Digraph("tree", comment="Draw with: dot -Tsvg FILE -o tree.svg")
-    graph.attr(
-        rankdir="LR" if tree.left_right else "TB", ordering="out", nodesep="0.1", ranksep="0.55", pad="0.15"
+def write_dot(picture: "Picture", areas: dict[Box, Area] | None = None, **settings: object) -> str:
+    """With `areas`, the cards are pinned there. `settings` are further attributes of the graph."""
+    graph: Attributes = {"rankdir": "LR" if picture.tree.left_right else "TB", "ordering": "out"}
+    graph["pad"] = _inches(picture.margin)
+    font = ",".join([*families(picture.planner.style.font), "sans-serif"])
+    body = _plain(picture, graph, font) if picture.planner.plain else _cards(picture, graph, font, areas)
+    lines = [*_statement("graph", graph | settings), *body]
+    return "\n".join(
+        [
+            "// Draw with: dot -Tsvg FILE -o tree.svg",
+            "digraph tree {",
+            *(f"  {line}" for line in lines),
+            "}\n",
+        ]
     )
-    graph.attr(bgcolor=theme.page, fontname=font, label=f"<{_legend(picture)}>", labelloc="t", labeljust="l")
-    graph.attr("node", shape="plain", fontname=font)
-    graph.attr("edge", arrowhead="none", color=blend(theme.edge, theme.page, 0.7))
-    names = {
-        box: f"empty{index}" if box.kind == "empty" else f"n{box.ids[0]}"
-        for index, box in enumerate(tree.cards)
+
+
+def _cards(picture: "Picture", graph: Attributes, font: str, areas: dict[Box, Area] | None) -> Markup:
+    tree, theme, names = picture.tree, picture.theme, picture.tree.names
+    labels = LabelWriter(picture.planner.faces, theme, tree.left_right)
+    graph |= {"nodesep": _inches(tree.gap), "ranksep": _inches(tree.level_gap), "splines": "line"}
+    graph |= {
+        "outputorder": "edgesfirst",
+        "bgcolor": theme.page if picture.theme_name in ("light", "dark") else "transparent",
     }
+    if areas:
+        graph["layout"] = "nop2"
+    elif tree.fits(*picture.room):
+        # Left to itself, Graphviz spreads the cards out further than they need.
+        sides = (picture.room[0], 1e5) if not tree.left_right else (1e5, picture.room[1])
+        graph |= {"ratio": "compress", "size": ",".join(map(_inches, sides))}
+    text = {"fontname": font, "fontsize": units(SMALL), "fontcolor": theme.muted}
+    if picture.legend:
+        room = min(max(tree.size[0], LEGEND_WIDTHS[0]), LEGEND_WIDTHS[1])
+        graph |= text | {"labelloc": "t", "labeljust": "l", "label": labels.legend(picture.legend, room)}
+    lines = [*_statement("node", {"shape": "plain", **text}), *_statement("edge", {"dir": "none"})]
     for box, card in tree.cards.items():
-        tooltip = _tooltip(picture.planner.wording.tooltip(box))
-        graph.node(names[box], f"<{_label(picture, box, card)}>", tooltip=tooltip)
-    root = tree.cards[tree.top].content
-    tail, head = ("e", "tab:w") if tree.left_right else ("s", "tab:n")
+        node: Attributes = {"label": labels.card(box.kind, card, *tree.room(box))}
+        if picture.tooltips:
+            node["tooltip"] = _tooltip(picture.planner.wording.tooltip(box))
+        if areas:
+            x, y, width, height = areas[box]
+            node["pos"] = _positions([(x + width / 2, y + height / 2)])
+        lines += ["", *_statement(names[box], node)]
+    curves = edge_curves(tree, areas) if areas else {}
+    tail, head = ("card:e", "tab:w") if tree.left_right else ("card:s", "tab:n")
+    lines.append("")
+    for box in tree.cards:
+        for at, child in enumerate(box.children):
+            if 2 * at == len(box.children) and not areas:
+                lines += _spacer(tree, box, box.children[at - 1], child)
+            content, width = tree.cards[child].content, edge_width(tree, child)
+            colour = line_colour(content.colour, theme) if content.colour else theme.edge
+            opacity = round(255 * (0.55 + 0.35 / width))
+            edge: Attributes = {
+                "color": theme.accent if content.highlighted else f"{colour}{opacity:02x}",
+                "penwidth": round(width * ZOOM, 1),
+                "style": "dashed" if content.dashed and width < 2.5 else None,
+                "pos": _positions(curves[child]) if curves else None,
+            }
+            lines += _statement(f"{names[box]}:{tail} -> {names[child]}:{head}", edge)
+    return lines
+
+
+def _spacer(tree: CardTree, parent: Box, before: Box, after: Box) -> Markup:
+    """Graphviz leaves a parent anywhere between its two middle children. An unseen child centres it."""
+    name = f"{tree.names[parent]}_middle"
+    room = floor(tree.sides[after] - tree.sides[before] - tree.breadth(before) - 2 * tree.gap - 0.5)
+    sides = {"width": 0.01, "height": 0.01, "height" if tree.left_right else "width": _inches(room)}
+    return [
+        *_statement(name, {"style": "invis", "shape": "box", "label": "", "fixedsize": "true", **sides}),
+        *_statement(f"{tree.names[parent]} -> {name}", {"style": "invis", "weight": 8}),
+    ]
+
+
+def _plain(picture: "Picture", graph: Attributes, font: str) -> Markup:
+    """The figure of a textbook, with one line for each node and for each edge."""
+    tree, theme, names = picture.tree, picture.theme, picture.tree.names
+    pen: Attributes = {"fontname": font, "penwidth": 1.5}
+    if picture.theme_name in ("dark", "auto"):
+        pen |= {"color": theme.ink, "fontcolor": theme.ink}
+        graph["bgcolor"] = theme.page if picture.theme_name == "dark" else "transparent"
+    graph |= {"nodesep": 0.4, "ranksep": 0.6}
+    if picture.legend and picture.legend.notes:
+        notes = (
+            line
+            for note in picture.legend.notes
+            for line in picture.planner.faces.tab.wrap(note, LEGEND_WIDTHS[0])
+        )
+        graph |= {"fontname": font, "fontsize": 18, "fontcolor": pen.get("fontcolor"), "label": _lines(notes)}
+    lines = _statement("node", {"shape": "box", "margin": "0.14,0.06", "fontsize": 22, **pen})
+    lines += _statement("edge", {"dir": "none", "fontsize": 20, **pen})
+    for box, card in tree.cards.items():
+        node = {
+            "label": _lines(line.text for line in card.lines),
+            "shape": "box3d" if box.kind in STACKED else None if box.children else "ellipse",
+            "style": "dashed" if card.content.dashed else None,
+            "penwidth": 4 if card.content.highlighted else None,
+        }
+        lines += _statement(names[box], node)
     for box in tree.cards:
         for child in box.children:
-            content = tree.cards[child].content
-            graph.edge(
-                f"{names[box]}:card:{tail}",
-                f"{names[child]}:{head}",
-                penwidth=f"{max(edge_width(content, root) * 0.6, 1):.1f}",
-                color=theme.accent if content.highlighted else None,
-                style="dashed" if child.kind == "empty" else None,
+            card = tree.cards[child]
+            edge = {
+                "label": _lines(f" {line}  " for line in card.tab),
+                "style": "dashed" if card.content.dashed else None,
+                "penwidth": 4 if card.content.highlighted else None,
+            }
+            lines += _statement(f"{names[box]} -> {names[child]}", edge)
+    return lines
+
+
+def _statement(subject: str, attributes: Mapping[str, object]) -> Markup:
+    """A value is a number, a string that is already escaped, or an HTML-like label. None is left out."""
+    lines = [f"{subject} ["]
+    for name, value in attributes.items():
+        if value is None:
+            continue
+        if isinstance(value, list):
+            first, *others = [f"{name}=<", *(f"  {line}" for line in value), ">"]
+        else:
+            first, *others = (f'{name}="{value}"' if isinstance(value, str) else f"{name}={value}").split(
+                "\n"
             )
-    return str(graph.source)
+        if lines[-1].endswith("["):
+            lines[-1] += first
+        elif len(lines[-1] + first) < 100:
+            lines[-1] += f", {first}"
+        else:
+            lines.append(f"  {first}")
+        lines += others
+    lines[-1] += "]"
+    return lines
+
+
+def _lines(lines: Iterable[str]) -> str:
+    escaped = (
+        printable(line).replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;") for line in lines
+    )
+    return "\\n".join(escaped)
 
 
 def _tooltip(sentences: list[str]) -> str:
-    """Graphviz unescapes a tooltip twice, so one backslash is written as four."""
-    lines = (svg.escape(line).replace("\\", "\\" * 4) for line in sentences)
-    return str(graphviz.nohtml("&#10;".join(lines)))
+    """Graphviz unescapes a tooltip twice, so one backslash is written as four. DOT joins strings with +."""
+    pieces = []
+    for sentence in sentences:
+        parts = wrap(printable(sentence), 72, drop_whitespace=False) or [""]
+        pieces += [escape_html(part).replace("\\", "\\" * 4) for part in parts]
+        pieces[-1] += "&#10;"
+    return '"\n  + "'.join(pieces).removesuffix("&#10;")
 
 
-def _table(attributes: str, cells: Iterable[str]) -> str:
-    return f"<TABLE {attributes}>{''.join(f'<TR>{cell}</TR>' for cell in cells)}</TABLE>"
+def _inches(points: float) -> str:
+    return f"{points * ZOOM / 72 + 0.0001:.4f}"
 
 
-def _text(text: str, face: Face, colour: str) -> str:
-    inner = f"<B>{escape(text)}</B>" if face.bold else escape(text)
-    return f'<FONT POINT-SIZE="{face.size:.0f}" COLOR="{colour}">{inner}</FONT>'
-
-
-def _label(picture: Picture, box: Box, card: Card) -> str:
-    theme, content, faces = picture.theme, card.content, picture.planner.faces
-    fill = blend(content.colour, theme.card, TINT) if content.colour else theme.card
-    border, _ = border_of(content, theme)
-    style = "rounded,dashed" if box.kind == "empty" else "rounded"
-    thickness = 2 if content.highlighted or box.kind in STACKED else 1
-    body = _table(
-        f'STYLE="{style}" BORDER="{thickness}" COLOR="{border}" BGCOLOR="{fill}" '
-        'CELLBORDER="0" CELLSPACING="0" CELLPADDING="1"',
-        [SPACER, *(cell for line in card.lines for cell in _cells(picture, card, line)), SPACER],
-    )
-    cells = [f'<TD PORT="card">{body}</TD>']
-    if card.tab:
-        fill, ink = (theme.accent, theme.card) if content.highlighted else (theme.tab, theme.ink)
-        lines = (f'<TD WIDTH="{card.tab_width:.0f}">{_text(line, faces.tab, ink)}</TD>' for line in card.tab)
-        tab = _table(f'STYLE="rounded" BORDER="0" CELLSPACING="1" CELLPADDING="0" BGCOLOR="{fill}"', lines)
-        cells.insert(0, f'<TD PORT="tab">{tab}</TD>')
-    return _table(NO_SPACING, cells)
-
-
-def _cells(picture: Picture, card: Card, line: Line) -> list[str]:
-    theme, faces = picture.theme, picture.planner.faces
-    if line.role == "bar":
-        main = _bar(
-            np.array([each.share for each in line.segments]),
-            [each.colour for each in line.segments],
-            card.body_width - 2 * PAD_X,
-        )
-    else:
-        ink = theme.ink if line.role == "badge" else text_colour(line.role, theme)
-        main = _text(line.text, faces.of(line.role), ink)
-    parts = [main, *([_text(line.aside, faces.detail, theme.muted)] if line.aside else [])]
-    return [f'<TD WIDTH="{card.body_width:.0f}">{part}</TD>' for part in parts]
-
-
-def _bar(counts: Floats, colours: list[str], width: float) -> str:
-    bounds = np.rint(np.cumsum([0, *counts]) / counts.sum() * width).astype(int).tolist()
-    parts = [
-        f'<TD FIXEDSIZE="TRUE" WIDTH="{right - left}" HEIGHT="6" BGCOLOR="{colour}"></TD>'
-        for colour, (left, right) in zip(colours, pairwise(bounds), strict=True)
-        if right > left
-    ]
-    return _table(f'{NO_SPACING} FIXEDSIZE="TRUE" WIDTH="{bounds[-1]}" HEIGHT="6"', ["".join(parts)])
-
-
-def _legend(picture: Picture) -> str:
-    theme, faces = picture.theme, picture.planner.faces
-    lines = [_text(line, faces.remark, theme.ink) for line in faces.remark.wrap(picture.target, LEGEND_WIDTH)]
-    used = inf
-    for colour, name in picture.entries:
-        name = faces.tab.wrap(name, LEGEND_WIDTH, 1)[0]
-        width = faces.tab.width(name) + 20
-        used += width
-        if used > LEGEND_WIDTH:
-            used = width
-            lines.append("")
-        lines[-1] += _text("■\u00a0", faces.tab, colour or theme.page)
-        lines[-1] += _text(name + "\u00a0" * 4, faces.tab, theme.ink)
-    for note in picture.notes:
-        lines += [_text(line, faces.detail, theme.muted) for line in faces.detail.wrap(note, LEGEND_WIDTH)]
-    return _table(NO_SPACING, [*(f'<TD ALIGN="LEFT" HEIGHT="13">{line}</TD>' for line in lines), SPACER])
+def _positions(points: list[Point]) -> str:
+    return " ".join(f"{x * ZOOM:.1f},{-y * ZOOM:.1f}" for x, y in points)

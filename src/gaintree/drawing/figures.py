@@ -6,9 +6,11 @@ from dataclasses import replace
 from typing import Literal
 
 from gaintree.drawing.cards import SMALL
-from gaintree.drawing.layout import CardTree, Layout, packed
-from gaintree.drawing.picture import THIN_MARGIN, Figure, Picture
-from gaintree.drawing.planning import LayoutPlanner, Request, choose_layouts
+from gaintree.drawing.layout import CardTree
+from gaintree.drawing.picture import THIN_MARGIN, Figure, Picture, draw_together
+from gaintree.drawing.planning import LayoutPlanner, Request
+from gaintree.drawing.split_charts import Curves
+from gaintree.model.arrays import Ints
 from gaintree.model.record import Record
 from gaintree.options.declarations import StyleOptions
 from gaintree.wording.words import Words
@@ -30,38 +32,53 @@ def report_figures(
     first_height: float,
     limit: int | None,
     medium: Medium = "pdf",
+    curves: Curves | None = None,
 ) -> list[Figure]:
     """The overview and the heaviest subtrees, by node id; at most `limit` figures unless `style.full`."""
-    planner = LayoutPlanner(record, style)
-    plans: dict[Request, list[CardTree]] = {}
+    planner = LayoutPlanner(record, style, curves=curves)
+    pictures: dict[Request, Picture] = {}
     waiting: list[tuple[float, Part]] = [(0.0, WHOLE)]
-    while waiting and (style.full or limit is None or len(plans) < max(limit, 1)):
+    while waiting and (style.full or limit is None or len(pictures) < max(limit, 1)):
         root, branches = part = heapq.heappop(waiting)[1]
         request = Request(
             root, _room(width), _room(first_height if part == WHOLE else height), branches=branches
         )
-        plans[request] = planner.candidates(request)
-        for root, branches in _left_out(record, plans[request][-1]):
+        pictures[request] = _picture(planner, planner.plan(request), request, medium)
+        for root, branches in _left_out(record, pictures[request].tree):
             # The remaining branches of a wide split are ranked by the largest of them, not by their sum.
             rows = round(float(record.rows[list(branches or [root])].max()), 9)
             heapq.heappush(waiting, (-rows, (root, branches)))
-    figures, wanted = [], {WHOLE}
-    for request, layout in zip(plans, choose_layouts(plans), strict=True):
-        # An earlier figure may have turned out to have room for this part.
-        if (request.root, request.branches) in wanted:
-            figures.append(_figure(planner, request, layout, medium))
-            wanted.update(_left_out(record, layout.tree))
+    draw_together(list(pictures.values()))
+    figures = (_figure(picture, request, medium) for request, picture in pictures.items())
     return sorted(figures, key=lambda figure: figure.root)
 
 
-def whole_heights(record: Record, style: StyleOptions, width: float, height: float) -> list[float]:
+def pruning_figure(
+    whole: Record, ids: Ints, options: StyleOptions, width: float, height: float, medium: Medium = "pdf"
+) -> Figure | None:
+    """The tree as it was grown, with what pruning cut marked. None if it does not fit whole.
+
+    `ids` has each node's id in the pruned tree, or −1 if it was removed.
+    """
+    planner = LayoutPlanner(whole, options, pruned_ids=ids)
+    request = Request(0, _room(width), _room(height), merge=False)
+    if (tree := planner.unfolded(request)) is None:
+        return None
+    picture = _picture(planner, tree, request, medium)
+    picture.tooltips = False  # They would name nodes by their ids in the unpruned tree.
+    return _figure(picture, request, medium)
+
+
+def whole_heights(
+    record: Record, style: StyleOptions, width: float, height: float, curves: Curves | None = None
+) -> list[float]:
     """The least height of each way to draw a textbook-sized tree whole in this room, the best way first."""
     request = Request(0, _room(width), _room(height))
-    layouts = map(packed, LayoutPlanner(record, style).small_candidates(request))
+    trees = LayoutPlanner(record, style, curves=curves).small_candidates(request)
     return [
-        (each.height + 2 * THIN_MARGIN) * SHRINK
-        for each in layouts
-        if each.fits(request.width, request.height)
+        (tree.size[1] + 2 * THIN_MARGIN) * SHRINK
+        for tree in trees
+        if tree.fits(request.width, request.height)
     ]
 
 
@@ -77,11 +94,16 @@ def _left_out(record: Record, tree: CardTree) -> Iterator[Part]:
             yield int(record.nodes.parent[box.ids[0]]), box.ids
 
 
-def _figure(planner: LayoutPlanner, request: Request, layout: Layout, medium: Medium) -> Figure:
-    picture = Picture(planner, layout, "auto" if medium == "html" else None, with_legend=medium == "markdown")
-    rooms = (request.width, layout.width), (request.height, layout.height)
-    scale = min(SHRINK * (room + 2 * THIN_MARGIN) / (side + 2 * THIN_MARGIN) for room, side in rooms)
-    figure = picture.figure(min(scale, 1.0) if medium == "pdf" else 1.0, tooltips=medium != "pdf")
+def _picture(planner: LayoutPlanner, tree: CardTree, request: Request, medium: Medium) -> Picture:
+    theme = "auto" if medium == "html" else None
+    return Picture(planner, tree, request, theme, with_legend=medium == "markdown", tooltips=medium != "pdf")
+
+
+def _figure(picture: Picture, request: Request, medium: Medium) -> Figure:
+    frame = picture.drawn.frame
+    rooms = (request.width, frame.width), (request.height, frame.height)
+    scale = min(SHRINK * (room + 2 * THIN_MARGIN) / side for room, side in rooms)
+    figure = picture.figure(min(scale, 1.0) if medium == "pdf" else 1.0)
     return replace(figure, continued=bool(request.branches))
 
 

@@ -15,6 +15,7 @@ from gaintree.model.nodes import Node
 from gaintree.model.record import Record
 
 Kind = Literal["split", "folded", "leaf", "rest", "empty"]
+Empty = Literal["hidden", "together", "apart"]
 STACKED = ("folded", "rest")
 
 MAX_BRANCHES = 16
@@ -47,13 +48,13 @@ def breadth_first(root: Box) -> list[Box]:
     return boxes
 
 
-def importance(record: Record) -> Floats:
-    """Per node, its rows. If one class is of interest, its rows count for as much in all as the others'."""
+def importance(record: Record, emphasis: float = 1) -> Floats:
+    """Per node, its rows. A class of interest counts for `emphasis` times as much in all as the others."""
     if (positive := record.positive_class) is None:
         return record.rows
     found = record.class_counts[:, positive]
     others = record.rows - found
-    balanced: Floats = found / (found[0] or 1) + others / (others[0] or 1)
+    balanced: Floats = emphasis * found / (found[0] or 1) + others / (others[0] or 1)
     return balanced
 
 
@@ -74,8 +75,8 @@ class FoldingRules:
     depth: int | None = None
     merge: bool = False
     """Leaves that are alike share a box, and so do the lightest branches of a wide split."""
-    show_empty: bool = False
-    """Empty branches are drawn."""
+    empty: Empty = "hidden"
+    """How a split's empty branches are drawn: not at all, in one box, or each in its own."""
     branches: tuple[int, ...] = ()
     """Of the root's children, only these are drawn."""
 
@@ -133,10 +134,12 @@ class FoldingRules:
         if self.merge and len(children) > 2:
             children = self._limit_branches(self._merge_leaves(children), max_branches)
         unmatched_value = self.highlight.unmatched_value(node.id)
-        others = [value for value in node.empty if value != unmatched_value] if self.show_empty else []
+        others = [value for value in node.empty if value != unmatched_value] if self.empty != "hidden" else []
         if unmatched_value is not None:
             children.append(Box("empty", box.ids, box.level + 1, (unmatched_value,)))
-        if others:
+        if self.empty == "apart":
+            children += [Box("empty", box.ids, box.level + 1, (value,)) for value in others]
+        elif others:
             children.append(Box("empty", box.ids, box.level + 1, tuple(others)))
         box.kind, box.children = "split", children
 

@@ -1,26 +1,41 @@
 """The text around a tree: the legend of classes, the notes, and the description for screen readers."""
 
 from math import sqrt
+from typing import NamedTuple
 
 import numpy as np
 
 from gaintree.drawing.card_content import ContentWriter
 from gaintree.drawing.card_text import DiagramWording
-from gaintree.drawing.cards import Faces
-from gaintree.drawing.layout import Area, CardTree
-from gaintree.drawing.palette import Theme
-from gaintree.drawing.scene import Rect, Shape, Text
-from gaintree.drawing.shading import rounded
+from gaintree.drawing.folding import Box
+from gaintree.drawing.layout import CardTree
 from gaintree.model.conditions import merge
 from gaintree.model.nodes import Node
 from gaintree.wording.condition_text import condition_text
-from gaintree.wording.formatting import percent, weight
+from gaintree.wording.formatting import percent, significant, weight
 
 MOST_CLASSES, SCALE_STEPS = 40, 5
-PAD, ROW, SWATCH = 7.0, 12.5, 8.0
 
 Entry = tuple[str | None, str]
 """A colour, if it has one, and a name."""
+
+
+class Legend(NamedTuple):
+    heading: str
+    entries: list[Entry]
+    notes: list[str]
+
+
+def legend_of(writer: ContentWriter, tree: CardTree) -> Legend:
+    wording, record = writer.wording, writer.record
+    heading = record.schema.target.name
+    if record.schema.is_regression:
+        heading = wording.message("scale.mean", target=heading)
+    elif writer.scale and record.positive_class is not None:
+        heading = wording.message(
+            "scale.rate", target=heading, name=wording.class_name(record.positive_class)
+        )
+    return Legend(heading, entries(writer, tree.top.ids[0]), notes(wording, tree))
 
 
 def entries(writer: ContentWriter, root: int) -> list[Entry]:
@@ -29,11 +44,11 @@ def entries(writer: ContentWriter, root: int) -> list[Entry]:
     if scale := writer.scale:
         steps = np.linspace(scale.low, scale.high, SCALE_STEPS).tolist()
         return [(scale.colour(value), scale.text(value)) for value in dict.fromkeys(steps)]
-    classes, present = wording.record.schema.classes, wording.classes_in((root,))
+    present = wording.classes_in((root,))
     named: list[Entry] = [
         (
             colours[label],
-            wording.message("class", name=classes[label], size=wording.class_size((root,), label)),
+            wording.message("class", name=wording.class_name(label), size=wording.class_size((root,), label)),
         )
         for label in sorted(present[:MOST_CLASSES])
     ]
@@ -62,7 +77,7 @@ def notes(wording: DiagramWording, tree: CardTree) -> list[str]:
             share = percent(explanation.probabilities[name])
             sentences[-1] += wording.message("row.class", name=name, share=share)
         else:
-            sentences[-1] += wording.message("row.number", value=rounded(name, sqrt(record.variances[0])))
+            sentences[-1] += wording.message("row.number", value=significant(name, sqrt(record.variances[0])))
     return sentences
 
 
@@ -78,14 +93,18 @@ def folding_note(wording: DiagramWording, tree: CardTree) -> str:
 def description(wording: DiagramWording, tree: CardTree) -> str:
     """For someone who cannot see the picture: its first splits, in words."""
     cards, sentences = tree.cards, []
-    splits = [box for box in cards if box.children]
+    splits = [box for box in cards if box.children and wording.final_ids(box.ids)]
+
+    def number(box: Box) -> int | str:
+        return next(iter(wording.final_ids(box.ids)), "–")
+
     for box in splits[:6]:
         branches = [
             wording.message(
                 "alt.split" if child.kind in ("split", "folded") else "alt.leaf",
                 value=cards[child].content.tab,
                 name=cards[child].content.name,
-                node=child.ids[0],
+                node=number(child),
             )
             for child in box.children[:8]
         ]
@@ -93,7 +112,7 @@ def description(wording: DiagramWording, tree: CardTree) -> str:
             branches.append("…")
         listed = wording.message("alt.separator").join(branches)
         sentences.append(
-            wording.message("alt.node", node=box.ids[0], name=cards[box].content.name, branches=listed)
+            wording.message("alt.node", node=number(box), name=cards[box].content.name, branches=listed)
         )
     if not splits:
         root = Node(wording.record, tree.top.ids[0])
@@ -104,31 +123,3 @@ def description(wording: DiagramWording, tree: CardTree) -> str:
     if wording.record.schema.weighted:
         sentences.append(wording.message("weighted.note"))
     return " ".join([*sentences, folding_note(wording, tree)]).strip()
-
-
-def legend_shapes(
-    target: str, named: list[Entry], sentences: list[str], faces: Faces, theme: Theme, room: Area
-) -> tuple[list[Shape], Area]:
-    """A panel in the top left corner of `room`, and its area. It is opaque, to be legible on any page."""
-    shapes: list[Shape] = []
-    left, inner = room.x + PAD, room.width - 2 * PAD
-    x, y, right = left, room.y + 4 + ROW / 2, left
-    for index, (colour, name) in enumerate([(None, target), *named]):
-        face, indent = faces.tab._replace(bold=index == 0), SWATCH + 4 if colour else 0
-        lines = face.wrap(name, inner / 1.08 - indent, 3)
-        width = indent + max(map(face.width, lines)) * 1.08
-        if x > left and (x + width > left + inner or len(lines) > 1):
-            x, y = left, y + ROW
-        if colour:
-            shapes.append(Rect(Area(x, y - SWATCH / 2, SWATCH, SWATCH), 2, colour))
-        shapes += [
-            Text(x + indent, y + n * ROW, line, face, theme.ink, "start") for n, line in enumerate(lines)
-        ]
-        right = max(right, x + width)
-        x, y = x + width + 9, y + ROW * (len(lines) - 1)
-    for line in (line for note in sentences for line in faces.detail.wrap(note, inner / 1.08)):
-        y += ROW
-        shapes.append(Text(left, y, line, faces.detail, theme.muted, "start"))
-        right = max(right, left + faces.detail.width(line) * 1.08)
-    panel = Area(room.x, room.y, right + PAD - room.x, y + ROW / 2 + 4 - room.y)
-    return [Rect(panel, 5, theme.card), *shapes], panel

@@ -16,8 +16,6 @@ CLASS_COLOURS = (
 
 
 class Theme(NamedTuple):
-    """The colours are written in capitals, so that a style sheet can tell them from class colours."""
-
     page: str
     card: str
     line: str
@@ -28,8 +26,8 @@ class Theme(NamedTuple):
     accent: str
 
 
-LIGHT = Theme("#FFFFFF", "#FFFFFF", "#C3CBD6", "#E6EAF0", "#1C2530", "#5B6776", "#8793A3", "#9147E6")
-DARK = Theme("#11161D", "#1C232D", "#465262", "#343E4C", "#EDF1F6", "#A9B4C2", "#8793A3", "#B685F7")
+LIGHT = Theme("#ffffff", "#ffffff", "#c3cbd6", "#e6eaf0", "#1c2530", "#5b6776", "#8793a3", "#9147e6")
+DARK = Theme("#11161d", "#1c232d", "#465262", "#343e4c", "#edf1f6", "#a9b4c2", "#8793a3", "#b685f7")
 
 
 def class_colours(classes: Sequence[str], colors: tuple[str, ...] = ()) -> list[str]:
@@ -47,7 +45,8 @@ def luminance(colour: str) -> float:
 
 
 def text_colour_on(colour: str) -> str:
-    return "#10161d" if luminance(colour) > 0.2 else "#ffffff"
+    """Neither is a theme's colour, so the `auto` theme leaves them alone."""
+    return "#10161d" if luminance(colour) > 0.2 else "#fefefe"
 
 
 def line_colour(colour: str, theme: Theme) -> str:

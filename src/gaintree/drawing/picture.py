@@ -4,14 +4,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from math import inf
 
-from gaintree.drawing import legend
+from gaintree.drawing.dot import write_dot
 from gaintree.drawing.fonts import font_stack
-from gaintree.drawing.layout import Area, Layout
+from gaintree.drawing.graphviz_program import graphviz_error, run_graphviz
+from gaintree.drawing.layout import Area, CardTree
+from gaintree.drawing.legend import description, legend_of
 from gaintree.drawing.palette import DARK, LIGHT
-from gaintree.drawing.planning import LayoutPlanner, Request, choose_layouts
-from gaintree.drawing.scene import Rect, Scene, Shape
-from gaintree.drawing.scene_builder import SceneBuilder
-from gaintree.drawing.svg import write_svg
+from gaintree.drawing.planning import LayoutPlanner, Request
+from gaintree.drawing.split_charts import Curves
+from gaintree.drawing.svg import GraphvizSvg
 from gaintree.model.explanation import Explanation
 from gaintree.model.nodes import Node
 from gaintree.model.record import Record
@@ -21,7 +22,9 @@ COLUMN = (760.0, 1040.0)
 """The width and height for a diagram, in points. Its text is still legible at a README's width."""
 WIDE = (1200.0, 1040.0)
 """The same, when the user asks for a top-down tree."""
-THIN_MARGIN, MARGIN = 1.5, 10.0
+THIN_MARGIN, MARGIN = 1.5, 8.0
+GRAPHVIZ_LIMIT = 1000
+"""Graphviz takes seconds, then minutes, to place more cards than this. So the graph pins them."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,86 +46,89 @@ class Figure:
 
 class Picture:
     def __init__(
-        self, planner: LayoutPlanner, layout: Layout, theme: str | None, *, with_legend: bool
+        self,
+        planner: LayoutPlanner,
+        tree: CardTree,
+        request: Request,
+        theme: str | None,
+        *,
+        with_legend: bool,
+        tooltips: bool = True,
     ) -> None:
-        self.planner, self.layout, self.with_legend = planner, layout, with_legend
+        self.planner, self.tree, self.tooltips = planner, tree, tooltips
+        self.room = request.width, request.height
         self.theme_name, self.theme = theme, DARK if theme == "dark" else LIGHT
-        self.root = layout.tree.top.ids[0]
-        self.target = planner.record.schema.target.name
-        self.title = planner.wording.message("title", target=self.target)
-        self.description = legend.description(planner.wording, layout.tree)
+        self.legend = legend_of(planner.writer, tree) if with_legend else None
+        self.margin = MARGIN if with_legend else THIN_MARGIN
+        self.title = planner.wording.message("title", target=planner.record.schema.target.name)
+        self.description = description(planner.wording, tree)
         self.alt = planner.wording.message("alt.whole", title=self.title, description=self.description)
 
     @cached_property
-    def entries(self) -> list[legend.Entry]:
-        return legend.entries(self.planner.writer, self.root)
+    def dot(self) -> str:
+        return write_dot(self, self.tree.packed_areas() if len(self.tree.cards) > GRAPHVIZ_LIMIT else None)
 
     @cached_property
-    def notes(self) -> list[str]:
-        return legend.notes(self.planner.wording, self.layout.tree)
+    def drawn(self) -> GraphvizSvg:
+        return draw_together([self])[0]
 
-    @cached_property
-    def scene(self) -> Scene:
-        layout, margin = self.layout, MARGIN if self.with_legend else THIN_MARGIN
-        width, top = layout.width, margin
-        shapes: list[Shape] = []
-        if self.with_legend:
-            room = Area(margin, margin, min(max(width, 320), COLUMN[0]), inf)
-            faces = self.planner.faces
-            shapes, panel = legend.legend_shapes(
-                self.target, self.entries, self.notes, faces, self.theme, room
-            )
-            width, top = max(width, panel.width), top + panel.height + 10
-        scene = Scene(width + 2 * margin, top + layout.height + margin, shapes)
-        if self.theme_name in ("light", "dark"):
-            scene.background.insert(0, Rect(Area(0, 0, scene.width, scene.height), 6, self.theme.page))
-        SceneBuilder(self.planner, layout, self.theme).add_to(scene, (scene.width - layout.width) / 2, top)
-        return scene
-
-    def svg(self, scale: float = 1.0, *, tooltips: bool = True) -> str:
+    def svg(self, scale: float = 1.0) -> str:
         style = self.planner.style
-        return write_svg(
-            self.scene,
+        return self.drawn.restyled(
             title=self.title,
             description=self.description,
             fonts=font_stack(style.font),
             lang=style.lang,
-            tooltip=self.planner.wording.tooltip if tooltips else None,
             auto=self.theme_name == "auto",
             scale=scale,
-            fluid=self.scene.width < 2 * COLUMN[0],
         )
 
-    def figure(self, scale: float = 1.0, *, tooltips: bool = True) -> Figure:
-        scene = self.scene
-        areas = {
-            node: Area(*(side * scale for side in area))
-            for box, area in scene.areas.items()
-            if box.kind not in ("empty", "rest")
-            for node in box.ids
-        }
+    def figure(self, scale: float = 1.0) -> Figure:
+        frame, areas = self.drawn.frame, {}
+        for box, (x, y, width, height) in self.drawn.areas.items():
+            # A card's area also holds the blank space that lines it up with the others of its level.
+            sides = x - frame.x, y - frame.y, width, min(height, self.tree.cards[box].height)
+            if box.kind not in ("empty", "rest"):
+                ids = self.planner.wording.final_ids(box.ids)
+                areas.update(dict.fromkeys(ids, Area(*(side * scale for side in sides))))
         attribute = self.planner.record.nodes.attribute
-        folded = [node for node in self.layout.tree.hidden if attribute[node] >= 0]
-        svg, width, height = self.svg(scale, tooltips=tooltips), scene.width * scale, scene.height * scale
-        return Figure(svg, width, height, self.root, folded, self.alt, areas)
+        folded = [node for node in self.tree.hidden if attribute[node] >= 0]
+        root = self.tree.top.ids[0]
+        return Figure(
+            self.svg(scale), frame.width * scale, frame.height * scale, root, folded, self.alt, areas
+        )
 
 
-def draw(record: Record, options: DiagramOptions, explanation: Explanation | None = None) -> Picture:
-    """A diagram for use on its own, with a legend."""
+def draw_together(pictures: list[Picture]) -> list[GraphvizSvg]:
+    """One Graphviz process draws them all, and each picture keeps the result."""
+    *sources, _ = run_graphviz([picture.dot for picture in pictures], "svg").split(b"</svg>")
+    if len(sources) != len(pictures):
+        raise graphviz_error("what it wrote is not a picture of the tree")
+    for picture, source in zip(pictures, sources, strict=True):
+        picture.drawn = GraphvizSvg(source + b"</svg>", picture.tree, picture.planner.plain)
+    return [picture.drawn for picture in pictures]
+
+
+def draw(
+    record: Record,
+    options: DiagramOptions,
+    explanation: Explanation | None = None,
+    curves: Curves | None = None,
+) -> Picture:
+    """A diagram for use on its own, with a legend. Only the style `distributions` asks for `curves`."""
     root = Node(record, options.node).id
     most = inf if options.full or options.depth is not None else None
     room = WIDE if options.direction == "top-down" else COLUMN
     request = Request(root, *room, options.depth, most, merge=not options.full)
-    return _picture(LayoutPlanner(record, options, explanation), request, options.theme, with_legend=True)
+    planner = LayoutPlanner(record, options, explanation, curves)
+    return Picture(planner, planner.plan(request), request, options.theme, with_legend=True)
 
 
-def page_picture(record: Record, style: StyleOptions, max_boxes: int = 400) -> Figure:
+def page_picture(
+    record: Record, style: StyleOptions, max_boxes: int = 400, curves: Curves | None = None
+) -> Figure:
     """For a page that pans and zooms. Each node has a box of its own, unless a split is very wide."""
     wide = record.nodes.child_count.max() > max_boxes // 4
     request = Request(0, *COLUMN, most=inf if style.full else max_boxes, merge=wide and not style.full)
-    return _picture(LayoutPlanner(record, style), request, "auto", with_legend=False).figure()
-
-
-def _picture(planner: LayoutPlanner, request: Request, theme: str | None, *, with_legend: bool) -> Picture:
-    [layout] = choose_layouts({request: planner.candidates(request)})
-    return Picture(planner, layout, theme, with_legend=with_legend)
+    planner = LayoutPlanner(record, style, curves=curves)
+    return Picture(planner, planner.plan(request), request, "auto", with_legend=False).figure()

@@ -1,7 +1,6 @@
 """Which colour a node has: that of its class, or a shade on a scale of its mean or its rate."""
 
 from dataclasses import dataclass
-from math import floor, log10
 
 import numpy as np
 
@@ -9,7 +8,7 @@ from gaintree.drawing.palette import CLASS_COLOURS, blend, luminance
 from gaintree.errors import GaintreeError
 from gaintree.model.arrays import Floats
 from gaintree.model.record import Record
-from gaintree.wording.formatting import percent, weight
+from gaintree.wording.formatting import percent, significant
 
 PALEST = "#fbfcfd"
 DARKEST = "#10161d"
@@ -32,22 +31,14 @@ class Scale:
         return min(max((value - self.low) / (self.high - self.low), 0), 1) if self.high > self.low else 0
 
     def colour(self, value: float) -> str:
-        return blend(self.hue, PALEST, 0.07 + 0.93 * self.position(value))
+        """Even the strongest shade is light enough for dark text."""
+        strongest = min(0.55 + luminance(self.hue), 1)
+        return blend(self.hue, PALEST, strongest * (0.08 + 0.92 * self.position(value)))
 
     def text(self, value: float) -> str:
         if self.spread is None:
             return percent(value, 1 if value < 0.2 else 0)
-        return rounded(value, self.spread)
-
-
-def rounded(value: float, spread: float = 0) -> str:
-    """With three significant digits, or with more if values that are `spread` apart need them."""
-    unit = min((abs(each) for each in (value, spread) if each), default=1)
-    places = max(2 - floor(log10(unit)), 0)
-    if abs(value) >= 1e15 or 0 < abs(value) < 1e-4:
-        return f"{value:.{min(3 + floor(log10(abs(value) / unit)), 17)}g}"
-    text = weight(abs(value), places)
-    return f"-{text}" if value < 0 else text
+        return significant(value, self.spread)
 
 
 def mean_scale(record: Record) -> Scale:

@@ -1,52 +1,156 @@
-"""Writes a scene as SVG. It has no ids, scripts or links, so any number of them can share a page."""
+"""Restyles Graphviz's SVG for a web page. Graphviz's words, colours and places stay as they are.
 
-from collections.abc import Callable
+The result has no ids, scripts or links, so any number of pictures can share a page. Text is anchored to the
+middle of its cell, so it stays centred in the reader's font, and the edges are bent.
+"""
+
+import re
+from collections.abc import Iterator
 from html import escape as escape_html
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
 
+from gaintree.drawing.edges import edge_curves
 from gaintree.drawing.folding import Box
+from gaintree.drawing.graphviz_program import graphviz_error
+from gaintree.drawing.labels import ZOOM
+from gaintree.drawing.layout import Area, CardTree
 from gaintree.drawing.palette import DARK, LIGHT, Theme
-from gaintree.drawing.scene import Edge, Group, Rect, Scene, Shape, Text
 from gaintree.drawing.text_metrics import printable
 
 BASELINE = 0.355
 """How far under the middle of a line its baseline lies, in ems: half the height of a capital."""
 AUTO = ".gaintree-auto"
+SVG = "{http://www.w3.org/2000/svg}"
+NUMBER = re.compile(r"-?[\d.]+(?:e[+-]?\d+)?")
+UNPAINTED = ("none", "transparent")
 
 
-def escape(text: str) -> str:
-    return escape_html(printable(text))
+class GraphvizSvg:
+    """What Graphviz drew. Sizes and areas are in points."""
+
+    def __init__(self, source: bytes, tree: CardTree, plain: bool) -> None:
+        self.tree, self.plain = tree, plain
+        try:
+            root = ElementTree.fromstring(source.strip())
+            self.graph = root.findall(f"{SVG}g")[0]
+            scale, _, _, right, down = _numbers(self.graph.attrib["transform"])
+            width, height = (_numbers(root.attrib[side])[0] / scale for side in ("width", "height"))
+            self.frame = Area(-right / ZOOM, -down / ZOOM, width / ZOOM, height / ZOOM)
+            groups = {
+                (
+                    group.get("class"),
+                    group.findtext(f"{SVG}title", "").rpartition(">")[2].partition(":")[0],
+                ): group
+                for group in self.graph.findall(f"{SVG}g")
+            }
+            self.nodes = {box: groups["node", name] for box, name in tree.names.items()}
+            self.edges = {box: groups["edge", name] for box, name in tree.names.items() if box.level}
+            self.areas = {
+                box: Area(*(side / ZOOM for side in _bounds(_shapes(group)[0])))
+                for box, group in self.nodes.items()
+            }
+        except (ElementTree.ParseError, ValueError, LookupError) as error:
+            raise graphviz_error("what it wrote is not a picture of the tree") from error
+
+    @property
+    def text(self) -> str:
+        return "".join(each.text or "" for each in self.graph.iter(f"{SVG}text"))
+
+    def restyled(
+        self, *, title: str, description: str, fonts: str, lang: str, auto: bool, scale: float
+    ) -> str:
+        """`auto` follows the page into dark mode."""
+        frame = self.frame
+        # CairoSVG can read neither of these styles, and it skips what is inside @media.
+        style = ".gaintree-diagram{text-rendering:geometricPrecision}" + (_auto_theme() if auto else "")
+        parts = [
+            f'<svg xmlns="{SVG[1:-1]}" class="gaintree-diagram{" gaintree-auto" if auto else ""}" '
+            f'width="{_number(frame.width * scale)}pt" height="{_number(frame.height * scale)}pt" '
+            f'viewBox="{" ".join(_number(side * ZOOM) for side in frame)}" role="img" '
+            f'lang="{"zh-Hans" if lang == "zh" else lang}" font-family="{fonts}" style="direction:ltr">',
+            f"<title>{_escape(title)}</title>",
+            f"<desc>{_escape(description)}</desc>",
+            f"<style>@media screen{{{style}}}</style>",
+            *_drawn([each for each in self.graph if each.tag not in (f"{SVG}g", f"{SVG}title")]),
+            *self._edges(),
+            *(self._node(box, group) for box, group in self.nodes.items()),
+            "</svg>\n",
+        ]
+        return "\n".join(parts)
+
+    def _edges(self) -> Iterator[str]:
+        curves = {} if self.plain else edge_curves(self.tree, self.areas)
+        for box in sorted(self.edges, key=lambda box: self.tree.cards[box].content.highlighted):
+            path, *label = _shapes(self.edges[box])
+            if curves:
+                start, *others = (f"{_number(x * ZOOM)},{_number(y * ZOOM)}" for x, y in curves[box])
+                path.set("d", f"M{start}C{' '.join(others)}")
+            yield _shape(path, f' class="edge" {_data(box)}') + "".join(_drawn(label))
+
+    def _node(self, box: Box, group: Element) -> str:
+        link = group.find(f".//{SVG}a")
+        lines = [] if link is None else link.get("{http://www.w3.org/1999/xlink}title", "").split("\n")
+        title = f"<title>{'&#10;'.join(map(_escape, lines))}</title>" if lines else ""
+        shapes = _shapes(group)
+        outline = next(each for each in shapes if each.get("stroke", "none") not in UNPAINTED)
+        outline.set("class", "card")
+        kind = {"empty": "stub", "rest": "node folded"}.get(box.kind, f"node {box.kind}")
+        return f'<g class="{kind}" {_data(box)}>{title}{"".join(_drawn(shapes))}</g>'
 
 
-def write_svg(
-    scene: Scene,
-    *,
-    title: str,
-    description: str,
-    fonts: str,
-    lang: str,
-    tooltip: Callable[[Box], list[str]] | None,
-    auto: bool,
-    scale: float,
-    fluid: bool,
-) -> str:
-    """`auto` follows the page into dark mode; `fluid` shrinks the picture to the page's column."""
-    width, height = _number(scene.width * scale), _number(scene.height * scale)
-    # Not `height:auto`, which makes WeasyPrint forget the picture's size.
-    style = "direction:ltr" + (";max-inline-size:100%;block-size:auto" if fluid else "")
-    parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" class="gaintree-diagram{" gaintree-auto" if auto else ""}" '
-        f'width="{width}pt" height="{height}pt" viewBox="0 0 {_number(scene.width)} {_number(scene.height)}" '
-        f'role="img" lang="{"zh-Hans" if lang == "zh" else lang}" font-family="{fonts}" '
-        f'text-rendering="geometricPrecision" style="{style}">',
-        f"<title>{escape(title)}</title>",
-        f"<desc>{escape(description)}</desc>",
-        *([f"<style>{_auto_theme()}</style>"] if auto else []),
-        *map(_shape, scene.background),
-        *map(_edge, scene.edges),
-        *(_group(group, tooltip) for group in scene.groups),
-        "</svg>\n",
-    ]
-    return "\n".join(parts)
+def _shapes(group: Element) -> list[Element]:
+    return [each for each in group.iter() if each.tag not in (f"{SVG}g", f"{SVG}a", f"{SVG}title")]
+
+
+def _drawn(shapes: list[Element]) -> Iterator[str]:
+    """In an HTML-like label, the polygon before a text is its cell."""
+    cell = None
+    for shape in shapes:
+        if shape.tag == f"{SVG}text":
+            yield _text(shape, cell)
+        elif any(shape.get(paint, "none") not in UNPAINTED for paint in ("fill", "stroke")):
+            yield _shape(shape)
+        if shape.tag == f"{SVG}polygon" and shape.get("stroke") in UNPAINTED:
+            cell = shape
+
+
+def _shape(shape: Element, extras: str = "") -> str:
+    kept = (item for item in shape.items() if not (item[0] == "stroke" and item[1] in UNPAINTED))
+    attributes = "".join(f' {name}="{value}"' for name, value in kept)
+    return f"<{shape.tag.removeprefix(SVG)}{extras}{attributes}/>"
+
+
+def _text(text: Element, cell: Element | None) -> str:
+    x, y, size = (float(text.attrib[name]) for name in ("x", "y", "font-size"))
+    centred = text.get("text-anchor") == "middle"
+    if cell is not None and not centred:
+        area = _bounds(cell)
+        centred = x > area.x + 0.3
+        x, y = area.x + (area.width / 2 if centred else 0), area.y + area.height / 2 + size * BASELINE
+    extras = ' font-weight="bold"' if text.get("font-weight") == "bold" else ""
+    extras += ' text-anchor="middle"' if centred else ""
+    words = _escape((text.text or "").strip(" \xa0"))
+    return (
+        f'<text x="{_number(x)}" y="{_number(y)}" font-size="{size:g}" fill="{text.get("fill", "black")}"'
+        f"{extras}>{words}</text>"
+    )
+
+
+def _bounds(shape: Element) -> Area:
+    if shape.tag == f"{SVG}ellipse":
+        x, y, across, down = (float(shape.attrib[name]) for name in ("cx", "cy", "rx", "ry"))
+        return Area(x - across, y - down, 2 * across, 2 * down)
+    numbers = _numbers(shape.attrib["points"])
+    xs, ys = numbers[::2], numbers[1::2]
+    return Area(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
+
+
+def _data(box: Box) -> str:
+    if box.kind == "empty":
+        return f'data-empty="{box.ids[0]}"'
+    shared = f' data-nodes="{" ".join(map(str, box.ids))}"' if len(box.ids) > 1 else ""
+    return f'data-node="{box.ids[0]}"{shared}'
 
 
 def _auto_theme() -> str:
@@ -65,70 +169,24 @@ def _auto_theme() -> str:
     ]
     return "".join(
         [
-            f"@media screen and (prefers-color-scheme:dark){{{AUTO}{{{colours(DARK)}}}}}",
+            f"@media (prefers-color-scheme:dark){{{AUTO}{{{colours(DARK)}}}}}",
             switched(
                 LIGHT, "theme=light", "bs-theme=light", "md-color-scheme=default", "jp-theme-light=true"
             ),
             switched(DARK, "theme=dark", "bs-theme=dark", "md-color-scheme=slate", "jp-theme-light=false"),
             *uses,
             f"{AUTO} .lit .card,{AUTO} .edge.lit{{stroke:{LIGHT.accent};stroke-opacity:1}}",
-            f"{AUTO} .lit .card{{stroke-width:2.2}}",
+            f"{AUTO} .lit .card{{stroke-width:4.4}}",
         ]
     )
 
 
-def _node_attributes(box: Box) -> str:
-    if box.kind == "empty":
-        return f'data-empty="{box.ids[0]}"'
-    shared = f' data-nodes="{" ".join(map(str, box.ids))}"' if len(box.ids) > 1 else ""
-    return f'data-node="{box.ids[0]}"{shared}'
+def _escape(text: str) -> str:
+    return escape_html(printable(text))
 
 
-def _group(group: Group, tooltip: Callable[[Box], list[str]] | None) -> str:
-    box = group.box
-    title = f"<title>{'&#10;'.join(map(escape, tooltip(box)))}</title>" if tooltip else ""
-    kind = {"empty": "stub", "rest": "node folded"}.get(box.kind, f"node {box.kind}")
-    shapes = "".join(map(_shape, group.shapes))
-    return f'<g class="{kind}" {_node_attributes(box)}>{title}{shapes}</g>'
-
-
-def _edge(edge: Edge) -> str:
-    start, bend, *curve = (f"{_number(x)},{_number(y)}" for x, y in edge.points)
-    return (
-        f'<path class="edge" {_node_attributes(edge.child)} d="M{start} L{bend} C{" ".join(curve)}" '
-        f'fill="none"{_stroke(edge.stroke, edge.weight, edge.dashed)} stroke-opacity="{edge.opacity:g}"/>'
-    )
-
-
-def _shape(shape: Shape) -> str:
-    return _text(shape) if isinstance(shape, Text) else _rect(shape)
-
-
-def _rect(rect: Rect) -> str:
-    x, y, width, height = map(_number, rect.area)
-    extras = ' class="card"' if rect.outline else ""
-    extras += f' fill-opacity="{rect.opacity:g}"' if rect.opacity < 1 else ""
-    extras += _stroke(rect.stroke, rect.weight, rect.dashed) if rect.stroke else ""
-    return (
-        f'<rect x="{x}" y="{y}" width="{width}" height="{height}" rx="{_number(rect.radius)}" '
-        f'fill="{rect.fill or "none"}"{extras}/>'
-    )
-
-
-def _stroke(colour: str, weight: float, dashed: bool) -> str:
-    return f' stroke="{colour}" stroke-width="{_number(weight)}"' + (
-        ' stroke-dasharray="3 2.5"' if dashed else ""
-    )
-
-
-def _text(text: Text) -> str:
-    face = text.face
-    extras = ' font-weight="bold"' if face.bold else ""
-    extras += f' text-anchor="{text.anchor}"' if text.anchor != "start" else ""
-    return (
-        f'<text x="{_number(text.x)}" y="{_number(text.y + face.size * BASELINE)}" font-size="{face.size:g}" '
-        f'fill="{text.fill}"{extras}>{escape(text.text)}</text>'
-    )
+def _numbers(text: str) -> list[float]:
+    return [float(each) for each in NUMBER.findall(text)]
 
 
 def _number(value: float) -> str:
