@@ -41,12 +41,15 @@ def wide():
         for index in range(300)
         for side in ["up", "down"] * (2 + index % 3)
     ]
-    return gaintree.fit(pl.DataFrame(rows, schema=["town", "side", "class"], orient="row"), keep="town")
+    return gaintree.fit(
+        pl.DataFrame(rows, schema=["town", "side", "class"], orient="row"), keep="town", algorithm="id3"
+    )
 
 
 def deep():
     return gaintree.fit(
-        pl.DataFrame({"x": [index + 0.25 for index in range(3000)], "class": ["a", "b"] * 1500})
+        pl.DataFrame({"x": [index + 0.25 for index in range(3000)], "class": ["a", "b"] * 1500}),
+        algorithm="id3",
     )
 
 
@@ -65,7 +68,9 @@ MAKERS = {
 def trees():
     """A made-up or public table's tree by name, grown once."""
 
-    return cache(lambda name: MAKERS[name]() if name in MAKERS else gaintree.fit(table(name)))
+    return cache(
+        lambda name: MAKERS[name]() if name in MAKERS else gaintree.fit(table(name), algorithm="id3")
+    )
 
 
 @pytest.fixture(autouse=True)

@@ -10,7 +10,8 @@ from gaintree.drawing.text_metrics import Face
 
 SMALL = 8.0
 """The smallest text."""
-PAD_X, PAD_Y, TAB_LINE, ASIDE_GAP = 6.0, 2.5, 13.0, 5.0
+PAD_X, PAD_TOP, PAD_BOTTOM = 6.0, 3.0, 2.0
+TAB_LINE, ASIDE_GAP = 13.0, 5.0
 STACK = 4.0
 """How far the cards behind a folded one stick out."""
 TEXT_ROOM, TAB_ROOM, NARROW_LEAF = 132.0, 112.0, 58.0
@@ -77,7 +78,7 @@ def make_card(content: Content, kind: Kind, faces: Faces, left_right: bool, narr
     least = 26 if kind in ("leaf", "empty") else 48
     spare = 1.06 if left_right else 1.03  # in a wider font, left-aligned text grows to one side only
     width = max(max(least, *(_width(line, faces) for line in lines)) * spare + 2 * PAD_X, tab_width + 6)
-    height = len(tab) * TAB_LINE + sum(HEIGHTS[line.role] for line in lines) + 2 * PAD_Y
+    height = len(tab) * TAB_LINE + sum(HEIGHTS[line.role] for line in lines) + PAD_TOP + PAD_BOTTOM
     return Card(content, tab, tab_width, lines, ceil(width), height + (STACK if kind in STACKED else 0))
 
 

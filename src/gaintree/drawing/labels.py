@@ -9,7 +9,18 @@ from itertools import accumulate, pairwise
 from math import ceil
 
 from gaintree.drawing.card_lines import BLANK, Bin, Line, Segment
-from gaintree.drawing.cards import ASIDE_GAP, HEIGHTS, PAD_X, PAD_Y, SMALL, STACK, TAB_LINE, Card, Faces
+from gaintree.drawing.cards import (
+    ASIDE_GAP,
+    HEIGHTS,
+    PAD_BOTTOM,
+    PAD_TOP,
+    PAD_X,
+    SMALL,
+    STACK,
+    TAB_LINE,
+    Card,
+    Faces,
+)
 from gaintree.drawing.folding import STACKED, Kind
 from gaintree.drawing.legend import Legend
 from gaintree.drawing.palette import Theme, line_colour, luminance, text_colour_on
@@ -157,10 +168,11 @@ class LabelWriter:
         frame += ' CELLBORDER="0" CELLSPACING="0" CELLPADDING="0"'
         if content.colour and not content.dashed:
             frame += f' BGCOLOR="{content.colour}{round(255 * TINT):02x}"'
-        margin, padding = gap(PAD_X - thickness), gap(height=PAD_Y - thickness)
+        margin = gap(PAD_X - thickness)
+        above, below = (gap(height=padding - thickness) for padding in (PAD_TOP, PAD_BOTTOM))
         inner = width - 2 * PAD_X
         lines = (self._line(line, card, inner) for line in card.lines)
-        framed = row([*margin, cell(column([*padding, *lines, *padding])), *margin], frame)
+        framed = row([*margin, cell(column([*above, *lines, *below])), *margin], frame)
         return cell(framed, f'PORT="card" STYLE="rounded" BGCOLOR="{content.fill or theme.card}"')
 
     def _line(self, line: Line, card: Card, width: float) -> Markup:
@@ -171,10 +183,11 @@ class LabelWriter:
             [each for each in card.lines if each.role == "category"] if line.role == "category" else [line]
         )
         if line.aside:
-            aside = ceil(max(self.faces.detail.width(each.aside) for each in peers)) + 1
-            main = self._line(line._replace(aside=""), card, width - aside - ASIDE_GAP)
+            aside = ceil(self.faces.detail.width(line.aside)) + 1
+            room = ceil(max(self.faces.detail.width(each.aside) for each in peers)) + 1 + ASIDE_GAP
+            main = self._line(line._replace(aside=""), card, width - room)
             beside = self._text(line.aside, self.faces.detail, muted, size(aside, height))
-            return cell(row([main, *gap(ASIDE_GAP), beside]))
+            return cell(row([main, *gap(room - aside), beside]))
         if line.role == "histogram":
             return cell(
                 column(

@@ -97,7 +97,7 @@ class CardTree:
                 spans[box.level] = max(
                     spans[box.level], self.sides[box.children[-1]] - self.sides[box.children[0]]
                 )
-        return round(min((24 if self.left_right else 18) + 0.035 * sum(spans) / len(spans), 110))
+        return round(min((24 if self.left_right else 20) + 0.04 * sum(spans) / len(spans), 110))
 
     @cached_property
     def size(self) -> tuple[float, float]:
