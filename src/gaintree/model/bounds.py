@@ -4,6 +4,9 @@ from typing import Self
 
 from gaintree.model.record import Record
 
+LARGEST_THRESHOLD = 3.4028234663852886e38
+"""The largest float32. A split here, or at its negative, sets the missing values apart from all others."""
+
 
 class RoundedBound(float):
     """The largest value that goes left, such as 1.7500000596046448 where a library compares in float32."""

@@ -5,10 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from gaintree.api.importers.attributes import Attributes
-from gaintree.api.importers.source_tree import LARGEST_THRESHOLD, SourceTree
+from gaintree.api.importers.source_tree import SourceTree
 from gaintree.learn.grow.dictated import DictatedSplit
 from gaintree.learn.grow.thresholds import DIGITS
 from gaintree.model.arrays import Flags, Floats, Ints
+from gaintree.model.bounds import LARGEST_THRESHOLD
 
 
 class Translation(NamedTuple):

@@ -10,11 +10,10 @@ import numpy as np
 from gaintree.analysis.evaluation import Refit
 from gaintree.errors import GaintreeError
 from gaintree.model.arrays import Flags, Floats, Ints
+from gaintree.model.bounds import LARGEST_THRESHOLD
 from gaintree.model.provenance import Notice
 from gaintree.model.record import Residuals
 from gaintree.model.settings import Settings
-
-LARGEST_THRESHOLD = float(np.finfo(np.float32).max)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -16,8 +16,9 @@ from numpy.typing import NDArray
 
 from gaintree.api.importers.arguments import Arguments, cells_of, dense, feature_matrix
 from gaintree.api.importers.attributes import Attribute, Attributes, categories_of, numbers_of
-from gaintree.api.importers.source_tree import LARGEST_THRESHOLD, SourceTree
+from gaintree.api.importers.source_tree import SourceTree
 from gaintree.model.arrays import Flags, Floats, Ints
+from gaintree.model.bounds import LARGEST_THRESHOLD
 from gaintree.model.provenance import Notice
 from gaintree.options.declarations import ReadOptions
 from gaintree.table.formats.sources import open_table
