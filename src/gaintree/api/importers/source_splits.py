@@ -26,9 +26,8 @@ def translate(source: SourceTree, attributes: Attributes) -> Translation:
         for at, each in enumerate(attributes.items)
         for place, feature in enumerate(each.features)
     }
-    # With each node go the bounds, or the categories, that the splits above leave to each attribute. Rules
-    # rely on a condition being no wider than those above it.
-    queue: list[tuple[DictatedSplit, int, dict[int, Floats | Flags]]] = [(DictatedSplit(-1), 0, {})]
+    # With each node go the categories of each attribute that the splits above let through.
+    queue: list[tuple[DictatedSplit, int, dict[int, Flags]]] = [(DictatedSplit(-1), 0, {})]
     unseen_child = []
     for split, node, reach in queue:  # The loop appends to the queue.
         unseen_child.append(-1)
@@ -39,18 +38,16 @@ def translate(source: SourceTree, attributes: Attributes) -> Translation:
         split.attribute = at
         split.missing_to = int(not source.goes_left(node, attribute.when_missing[[place]])[0])
         if attribute.by_category is None:
-            low, high = reach.get(at, np.array([-LARGEST_THRESHOLD, LARGEST_THRESHOLD]))
-            split.threshold = float(np.clip(attributes.thresholds[node], low, high))
-            narrowed = np.array([low, split.threshold]), np.array([split.threshold, high])
+            split.threshold = float(attributes.thresholds[node].clip(-LARGEST_THRESHOLD, LARGEST_THRESHOLD))
         else:
             right = ~source.goes_left(node, attribute.by_category[:, place])
             split.sides = np.where(reach.get(at, True), right, -1)
-            narrowed = split.sides == 0, split.sides == 1
             if attribute.when_unseen is not None:
                 unseen_child[-1] = int(not source.goes_left(node, attribute.when_unseen[[place]])[0])
         for branch, child in enumerate((nodes.left[node], nodes.right[node])):
             split.children[at, branch] = DictatedSplit(-1)
-            queue.append((split.children[at, branch], child, reach | {at: narrowed[branch]}))
+            narrowed = reach if split.sides is None else reach | {at: split.sides == branch}
+            queue.append((split.children[at, branch], child, narrowed))
     return Translation(queue[0][0], np.array([node for _, node, _ in queue]), np.array(unseen_child))
 
 
