@@ -276,7 +276,7 @@ def test_a_few_chinese_words_are_read_or_refused_and_never_garbled(read, words):
 @pytest.mark.parametrize(
     ("words", "encoding"),
     [
-        ("날씨 온도 습도 바람 맑음 흐림 더움 보통 추움 아니오", "cp949"),
+        ("날씨 온도 습도 바람 맑음 흐림 더움 보통 추움 아니오 높음 약함 강함 운동 서울 부산", "cp949"),
         ("天氣 晴 雨", "big5"),
         ("男 女", "cp932"),
         ("słońce deszcz", "cp1250"),

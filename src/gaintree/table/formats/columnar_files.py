@@ -93,4 +93,7 @@ def _undamaged(name: str, kind: str) -> Iterator[None]:
     try:
         yield
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError, ValueError):
-        raise GaintreeError(f"{name} is a damaged or incomplete {kind} file. Save it again.") from None
+        raise GaintreeError(
+            f"{name} is a damaged or incomplete {kind} file, or has a column of a type that cannot be read, "
+            "such as a decimal of over 38 digits. Save it again, without any such column."
+        ) from None

@@ -11,7 +11,7 @@ from gaintree.runtime.files import located
 _ENCODINGS = ["utf-8", "utf-16", "utf-32", "gb18030", "big5", "cp932", "cp949", "cp874"]
 _ENCODINGS += [f"cp{page}" for page in range(1250, 1259)]
 _LEAST_CONFIDENCE = 0.01
-_FEW_WORDS = 40
+_FEW_WORDS = 80
 """Bytes. In a shorter text, chardet takes one in five Chinese samples for Korean, Arabic or Russian."""
 _SAMPLE = 200_000
 
