@@ -296,3 +296,8 @@ def test_every_list_takes_the_same_commas(read, comma):
 
 def test_a_name_with_a_comma_may_stand_in_a_list(read):
     assert read('"Size, m2",b,c,y / 1,2,3,p / 4,5,6,q', ignore="Size, m2,b").schema.names == ["c"]
+
+
+def test_many_single_chinese_characters_are_not_taken_for_korean(read):
+    cells = list("红绿蓝白黑灰大低高冷好坏差东北多干风快慢春冬安百包本布草茶")
+    assert read("".join(["v,y\n", *(f"{cell},a\n" for cell in cells * 3)]).encode("gbk"))["v"] == cells * 3

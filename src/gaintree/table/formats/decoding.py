@@ -11,8 +11,8 @@ from gaintree.runtime.files import located
 _ENCODINGS = ["utf-8", "utf-16", "utf-32", "gb18030", "big5", "cp932", "cp949", "cp874"]
 _ENCODINGS += [f"cp{page}" for page in range(1250, 1259)]
 _LEAST_CONFIDENCE = 0.01
-_FEW_WORDS = 80
-"""Bytes. In a shorter text, chardet takes one in five Chinese samples for Korean, Arabic or Russian."""
+_FEW_WORDS = 24
+"""Bytes. In a shorter sample, chardet sometimes takes Chinese for another language."""
 _SAMPLE = 200_000
 
 
@@ -50,7 +50,7 @@ def _guess(data: bytes, name: str) -> str:
 
     start = max(0, next(re.finditer(rb"[\x80-\xff]", data)).start() - 100)
     cells = dict.fromkeys(re.split(rb"[,;\t\r\n]", data[start : start + _SAMPLE]))
-    sample = b" ".join(cell for cell in cells if not cell.isascii())
+    sample = b"\n".join(cell for cell in cells if not cell.isascii())  # Blanks would suggest Korean.
     guess = chardet.detect(sample, include_encodings=_ENCODINGS, no_match_encoding=None, compat_names=False)
     encoding = guess["encoding"]
     if encoding and sample.decode(encoding, "replace") == sample.decode("cp1252", "ignore"):
