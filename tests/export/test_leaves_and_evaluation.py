@@ -119,3 +119,12 @@ def test_evaluate_shows_each_leaf_each_group_and_what_changed():
 )
 def test_the_shift_is_put_in_plain_words(rows, reading):
     assert reading in " ".join(repr(gaintree.fit(CREDIT).evaluate(rows)).split())
+
+
+def test_the_rules_that_tell_most_come_first():
+    tree = gaintree.fit(CREDIT)
+    by_telling = tree.leaves().sort(-pl.col("rows") * (pl.col("rate") - 0.3) ** 2)
+    listed = re.findall(r"\[#(\d+): .*; bad: [\d.]+%, lift ([\d.]+)\]", tree.rules())
+    assert listed == [(str(node), f"{lift:.2f}") for node, lift in by_telling["node", "lift"].rows()]
+    textbook = gaintree.fit(table("play-tennis")).rules()
+    assert re.findall(r"#(\d+)", textbook) == list("14567") and "lift" not in textbook

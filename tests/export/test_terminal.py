@@ -49,7 +49,7 @@ def test_chinese_columns_line_up():
 def test_a_big_tree_shows_the_heaviest_splits_and_how_to_see_the_rest():
     text = shown(audit_view(gaintree.fit(table("credit-g"), algorithm="id3").record, EN))
     assert text.count("Node #") == 12
-    assert "12 of the 168 splits" in text and "--node N" in text
+    assert "12 largest of the 168 splits" in text and "--node N" in text
 
 
 def test_the_ledger_is_shown():

@@ -59,7 +59,7 @@ def _every_threshold(tree: "Tree", chosen: AuditOptions) -> "Curve | None":
     if not candidate.column.ordered or not all(branch.rows for branch in candidate.branches):
         return None
     if not tree.has_table:
-        notice = message("audit.thresholds_need_table", tree.lang, attribute=repr(chosen.attribute))
+        notice = message("audit.no_thresholds.need_table", tree.lang, attribute=repr(chosen.attribute))
         logging.getLogger("gaintree").warning(notice)
         return None
     return tree.thresholds(chosen.node, chosen.attribute)

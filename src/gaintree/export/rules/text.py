@@ -4,9 +4,11 @@ from gaintree.model.conditions import Condition
 from gaintree.model.nodes import Node
 from gaintree.model.record import Record
 from gaintree.runtime.control_characters import safe
+from gaintree.views.outcomes import class_information, is_textbook, main_outcome
 from gaintree.wording.amounts import node_size
 from gaintree.wording.condition_text import condition_text
 from gaintree.wording.formatting import fixed, percent
+from gaintree.wording.import_text import import_sentences
 from gaintree.wording.prediction_text import prediction_text, spread_text
 from gaintree.wording.rule_text import Path, paths, premise_text, rule_from
 from gaintree.wording.verdicts import reachable_empty
@@ -17,7 +19,7 @@ MOST_EMPTY = 6
 
 def text_rules(record: Record, words: Words) -> str:
     """Those that tell most come first. A textbook's small table keeps the order of the diagram."""
-    forms, in_diagram_order = forms_of(record), True
+    forms, in_diagram_order = forms_of(record), is_textbook(record)
     positive = None if in_diagram_order else record.positive_class
     rules: dict[int, str] = {}
     for id, path in paths(record):
@@ -26,11 +28,19 @@ def text_rules(record: Record, words: Words) -> str:
         elif empty := reachable_empty(node):
             rules[id] = _empty_rule(node, path, empty, words)
     order, notes = list(rules), [words.text("text_rules.figures", **forms)]
+    if record.split_count and not in_diagram_order:
+        outcome = main_outcome(record)
+        telling = outcome.telling if outcome else class_information(record)
+        order.sort(key=lambda id: (record.nodes.attribute[id] >= 0, -telling[id]))
+        if positive is not None:
+            notes.append(words.text("text_rules.lift_note", label=record.schema.classes[positive]))
+        notes.append(words.text("text_rules.order"))
     if record.settings.class_costs:
         notes.append(words.text("text_rules.cheapest"))
     if record.split_count:
         missing = "missing" if record.settings.share_missing else "missing_one_way"
         notes += [words.text("text_rules.unseen", **forms), words.text(f"rules.notes.{missing}")]
+    notes += map(str, import_sentences(record, words))
     return "".join(f"{safe(line)}\n" for line in [*(rules[id] for id in order), "", *notes])
 
 
