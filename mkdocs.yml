@@ -5,9 +5,14 @@ nav:
   - Quick start: index.md
   - Uses:
       - A report for each table: reports.md
+      - Exploring a report in a browser: html-report.md
       - Diagrams in documentation: embedding.md
       - Auditing a tree: auditing.md
-      - Better trees, and using them: predicting.md
+      - Other libraries' trees: other-libraries.md
+      - Checking a textbook: textbooks.md
+      - Choosing a tree, and using it: predicting.md
+      - Predicting a number: regression.md
+      - How good is a tree?: evaluating.md
   - Reference:
       - Commands: commands.md
       - Python API: api.md
