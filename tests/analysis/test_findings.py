@@ -47,11 +47,13 @@ def test_a_noise_column_with_many_values(seed, rows, agreement):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_a_column_with_many_values_that_pruning_removed(seed):
-    chance, good, columns = signal(seed, 300, 0.65)
+def test_a_noise_column_with_many_values_does_not_win_in_the_default_tree(seed):
+    chance, good, columns = signal(seed, 300, 0.7)
     columns["branch"] = [f"b{code}" for code in chance.integers(50, size=300)]
-    fields = findings(columns, good, algorithm=None)["many_values"].fields
-    assert (fields["attribute"], fields["rival"]) == ("branch", "signal")
+    root = gaintree.fit(columns | {"class": np.where(good, "yes", "no")}).node()
+    assert root.winner.name == "signal"
+    beaten = root.candidate("branch").gain > root.winner.gain
+    assert ("too small to justify" in " ".join(repr(root).split())) == beaten
 
 
 @pytest.mark.parametrize("seed", SEEDS)

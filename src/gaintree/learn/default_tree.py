@@ -7,7 +7,7 @@ from msgspec import structs
 from gaintree.learn.grow.grower import grow
 from gaintree.learn.learner import Learner
 from gaintree.learn.prune.bits import early_stop, prune_bits
-from gaintree.model.record import Record
+from gaintree.model.record import Record, Standing
 
 FEWEST_ROWS_TO_PRUNE = 100
 REGRESSION_MIN_ROWS = 10
@@ -37,4 +37,6 @@ def decide_pruning(learner: Learner) -> tuple[Learner, Record]:
         if 3 * pruned.leaf_count <= grown.leaf_count or pruned.split_count == 0 < grown.split_count:
             return replace(learner, settings=noisy), pruned
     clean = structs.replace(noisy, prune="none", default="clean")
-    return replace(learner, settings=clean), replace(grown, settings=clean)
+    is_id3 = not (grown.scores.standing == Standing.NO_GAIN.value).any()
+    whole = replace(grown, settings=clean) if is_id3 else grow(training, clean, weights)
+    return replace(learner, settings=clean), whole

@@ -9,6 +9,7 @@ from gaintree.model.arrays import Floats, Ints
 from gaintree.model.settings import TIE
 
 Z_95 = 1.959963984540054
+BITS_A_BRANCH = 2
 
 
 def xlog2x(x: float) -> float:
@@ -54,6 +55,11 @@ def gain_ratio(gain: Any, split_info: Any) -> Any:
 def threshold_penalty(cuts: Any, rows: Any) -> Any:
     """C4.5's price, in bits a row, for choosing one of `cuts` thresholds."""
     return np.log2(np.maximum(cuts, 1)) / rows
+
+
+def split_bits(candidates: Any, thresholds: Any, branches: Any) -> Any:
+    """To describe a split: which candidate, which threshold, and each branch after the first."""
+    return np.log2(np.maximum(thresholds, 1) * np.maximum(candidates, 1.0)) + BITS_A_BRANCH * (branches - 1)
 
 
 def wilson_interval(share: float, rows: float) -> tuple[float, float]:

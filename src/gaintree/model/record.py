@@ -38,7 +38,7 @@ class Standing(IntEnum):
 
     ELIGIBLE = 0
     TOO_FEW_ROWS = 1
-    NO_GAIN = 2  # C4.5: nothing is left, after the penalty if it has one
+    NO_GAIN = 2  # Nothing is left after C4.5's penalty or, in the default tree, after the split's own bits
     BELOW_AVERAGE = 3  # C4.5
     SINGLE_VALUE = 4
     ALL_MISSING = 5

@@ -156,7 +156,7 @@ def disqualification(candidate: Candidate, words: Words) -> Phrase | None:
         return None
     key, settings = candidate.standing.name.lower(), candidate.record.settings
     if candidate.standing == Standing.NO_GAIN and candidate.gain > TIE:
-        key = "penalty"
+        key = "penalty" if settings.c45_rules else "price"
     elif candidate.standing == Standing.TOO_FEW_ROWS and settings.c45_rules and candidate.column.ordered:
         key = "thin_side"
     return words.phrase(f"verdicts.barred.{key}", rows=min_rows_text(candidate.record, words))

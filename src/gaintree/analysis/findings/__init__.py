@@ -1,7 +1,5 @@
 """The few things about a tree and its table that a reviewer should know. docs/method.md has each rule."""
 
-from itertools import chain
-
 from gaintree.analysis.findings import about_splits, about_table
 from gaintree.analysis.findings.evidence import Evidence
 from gaintree.analysis.findings.leaks import find_leak
@@ -19,7 +17,7 @@ def findings(evidence: Evidence) -> tuple[Finding, ...]:
     root_decides = root_leaks or evidence.noise_left_by_root is not None
     high_splits = evidence.high_splits(deepest=0 if root_decides else about_splits.HIGH_DEPTH)
     for check in (
-        chain(about_splits.many_values(evidence), about_splits.pruned_for_many_values(evidence.record)),
+        about_splits.many_values(evidence),
         about_splits.near_copy(evidence, high_splits),
         about_splits.tie(high_splits),
         about_splits.chance(evidence, high_splits),

@@ -11,11 +11,10 @@ from gaintree.analysis.findings.evidence import (
     branch_of_each_row,
     cross_table,
 )
-from gaintree.learn.prune.bits import split_bits
 from gaintree.learn.training import TrainingData
 from gaintree.model.candidates import Candidate
 from gaintree.model.nodes import Node
-from gaintree.model.record import Record, Standing
+from gaintree.model.record import Standing
 from gaintree.model.study import Finding
 
 HIGH_DEPTH = 2
@@ -61,25 +60,6 @@ def many_values(evidence: Evidence) -> Iterator[Finding]:
                 nodes=(id,),
                 fields={"attribute": winner.name, "values": values, "rival": rival.name},
             )
-
-
-def pruned_for_many_values(record: Record) -> Iterator[Finding]:
-    """A winner with many values was pruned, though a rival with fewer would have paid for its split."""
-    ledger = record.ledger
-    if not ledger or ledger.method != "bits" or record.schema.is_regression:
-        return
-    large = ledger.pruned & (ledger.rows >= HIGH_SHARE * record.rows[0])
-    for id, attribute in zip(ledger.node[large].tolist(), ledger.attribute[large].tolist(), strict=True):
-        node, winner = Node(record, id), Candidate(record, id, attribute)
-        rows = node.rows / record.schema.row_weight
-        saved = {
-            each.name: rows * each.gain - split_bits(len(node.candidates), each.cuts, len(each.branches))
-            for each in node.candidates
-        }
-        rival = max(saved, key=saved.__getitem__)
-        if len(winner.branches) >= MANY_VALUES and saved[rival] > 0:
-            fields = {"attribute": winner.name, "rival": rival}
-            yield Finding(kind="many_values", nodes=(id,), fields={**fields, "values": len(winner.branches)})
 
 
 def near_copy(evidence: Evidence, splits: list[Node]) -> Iterator[Finding]:

@@ -132,6 +132,8 @@ def _scores(training: TrainingData, log: ScoreLog) -> tuple[Scores, Cells]:
 
     if training.codes.ordered.any():
         engine.each(fill, range(0, len(threshold), step), large=True)
-    written = {name: field for name, field in scores._asdict().items() if name not in ("low", "high")}
+    written = {
+        name: field for name, field in scores._asdict().items() if name not in ("low", "high", "branches")
+    }
     key, label, weight = log.cells.filled()
     return Scores(threshold=threshold, **written), Cells(key=key, label=label.view(np.int16), weight=weight)

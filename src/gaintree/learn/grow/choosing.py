@@ -7,7 +7,7 @@ from gaintree.learn.loops.structs import ScoreArrays
 from gaintree.learn.training import TrainingData
 from gaintree.model.arrays import Flags, Floats, Ints
 from gaintree.model.criteria import CRITERIA
-from gaintree.model.measures import threshold_penalty
+from gaintree.model.measures import split_bits, threshold_penalty
 from gaintree.model.ranking import leaders
 from gaintree.model.record import Standing, Stop
 from gaintree.model.settings import TIE, Settings
@@ -54,6 +54,8 @@ class Chooser:
         if self.settings.c45_rules:
             penalty = threshold_penalty(scores.cuts, node_weights[:, None] / self.training.row_weight)
             self._apply_c45_rules(scores, scores.gain - penalty)
+        if self.settings.default == "noisy" and self.settings.criterion == "gain":
+            _prefer_splits_that_pay(scores, node_weights / self.training.row_weight)
         scores.score[:] = self.criterion.score(scores.score, penalty, scores.split_info)
         return leaders(scores.score, scores.standing == Standing.ELIGIBLE.value)
 
@@ -86,3 +88,15 @@ class Chooser:
             stop[none_eligible[(standing == Standing.NO_GAIN).any(axis=1)]] = Stop.NO_GAIN
         winner[stop > 0] = -1
         return winner, stop
+
+
+def _prefer_splits_that_pay(scores: ScoreArrays, rows: Floats) -> None:
+    """Rule out a leader that saves fewer bits than it takes to describe, if a rival saves more than it takes.
+
+    Otherwise a column with many values could win, be pruned, and take a useful rival's chance with it.
+    """
+    eligible = scores.standing == Standing.ELIGIBLE.value
+    price = split_bits(eligible.sum(axis=1, keepdims=True), scores.cuts, scores.branches)
+    pays = eligible & (rows[:, None] * scores.gain > price + TIE)
+    best = np.where(pays, scores.gain, -np.inf).max(axis=1, keepdims=True, initial=-np.inf)
+    scores.standing[eligible & ~pays & np.isfinite(best) & (scores.gain >= best - TIE)] = Standing.NO_GAIN

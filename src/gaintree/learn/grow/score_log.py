@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from gaintree.learn.loops.structs import CellList, ScoreArrays
 
-SCORE_TYPES = ScoreArrays("i1", "f8", "f8", "f8", "f8", "f8", "i4", "i4", "i8", "i4", "i4", "i4")
+SCORE_TYPES = ScoreArrays("i1", "f8", "f8", "f8", "f8", "f8", "i4", "i4", "i8", "i4", "i4", "i4", "i4")
 CELL_TYPES = CellList("i4", "u2", "f8")
 MOST_RESERVED = 200_000_000
 """Items of one array. A system may refuse to reserve much more memory, even if it is never used."""

@@ -247,6 +247,7 @@ def score_branches(
     scores.split_info[node, at] = without_noise(total_impurity(rows, branch_terms, ENTROPY, terms) / rows)
     scores.gini[node, at] = without_noise(gini_after / known)
     scores.known[node, at] = known / rows
+    scores.branches[node, at] = large_branches
     if large_branches < 2:
         scores.standing[node, at] = TOO_FEW_ROWS
 

@@ -74,6 +74,7 @@ class ScoreArrays(NamedTuple):
     cell_count: Array
     low: Array
     high: Array
+    branches: Array  # those with at least `min_rows`
 
 
 class CellList(NamedTuple):

@@ -1,19 +1,16 @@
 """Pruning in ID3's own unit: a subtree stays only if it saves more bits than it takes to describe."""
 
 from functools import partial
-from typing import Any
 
 import numpy as np
 
 from gaintree.learn.grow.grower import StopEarly
 from gaintree.learn.prune.subtrees import bottom_up, cut_back, replacements
-from gaintree.model import measures
 from gaintree.model.arrays import Flags, Floats, Ints
+from gaintree.model.measures import BITS_A_BRANCH, entropy, split_bits
 from gaintree.model.record import Record, Standing
 from gaintree.model.schema import Schema
 
-BITS_A_BRANCH = 2
-"""For each branch after the first."""
 ROUNDING = 1e-9
 LEAST_NOISE = 1e-18
 
@@ -63,10 +60,6 @@ def _description_bits(record: Record) -> Floats:
     return bits
 
 
-def split_bits(candidates: Any, thresholds: Any, branches: Any) -> Any:
-    return np.log2(candidates) + np.log2(np.maximum(thresholds, 1)) + BITS_A_BRANCH * (branches - 1)
-
-
 def early_stop(schema: Schema) -> StopEarly | None:
     """Saves growing what `prune_bits` would remove. The pruned record, with its ledger, is the same."""
     return None if schema.is_regression else partial(_sure_to_be_removed, schema.row_weight)
@@ -74,6 +67,6 @@ def early_stop(schema: Schema) -> StopEarly | None:
 
 def _sure_to_be_removed(row_weight: float, sums: Floats, parent_sums: Floats, branches: Ints) -> Flags:
     """The node holds too few bits to pay for any split, and its parent too few to pay for its own."""
-    own, parents = (each.sum(axis=1) / row_weight * measures.entropy(each) for each in (sums, parent_sums))
+    own, parents = (each.sum(axis=1) / row_weight * entropy(each) for each in (sums, parent_sums))
     removed: Flags = (own <= BITS_A_BRANCH) & (parents <= BITS_A_BRANCH * (branches - 1))
     return removed
