@@ -9,10 +9,11 @@ from gaintree.learn.predict import Router
 from gaintree.model.arrays import Floats, Ints
 from gaintree.model.dataset import MISSING, UNSEEN, Dataset
 from gaintree.model.parsing.missing_text import ALWAYS_MISSING
+from gaintree.model.parsing.typography import tidy
 from gaintree.model.record import Record
 from gaintree.model.study import LeafCounts, Profile, TestTable
 from gaintree.table.cells import text_of
-from gaintree.table.values.spelling import in_order, tidy
+from gaintree.table.values.spelling import in_order
 
 MOST_GROUPS = 200
 

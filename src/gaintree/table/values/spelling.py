@@ -8,8 +8,6 @@ from gaintree.model.parsing.missing_text import number_key
 from gaintree.model.parsing.typography import plain, tidy
 from gaintree.options.name_lists import COMMA
 
-__all__ = ["in_order", "list_items", "name_key", "tidy"]
-
 
 def name_key(name: str) -> str:
     """The same for names that differ only in letter case or typography."""
