@@ -36,7 +36,7 @@ class Pdf:
     def check_typesetting(self):
         """Nothing is under 7 pt, outside the margins or on top of other text, and no page ends early.
 
-        A split or a figure is kept on one page, so a page may end early if what follows would not have fitted.
+        A page may end early before a split or a figure that would not have fitted, as those stay whole.
         """
         for page, following in zip(self.pages, [*self.pages[1:], None], strict=True):
             letters = [each for each in page.chars if each["text"].strip()]
@@ -52,8 +52,8 @@ class Pdf:
 
 
 def _height_of_first_block(page):
-    """From the top of the page to the end of the split or the subtree that starts near it, or 0."""
-    tops = [each["top"] for each in page.search(r"(?m)^#\d+ (Split on|按|The \d+ leaves|“)")]
+    """From the top of the page to the end of the split or the figure that starts near it, or 0."""
+    tops = [each["top"] for each in page.search(r"(?m)^(#\d+ (Split on|按|The \d+ leaves|“)|(The tree|决策树)$)")]
     if not tops or tops[0] > 200:
         return 0
     body = [each["bottom"] for each in page.chars if each["bottom"] < page.height - MARGIN + 5]

@@ -44,3 +44,11 @@ def test_an_empty_branch_counts_as_a_leaf_and_has_a_rule():
 def test_no_advice_about_options(name):
     before_the_command = plain(handout(name).html).split("gaintree report")[0]
     assert not re.search(r"--[a-z]", before_the_command)
+
+
+def test_pruning_is_drawn_before_and_after(tmp_path):
+    options = {"validation": table("watermelon-2.0-validation"), "prune": "reduced-error"}
+    report = handout("watermelon-2.0-train", tie_order="脐部,色泽,根蒂,敲声,纹理,触感", **options)
+    assert "pruning raises the accuracy from 42.9% to 71.4%." in plain(report.html)
+    assert "It was grown with 5 splits, and keeps 3." in plain(report.html)
+    assert "pruning.svg" in {each.name for each in report.save(tmp_path / "h.md")}

@@ -21,7 +21,7 @@ def pdf_of(source, **options):
     ("name", "options", "most_pages"),
     [
         ("lenses", {}, 4),
-        ("watermelon-2.0a", {"lang": "zh"}, 5),
+        ("watermelon-2.0a", {"lang": "zh"}, 6),
         ("watermelon-3.0", {}, 4),
         ("penguins", {"algorithm": "c45", "paper": "letter"}, 10),
         ("titanic", QUICK, 20),
@@ -88,7 +88,7 @@ def test_a_textbooks_tree_is_one_figure_and_no_finding_is_lost(name, options, pa
     report = gaintree.report(table(name), **options)
     pdf = Pdf(report.pdf)
     pdf.check_typesetting()
-    figure = re.split("The tree\n|决策树\n", pdf.texts[page])[1]
+    figure = max(re.split("(?m)^(?:The tree|决策树)\n", pdf.texts[page])[1:], key=len)
     figure = re.split("How each split was chosen|划分选择", figure)[0]
     assert sorted(map(int, re.findall(r"#(\d+)", figure))) == list(range(len(report.tree.record)))
     assert len(re.findall("no rows|无样本", figure)) == empty_branches

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from msgspec import structs
 
 from gaintree.drawing.palette import class_colours
+from gaintree.drawing.split_charts import Curves
 from gaintree.errors import GaintreeError
 from gaintree.model.arrays import Ints
 from gaintree.model.record import Record, Standing
@@ -101,6 +102,8 @@ class ReportContext:
     """For a table that was no file, and so has no hash of its own."""
     thresholds_of: Callable[[int, str], Curve] | None = None
     """Every threshold of an attribute at a node, if the table is at hand."""
+    curves: Curves | None = None
+    """For the style that draws each split's histogram."""
     before_pruning: Callable[[], tuple[Record, Ints]] | None = None
     """The tree as it was grown, and the id of each of its nodes in `record`, if the table is at hand."""
 

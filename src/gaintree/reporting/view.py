@@ -60,6 +60,8 @@ class Body:
         """Those that a Markdown report keeps as files."""
         pictures: list[Picture | None] = [drawing.picture for drawing in self.drawings]
         pictures += [split.chart for split in self.splits.detailed] if self.splits else []
+        if self.pruning and self.pruning.figure:
+            pictures.append(self.pruning.figure.picture)
         if self.quality:
             pictures += [self.quality.matrix, *(chart.picture for chart in self.quality.charts)]
         return [picture for picture in pictures if picture]

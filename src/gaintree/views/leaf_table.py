@@ -71,7 +71,8 @@ def leaf_table(
         }
         columns = [each._replace(title=titles.get(each.key, each.title)) for each in columns]
     if not record.schema.is_regression:
-        columns.insert(0, ViewColumn("prediction", words.text("groups.columns.prediction"), "label"))
+        title = words.text("groups.columns.prediction") if outcome else record.schema.target.name
+        columns.insert(0, ViewColumn("prediction", title, "label"))
     columns[:0] = [
         ViewColumn("leaf", words.text("columns.leaf"), "label"),
         ViewColumn("premise", words.text("columns.premise"), "text"),

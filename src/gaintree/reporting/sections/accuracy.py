@@ -22,6 +22,7 @@ from gaintree.reporting.parts import (
 )
 from gaintree.reporting.report_context import ReportContext
 from gaintree.reporting.sections.captioned_charts import Chart, evaluation_charts
+from gaintree.reporting.sections.handout import with_empty_branches
 from gaintree.reporting.sections.shift import Part, shift_parts
 from gaintree.reporting.sections.skill import (
     cheapest_name,
@@ -123,12 +124,13 @@ def _accuracy(context: ReportContext, evaluation: Evaluation) -> Table:
         cells: list[Cell] = [label, weight(leaves), share_cell(value), Bar(((value, None),)), span]
         return Row(cells, style)
 
-    rows = [row(context.tested_rows, context.record.leaf_count, evaluation.accuracy, "chosen")]
+    own_leaves = context.record.leaf_count + len(with_empty_branches(context))
+    rows = [row(context.tested_rows, own_leaves, evaluation.accuracy, "chosen")]
     if context.study and (free := context.study.what_if) and free.accuracy:
         rows.append(row("free", free.leaves, free.accuracy))
     rows.append(row("baseline", 1, evaluation.baseline))
     if evaluation.method != "training":
-        rows.append(row("training", context.record.leaf_count, evaluation.training_accuracy, "quiet"))
+        rows.append(row("training", own_leaves, evaluation.training_accuracy, "quiet"))
     headings = [
         Heading("", "text"),
         Heading(context.title("leaves"), ems=5),

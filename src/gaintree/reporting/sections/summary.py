@@ -15,6 +15,7 @@ from gaintree.reporting.report_context import ReportContext
 from gaintree.reporting.sections.groups_found import Found, found
 from gaintree.reporting.sections.shift import shift_warning
 from gaintree.reporting.sections.skill import KeyFigure, cost_rule, key_figures, skill_sentences
+from gaintree.views.pruning_table import validation_accuracy
 from gaintree.views.outcomes import target_text
 from gaintree.wording.amounts import amount_text
 from gaintree.wording.condition_text import condition_text
@@ -63,7 +64,7 @@ def summary(context: ReportContext) -> Summary:
         callouts.append(Callout("finding", context.text("shift.heading"), warning))
     callouts += findings(context)[0]
     if context.is_textbook or not record.split_count:
-        answer = Found([_first_split(context), _large_leaf(context)])
+        answer = Found([_first_split(context), _large_leaf(context), _pruning_gain(context)])
     else:
         answer = found(context)
     sentences = [*weight_sentences(record.schema, words), *answer.sentences, *skill_sentences(context)]
@@ -165,6 +166,22 @@ def _large_leaf(context: ReportContext) -> Phrase | None:
         label=quoted(context.classes[label].name, context.words),
         share=percent(branch.counts[label] / branch.rows, 0),
         real_share="" if real is None else percent(real[label] / real.sum(), 0),
+    )
+
+
+def _pruning_gain(context: ReportContext) -> Phrase | None:
+    """What pruning did to the accuracy on the validation rows, which is the figure that books give."""
+    ledger, accuracy = context.record.ledger, validation_accuracy(context.record)
+    if not ledger or accuracy is None or context.record.schema.weighted:
+        return None
+    changed = ~ledger.pruned if ledger.method == "pre" else ledger.pruned
+    # A change is made only if it raises the accuracy, so the lowest figure is the first.
+    before, after = accuracy[:, 0].min(), accuracy[changed, 1].max(initial=accuracy[:, 0].max())
+    return context.phrase(
+        "answer.pruning.raised" if ledger.method != "pre" and after > before else "answer.pruning.reached",
+        rows=context.count("rows", ledger.validation_rows or 0),
+        before=percent(before),
+        after=percent(after),
     )
 
 
