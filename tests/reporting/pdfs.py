@@ -53,7 +53,9 @@ class Pdf:
 
 def _height_of_first_block(page):
     """From the top of the page to the end of the split or the figure that starts near it, or 0."""
-    tops = [each["top"] for each in page.search(r"(?m)^(#\d+ (Split on|按|The \d+ leaves|“)|(The tree|决策树)$)")]
+    tops = [
+        each["top"] for each in page.search(r"(?m)^(#\d+ (Split on|按|The \d+ leaves|“)|(The tree|决策树)$)")
+    ]
     if not tops or tops[0] > 200:
         return 0
     body = [each["bottom"] for each in page.chars if each["bottom"] < page.height - MARGIN + 5]

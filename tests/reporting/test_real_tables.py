@@ -10,11 +10,14 @@ import polars as pl
 import pytest
 from reporting.page_text import plain
 from reporting.pdfs import Pdf
+from sklearn.ensemble import GradientBoostingRegressor
 from support import table
 
 import gaintree
 from gaintree.views.groups import choose_groups
 from gaintree.views.outcomes import Outcome, main_outcome
+from gaintree.wording.import_text import import_sentences
+from gaintree.wording.words import Words
 
 QUICK = {"folds": 3, "resamples": 5}
 MODELS = sorted((Path(__file__).parents[1] / "api" / "models").glob("version-1-*.json"))
@@ -146,7 +149,9 @@ def test_a_regression_report_names_the_highest_and_lowest_groups(tmp_path):
         in text
     )
     assert "Always predicting the mean 1 801 676" in text
-    assert not re.search(r"\b(class|classes|entropy|accuracy)\b", text.replace("values are classes", ""), re.I)
+    assert not re.search(
+        r"\b(class|classes|entropy|accuracy)\b", text.replace("values are classes", ""), re.I
+    )
     page, *pictures = report.save(tmp_path / "r.md")
     assert "prediction.svg" in {each.name for each in pictures} and "4,202" in page.read_text("utf-8")
 
@@ -165,3 +170,18 @@ def test_close_means_of_a_large_target_are_told_apart():
     assert len(choose_groups(Outcome(tree.record, None), 1, 3)) == 1
     text = text_of(tree)
     assert "highest, at 1,000,000,000.0201," in text and "lowest, at 1,000,000,000.0001," in text
+
+
+def test_an_imported_regression_tree_says_on_page_one_where_it_came_from():
+    x = pl.DataFrame({"x": np.arange(200.0), "z": np.arange(200.0) % 7}).to_pandas()
+    model = GradientBoostingRegressor(n_estimators=2, random_state=0).fit(x, x["x"] ** 2)
+    tree = gaintree.from_sklearn(model, x, x["x"] ** 2, tree=1)
+    notes = [str(each) for each in import_sentences(tree.record, Words())]
+    first_page = text_of(tree).split("How each split was chosen")[0]
+    assert notes and all(note in first_page for note in notes) and "was not measured" in first_page
+
+
+def test_a_small_leaf_with_a_higher_mean_is_not_passed_over_in_silence():
+    frame = pl.DataFrame({"x": np.arange(300), "y": [0.5] * 150 + [10.5] * 148 + [99.5] * 2})
+    text = text_of(frame, numeric="y", keep="x", prune="none", **QUICK)
+    assert "Leaves with very few rows are left out here. The mean is highest, at 10.50," in text

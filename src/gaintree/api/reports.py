@@ -106,7 +106,9 @@ class Report:
         announce("Laying out the report")
         digest = None if tree.record.provenance.sha256 else tree.rows_digest
         fit_options = only(tree.options, fields_of(*FIT_GROUPS))
-        context = ReportContext(tree.record, self.options, medium, study, fit_options, rows_digest=digest, curves=curves_of(tree))
+        context = ReportContext(
+            tree.record, self.options, medium, study, fit_options, rows_digest=digest, curves=curves_of(tree)
+        )
         if not isinstance(tree.context, FitContext):
             return context
         grown = partial(tree.context.learner.before_pruning, tree.record)

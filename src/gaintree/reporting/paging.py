@@ -37,7 +37,9 @@ def paged(context: ReportContext, opening: Opening) -> tuple[Opening, list[Drawi
     page = TEXT_HEIGHTS[context.options.paper]
     above_tree = opening_height(opening)
     left, next_page = page - (above_tree + _legend_height(opening.legend)) % page, page - HEADING_AND_LEGEND
-    if heights := whole_heights(context.record, context.drawing_options, TEXT_WIDTH, next_page, context.curves):
+    if heights := whole_heights(
+        context.record, context.drawing_options, TEXT_WIDTH, next_page, context.curves
+    ):
         fits = min(heights) <= left
         overview = left if fits else next_page
     else:

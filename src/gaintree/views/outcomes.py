@@ -11,7 +11,7 @@ from gaintree.model.measures import shares
 from gaintree.model.record import Record
 from gaintree.model.study import TestTable
 from gaintree.model.traversal import subtree_sums
-from gaintree.wording.formatting import share_cell
+from gaintree.wording.formatting import share_cell, significant
 
 FEWEST_REAL_ROWS = 100
 MOST_PLACES = 8
@@ -27,7 +27,7 @@ def target_text(record: Record, value: float) -> str:
     """A number in the target's unit. All have the decimals that give its spread three digits."""
     spread = sqrt(record.variances[0])
     places = 2 - floor(log10(spread)) if spread else MOST_PLACES + 1
-    return f"{value:z,.{max(places, 0)}f}" if abs(places) <= MOST_PLACES else f"{value:z.6g}"
+    return f"{value:z,.{max(places, 0)}f}" if abs(places) <= MOST_PLACES else significant(value, spread)
 
 
 @dataclass(frozen=True)

@@ -68,7 +68,14 @@ def drawings(
     context: ReportContext, width: float, height: float, first_height: float, most: int
 ) -> list[Drawing]:
     figures = report_figures(
-        context.record, context.drawing_options, width, height, first_height, most, context.medium, context.curves
+        context.record,
+        context.drawing_options,
+        width,
+        height,
+        first_height,
+        most,
+        context.medium,
+        context.curves,
     )
     return _captioned(context, figures)
 

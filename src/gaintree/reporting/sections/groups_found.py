@@ -129,6 +129,10 @@ def _for_numbers(context: ReportContext, outcome: Outcome) -> Found:
     high, low = choose_groups(outcome, 1, EXTREME_GROUPS), choose_groups(outcome, -1, EXTREME_GROUPS)
     if not (high or low):
         return Found([*sentences, _phrase(context, "none")])
+    leaf_means = outcome.values[context.record.nodes.attribute < 0]
+    extremes = [(high, leaf_means.max()), (low, leaf_means.min())]
+    if any(ids and outcome.values[ids[0]] != extreme for ids, extreme in extremes):
+        sentences.append(_phrase(context, "numbers.small_leaves"))
     for key, ids in (("highest", high), ("lowest", low)):
         for id in ids[:1]:
             premise = shorten(str(premise_of(Node(context.record, id), context.words)), 70)

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from gaintree.reporting.parts import Picture, Table
 from gaintree.drawing.figures import pruning_figure
-from gaintree.reporting.sections.captioned_charts import Chart
-from gaintree.wording.formatting import weight
+from gaintree.reporting.parts import Picture, Table
 from gaintree.reporting.report_context import ReportContext
+from gaintree.reporting.sections.captioned_charts import Chart
 from gaintree.reporting.view_layout import lay_out
 from gaintree.views.pruning_table import pruning_intro, pruning_table
 from gaintree.views.table_view import shown_count
+from gaintree.wording.formatting import weight
 from gaintree.wording.phrases import Phrase
 
 MOST_ROWS_TO_REGROW, MOST_NODES = 2000, 60

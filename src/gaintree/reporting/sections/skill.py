@@ -33,7 +33,9 @@ class KeyFigure:
 def positive_score(context: ReportContext) -> ClassScore | None:
     """How the positive class of a real table was ranked, if that was measured."""
     evaluation, label = context.evaluation, context.record.positive_class
-    if context.is_textbook or label is None or not isinstance(evaluation, Evaluation):
+    if context.is_textbook or not context.record.split_count:
+        return None
+    if label is None or not isinstance(evaluation, Evaluation):
         return None
     return evaluation.classes[label] if evaluation.classes[label].auc is not None else None
 
@@ -66,7 +68,7 @@ def skill_sentences(context: ReportContext) -> list[Phrase | None]:
         return [_errors(context, evaluation, where)]
     sentences: list[Phrase | None] = []
     comparison = _comparison(evaluation.accuracy, evaluation.baseline)
-    score = positive_score(context) if context.record.split_count else None
+    score = positive_score(context)
     auc = score.auc if score and score.auc else 0.0
     # A tree that ranks well is useful even if it seldom predicts the rare class, and so ties with a constant.
     ranking_says_enough = auc >= GOOD_AUC and comparison != "worse" and not context.record.schema.weighted

@@ -21,7 +21,6 @@ from gaintree.wording.amounts import node_size
 from gaintree.wording.arithmetic import split_off_shared
 from gaintree.wording.condition_text import branch_text, condition_text
 from gaintree.wording.formatting import weight
-from gaintree.wording.import_text import import_sentences
 from gaintree.wording.naming import candidate_name
 from gaintree.wording.phrases import Phrase, code, concat, node_ref
 from gaintree.wording.stability_text import chance_sentence
@@ -87,7 +86,7 @@ def splits(context: ReportContext, wanted: Iterable[int]) -> Splits | None:
     detailed = sorted(set(chosen))
     brief = sorted({*heaviest, *(id for id in wanted if record.nodes.attribute[id] >= 0)} - set(detailed))
     views = [_split(context, Node(record, id)) for id in detailed]
-    intro: list[Text] = [*import_sentences(record, context.words)]
+    intro: list[Text] = []
     if brief:
         intro.append(context.phrase("splits.heaviest", count=len(detailed), all=weight(record.split_count)))
     if context.study and any(each.stability for each in context.study.splits.values()):

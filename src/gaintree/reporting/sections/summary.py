@@ -15,12 +15,13 @@ from gaintree.reporting.report_context import ReportContext
 from gaintree.reporting.sections.groups_found import Found, found
 from gaintree.reporting.sections.shift import shift_warning
 from gaintree.reporting.sections.skill import KeyFigure, cost_rule, key_figures, skill_sentences
-from gaintree.views.pruning_table import validation_accuracy
 from gaintree.views.outcomes import target_text
+from gaintree.views.pruning_table import validation_accuracy
 from gaintree.wording.amounts import amount_text
 from gaintree.wording.condition_text import condition_text
 from gaintree.wording.finding_text import finding_words
 from gaintree.wording.formatting import fixed, percent, weight
+from gaintree.wording.import_text import import_sentences
 from gaintree.wording.naming import algorithm_name, quoted
 from gaintree.wording.phrases import Phrase, code, concat, node_ref
 from gaintree.wording.verdicts import default_tree_sentence, stop_reason
@@ -58,6 +59,8 @@ def summary(context: ReportContext) -> Summary:
     record, study, words = context.record, context.study, context.words
     assert study
     callouts = [_dictated(context, study.what_if)] if study.what_if else []
+    if imported := import_sentences(record, words):
+        callouts.append(Callout("advice", context.text("summary.imported"), words.sentences(imported)))
     if costs := cost_rule(context):
         callouts.append(Callout("advice", context.text("costs.heading"), costs))
     if warning := shift_warning(context):
