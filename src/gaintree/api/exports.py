@@ -4,6 +4,7 @@ Each function imports what it needs, so that importing this module stays quick.
 """
 
 import logging
+import math
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -52,17 +53,26 @@ def audit_file(tree: "Tree", suffix: str, options: Mapping[str, Any]) -> bytes |
 
 
 def _every_threshold(tree: "Tree", chosen: AuditOptions) -> "Curve | None":
-    """For one candidate that has thresholds. A saved model cannot list them, and says so."""
+    """For one candidate that has thresholds. Where they cannot be listed, a notice says why."""
     if chosen.node is None or chosen.attribute is None:
         return None
     candidate = tree.node(chosen.node).candidate(chosen.attribute)
     if not candidate.column.ordered or not all(branch.rows for branch in candidate.branches):
         return None
     if not tree.has_table:
-        notice = message("audit.no_thresholds.need_table", tree.lang, attribute=repr(chosen.attribute))
-        logging.getLogger("gaintree").warning(notice)
-        return None
-    return tree.thresholds(chosen.node, chosen.attribute)
+        why = "need_table"
+    elif tree.record.settings.boosting:
+        why = "other_scale"
+    else:
+        curve = tree.thresholds(chosen.node, chosen.attribute)
+        rows_counted = sum(map(sum, curve.histogram.counts))
+        if math.isclose(rows_counted, candidate.before.rows, rel_tol=1e-6):
+            return curve
+        why = "other_scale"  # An imported tree's scores may count rows that have no value.
+    logging.getLogger("gaintree").warning(
+        message(f"audit.no_thresholds.{why}", tree.lang, attribute=repr(chosen.attribute))
+    )
+    return None
 
 
 def text_file(view: Any) -> bytes:

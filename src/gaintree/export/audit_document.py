@@ -170,8 +170,11 @@ def _nodes(
 
 def _target_fields(record: Record, ids: Ints) -> dict[str, Any]:
     if record.schema.is_regression:
-        means = record.means[ids].tolist()
-        return {"mean": means, "variance": record.variances[ids].tolist(), "prediction": means}
+        return {
+            "mean": record.means[ids].tolist(),
+            "variance": record.variances[ids].tolist(),
+            "prediction": record.outputs(ids)[:, 0].tolist(),
+        }
     return {
         "counts": _counts(record.class_counts[ids]),
         "entropy": record.nodes.entropy[ids].tolist(),

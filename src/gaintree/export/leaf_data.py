@@ -31,24 +31,22 @@ def leaf_frame(record: Record, typed_classes: Sequence[Any], words: Words) -> pl
         fields["weight"] = record.rows[ids]
     fields["share"] = record.rows[ids] / record.rows[0]
     if record.schema.is_regression:
-        means = record.means[ids]
-        return pl.DataFrame(
-            fields | {"prediction": means, "mean": means, "std": np.sqrt(record.variances[ids])}
-        )
+        fields["prediction"] = record.outputs(ids)[:, 0]
+        return pl.DataFrame(fields | {"mean": record.means[ids], "std": np.sqrt(record.variances[ids])})
     fields["prediction"] = pl.Series(typed_classes, strict=False).gather(record.nodes.prediction[ids])
     return pl.DataFrame(fields | _class_fields(record, ids))
 
 
 def _class_fields(record: Record, ids: Ints) -> dict[str, Any]:
-    counts, probabilities = record.class_counts, shares(record.class_counts)
+    counts, rates = record.class_counts, shares(record.class_counts)
     by_class = {"n": record.unweighted_counts, "weight": counts} if record.schema.weighted else {"n": counts}
     fields = {
         f"{figure}({name})": values[ids, label]
-        for figure, values in (by_class | {"p": probabilities}).items()
+        for figure, values in (by_class | {"p": record.outputs()}).items()
         if values is not None
         for label, name in enumerate(record.schema.classes)
     }
     if (label := record.positive_class) is not None:
-        fields["rate"] = probabilities[ids, label]
-        fields["lift"] = probabilities[ids, label] / (probabilities[0, label] or np.nan)
+        fields["rate"] = rates[ids, label]
+        fields["lift"] = rates[ids, label] / (rates[0, label] or np.nan)
     return fields

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from gaintree.model import measures
 from gaintree.model.arrays import Floats
+from gaintree.model.settings import Settings
 from gaintree.model.statistics import variance
 from gaintree.options.declarations import CriterionName
 
@@ -75,3 +76,12 @@ CRITERIA: dict[CriterionName, Criterion] = {
         VARIANCE, lambda share, *_: share, ("variance_fall", "variance_share"), stated_as="variance_fall"
     ),
 }
+
+BOOSTED = CRITERIA["variance"]._replace(
+    impurity=VARIANCE._replace(decrease_measure="gain"), steps=("gain",), stated_as="gain"
+)
+"""A boosted tree is scored as a regression tree is, but its `gain` is on its library's own scale."""
+
+
+def criterion_of(settings: Settings) -> Criterion:
+    return BOOSTED if settings.boosting else CRITERIA[settings.criterion]

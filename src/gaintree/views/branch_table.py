@@ -21,7 +21,7 @@ from gaintree.wording.amounts import amount_text
 from gaintree.wording.condition_text import branch_text
 from gaintree.wording.formatting import fixed, significant, weight
 from gaintree.wording.phrases import Phrase, concat, name, node_ref
-from gaintree.wording.prediction_text import prediction_text
+from gaintree.wording.prediction_text import mean_text, prediction_text
 from gaintree.wording.scores import impurity_text
 from gaintree.wording.words import Words
 
@@ -63,7 +63,7 @@ def branch_table(node: Node, words: Words, parts: Sequence[str], limit: int | No
             case "impurity":
                 return [impurity_text(child)]
             case "mean":
-                return [prediction_text(child)]
+                return [mean_text(child, child.mean)]
             case "then":
                 return [_outcome(child, words)]
             case "each_class":
@@ -98,7 +98,8 @@ def candidate_branch_table(candidate: Candidate, words: Words) -> TableView:
             return [ClassMix(branch.counts), fixed(branch.entropy), fixed(branch.gini)]
         return ["–" if branch.mean is None else significant(branch.mean, sqrt(node.variance))]
 
-    keys = ["known_rows", "mean"] if schema.is_regression else ["known_rows", "classes", "entropy", "gini"]
+    size = "known_rows" if candidate.known < 1 else "weight" if schema.weighted else "rows"
+    keys = [size, "mean"] if schema.is_regression else [size, "classes", "entropy", "gini"]
     columns = [ViewColumn("branch", candidate.name, "text")]
     columns += [
         ViewColumn(key, words.text(f"columns.{key}", weighted=schema.weighted), KINDS.get(key, "number"))

@@ -5,7 +5,8 @@ from gaintree.model.nodes import Node
 from gaintree.model.settings import TIE
 from gaintree.model.study import Curve
 from gaintree.views.table_view import ScoreBar, TableView, ViewCell, ViewColumn, ViewRow
-from gaintree.wording.formatting import exact, weight
+from gaintree.wording.condition_text import bound_text
+from gaintree.wording.formatting import weight
 from gaintree.wording.naming import quoted
 from gaintree.wording.phrases import Phrase
 from gaintree.wording.scores import PLACES, compared_by, measure_text
@@ -18,12 +19,14 @@ def threshold_table(candidate: Candidate, curve: Curve, words: Words, bars: bool
     measure, values = record.criterion.impurity.decrease_measure, list(curve.gains)
     if compared_by(node) == "gini_index":
         measure, values = "gini_index", gini_indices(candidate, curve)
+    assert candidate.threshold is not None
     own, best = curve.thresholds.index(candidate.threshold), max(curve.gains)
+    thresholds = [*curve.thresholds[:own], candidate.threshold, *curve.thresholds[own + 1 :]]
     tie = TIE * (node.variance if record.schema.is_regression else 1)
     places = _places(node, measure, values, own, tie)
 
     def row(at: int) -> ViewRow:
-        gain, threshold = curve.gains[at], exact(curve.thresholds[at], candidate.column.kind)
+        gain, threshold = curve.gains[at], bound_text(thresholds[at], candidate.column.kind)
         mark = "=" if abs(gain - curve.gains[own]) <= tie else ""
         cells: list[ViewCell] = ["▸" if at == own else mark, threshold]
         cells.append(measure_text(node, measure, values[at], places))

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
-from math import log2, sqrt
+from math import copysign, log2, sqrt
 from typing import Literal
 
 from gaintree.model.candidates import Branch, Candidate
 from gaintree.model.measures import xlog2x
+from gaintree.model.settings import Boosting
 from gaintree.wording.calculation import (
     Line,
     Quantity,
@@ -47,6 +48,9 @@ def working(
     """The lines that lead to the candidate's score. `every_measure` adds those of the other criteria."""
     steps = candidate.record.criterion.steps
     derivation = _Derivation(candidate, words, every_branch)
+    if boosting := candidate.record.settings.boosting:
+        derivation.boosted_gain(boosting)
+        return printed(derivation.quantities)
     derivation.known_share()
     # The other steps, such as the split information, are written on the way to one of these.
     writers: dict[str, Callable[[], None]] = {
@@ -186,6 +190,37 @@ class _Derivation:
         fall.formula, fall.operands = formula, [mean, *means, *rest]
         share = self.add("variance_share", candidate.score)
         share.formula, share.operands = lambda n: quotient(fall.term(n), whole.term(n)), [fall, whole]
+
+    def boosted_gain(self, boosting: Boosting) -> None:
+        """Σ G²/(H + λ) over the branches, less the same for the node. H is a weight, and G is −H × mean."""
+        candidate = self.candidate
+        power = min(magnitude(candidate.record.variances[candidate.node] * self.rows), 0)
+
+        def similarity(group: Branch, name: str, l2: float) -> Quantity:
+            whole = -group.rows * (group.mean or 0.0)
+            g = copysign(max(abs(whole) - boosting.l1, 0.0), whole)
+            own = self.add("similarity", g * g / (group.rows + l2) if group.rows else 0.0, power, group=name)
+
+            def formula(n: int) -> Term:
+                above = Quantity("", "", g, power=min(magnitude(g), 0)).term(n)
+                return quotient(
+                    squared(above), bracketed(total([rows_term(group.rows, n), rows_term(l2, n)]))
+                )
+
+            own.formula = formula
+            return own
+
+        branch_l2 = candidate.record.settings.branch_l2(candidate.column)
+        branches = [similarity(each, _branch_name(each), branch_l2) for each in self.shown]
+        node = similarity(candidate.before, self.words.text("arithmetic.the_node"), boosting.l2)
+        gain = self.add("gain", candidate.gain, power)
+
+        def at_least_zero(n: int) -> Term:
+            """With λ or α a split can lose, which the record holds as a gain of 0."""
+            term = difference(total([each.term(n) for each in branches]), node.term(n))
+            return term if term.value >= 0 else Term(f"max(0, {term.text})", 0.0)
+
+        gain.formula, gain.operands = at_least_zero, [*branches, node]
 
     def _of_known(self, term: Term, places: int) -> Term:
         return product(fraction(self.known, self.rows, places), bracketed(term)) if self.has_missing else term

@@ -99,7 +99,9 @@ def _end(node: Node, words: Words) -> str:
         return words.text(f"explanations.{form}", agreeing=agreeing, count=total)
 
     if node.record.schema.is_regression:
-        figures = words.text("explanations.mean", rows=node_size(node, words))
+        figures = node_size(node, words)
+        if node.prediction == node.mean:  # Another library's leaf may predict something else.
+            figures = words.text("explanations.mean", rows=figures)
         return words.text("explanations.end", label=prediction_text(node), node=node.id, figures=figures)
     parts = [part_of("weight" if node.record.schema.weighted else "rows", node.counts)]
     if (real := node.unweighted_counts) is not None:

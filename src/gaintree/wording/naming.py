@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from gaintree.model.candidates import Candidate
+from gaintree.model.conditions import Condition
 from gaintree.model.record import Record
 from gaintree.model.settings import PRESETS
-from gaintree.wording.formatting import exact
+from gaintree.wording.condition_text import branch_text
 from gaintree.wording.phrases import Phrase, concat, name
 from gaintree.wording.words import Words
 
@@ -28,7 +29,9 @@ def candidate_name(candidate: Candidate) -> Phrase:
     """With its threshold, if it has one."""
     if candidate.threshold is None:
         return name(candidate.name)
-    return concat(name(candidate.name), " ≤ ", exact(candidate.threshold, candidate.column.kind))
+    return concat(
+        name(candidate.name), " ", branch_text(Condition(candidate.column, at_most=candidate.threshold))
+    )
 
 
 def algorithm_name(record: Record, words: Words) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from gaintree.model.candidates import Candidate
+from gaintree.model.criteria import criterion_of
 from gaintree.model.nodes import Node
 from gaintree.model.settings import TIE
 from gaintree.wording.formatting import fixed, magnitude, scaled
@@ -26,7 +27,7 @@ MEASURES: dict[str, Callable[[Candidate], float]] = {
 
 def compared_by(node: Node) -> str:
     """The measure that explains a node's choice: the textbooks' own, wherever it ranks as the score does."""
-    criterion = node.record.criterion
+    criterion = criterion_of(node.record.settings)
     if criterion.stated_as == "gini_index" and any(each.known < 1 for each in node.candidates):
         return criterion.steps[-1]
     return criterion.stated_as or criterion.steps_with(penalty=node.record.settings.c45_rules)[-1]
@@ -36,6 +37,8 @@ def measure_text(node: Node, measure: str, value: float, places: int = PLACES[0]
     """A variance is in the target's unit squared, so its places count from the node's first digit."""
     if measure in ("variance", "variance_fall"):
         return scaled(value, places, magnitude(node.variance), grouped=True)
+    if node.record.settings.boosting:  # Its gain is a sum of squares, of any size.
+        return scaled(value, places, min(magnitude(node.variance * node.rows), 0), grouped=True)
     return fixed(value, places)
 
 
@@ -68,7 +71,9 @@ def verdict_places(node: Node) -> int:
 
 def printed_scores(node: Node) -> tuple[str, str, str]:
     """The winner's score, the runner-up's, and the gap between those two as they are printed."""
-    scores = node.winner.score, node.runner_up.score if node.runner_up else 0.0
-    places = verdict_places(node)
-    first, second = (fixed(score, places) for score in scores)
-    return first, second, fixed(abs(float(first) - float(second)), places)
+    settings, places = node.record.settings, verdict_places(node)
+    measure = criterion_of(settings).steps_with(penalty=settings.c45_rules)[-1]
+    scores = (MEASURES[measure](each) if each else 0.0 for each in (node.winner, node.runner_up))
+    first, second = (measure_text(node, measure, score, places) for score in scores)
+    gap = abs(float(first.replace(",", "")) - float(second.replace(",", "")))
+    return first, second, measure_text(node, measure, gap, places)

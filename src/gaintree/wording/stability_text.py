@@ -8,6 +8,7 @@ from gaintree.model.study import Stability
 from gaintree.wording.formatting import fixed, percent, weight
 from gaintree.wording.naming import quoted
 from gaintree.wording.phrases import Phrase
+from gaintree.wording.scores import measure_text
 from gaintree.wording.verdicts import measure_name
 from gaintree.wording.words import Words
 
@@ -27,7 +28,9 @@ def stability_sentence(node: Node, stability: Stability, words: Words) -> Phrase
 
 
 def _score_fields(node: Node, score: float) -> dict[str, object]:
-    """A regression tree's score is a share of the node's variance."""
+    """A regression tree's score is a share of the node's variance. A boosted tree's is given as its gain."""
+    if node.record.settings.boosting:
+        return {"score": measure_text(node, "gain", score * node.variance * node.rows)}
     text = fixed(score, 6 if TIE < score < 0.001 else 3)
     return {"score": text, "share": percent(score), "regression": node.record.schema.is_regression}
 

@@ -3,7 +3,7 @@
 import re
 
 from gaintree.model.candidates import Candidate
-from gaintree.model.criteria import CRITERIA
+from gaintree.model.criteria import criterion_of
 from gaintree.model.nodes import Node
 from gaintree.model.record import Record, Standing, Stop
 from gaintree.model.settings import TIE, Settings
@@ -39,13 +39,13 @@ __all__ = [
 
 def measure_name(settings: Settings, words: Words) -> str:
     """The name of the candidates' `score`."""
-    score = CRITERIA[settings.criterion].steps_with(penalty=settings.c45_rules)[-1]
+    score = criterion_of(settings).steps_with(penalty=settings.c45_rules)[-1]
     return words.text(f"verdicts.measure.{score}")
 
 
 def criterion_name(record: Record, words: Words) -> str:
     """What the tree was grown by, as textbooks name it."""
-    stated = record.criterion.stated_as
+    stated = criterion_of(record.settings).stated_as
     return words.text(f"verdicts.measure.{stated}") if stated else measure_name(record.settings, words)
 
 

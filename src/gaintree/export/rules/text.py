@@ -39,7 +39,8 @@ def text_rules(record: Record, words: Words) -> str:
         notes.append(words.text("text_rules.cheapest"))
     if record.split_count:
         missing = "missing" if record.settings.share_missing else "missing_one_way"
-        notes += [words.text("text_rules.unseen", **forms), words.text(f"rules.notes.{missing}")]
+        unseen = "unseen_imported" if record.source and (record.source.unseen_child >= 0).any() else "unseen"
+        notes += [words.text(f"text_rules.{unseen}", **forms), words.text(f"rules.notes.{missing}")]
     notes += map(str, import_sentences(record, words))
     return "".join(f"{safe(line)}\n" for line in [*(rules[id] for id in order), "", *notes])
 
