@@ -97,7 +97,9 @@ def test_evaluate_shows_each_leaf_each_group_and_what_changed():
     test[0, "checking_status"], test[1, "purpose"] = "frozen", None
     result = tree.evaluate(test, by="housing")
     text = repr(result)
-    assert f"{result.accuracy:.1%}" in text and f"(PSI) is {result.psi:.3f}" in " ".join(text.split())
+    assert f"test table: {100 * result.accuracy:.3g}% " in text and f"(PSI) is {result.psi:.3f}" in " ".join(
+        text.split()
+    )
     for leaf in result.leaves:
         assert re.search(
             rf"^#{leaf.node} .* {leaf.rows:g} +[\d.]+% +{leaf.rows / 300:.1%} ", text, re.MULTILINE

@@ -73,3 +73,10 @@ def test_thresholds_are_listed_only_where_they_are_scored_as_the_library_scores(
     (candidate,) = document["nodes"][0]["candidates"]
     assert np.isclose(max(each["gain"] for each in document["thresholds"]), candidate["gain"])
     assert "thresholds" not in json.loads(audit(tree, ".json", node=0, attribute="age"))
+
+
+def test_a_split_of_the_missing_values_from_the_rest_says_so():
+    ages, y = X[["age"]], X["age"].isna() * 1.0
+    tree = gaintree.from_sklearn(DecisionTreeRegressor().fit(ages, y), ages, y)
+    assert tree.leaves()["rule", "prediction"].rows() == [("age ≠ NA", 0), ("age = NA", 1)]
+    assert "scikit-learn chose age ≠ NA" in audit(tree, node=0)
