@@ -154,7 +154,6 @@ def _nodes(
         "depth": nodes.depth[ids].tolist(),
         "branch": _branch_names(record, ids),
         "missing_share": nodes.share[ids].tolist(),
-        "rows": _counts(record.rows[ids]),
         **_target_fields(record, ids),
         "stop": [STOPS[stop] for stop in nodes.stop[ids].tolist()],
         "split": map(splits.get, ids.tolist()),
@@ -162,8 +161,9 @@ def _nodes(
         "excluded": _grouped(*_excluded(arrays, used_at), ids),
     }
     if (real := record.unweighted_counts) is not None:
-        fields["unweighted_rows"] = _counts(real[ids].sum(axis=1))
-        if not record.schema.is_regression:
+        if record.schema.is_regression:
+            fields["unweighted_rows"] = _counts(real[ids, 0])
+        else:
             fields["unweighted_counts"] = _counts(real[ids])
     return (dict(zip(fields, values, strict=True)) for values in zip(*fields.values(), strict=True))
 
@@ -171,6 +171,7 @@ def _nodes(
 def _target_fields(record: Record, ids: Ints) -> dict[str, Any]:
     if record.schema.is_regression:
         return {
+            "rows": _counts(record.rows[ids]),
             "mean": record.means[ids].tolist(),
             "variance": record.variances[ids].tolist(),
             "prediction": record.outputs(ids)[:, 0].tolist(),

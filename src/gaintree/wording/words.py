@@ -2,7 +2,8 @@
 
 import tomllib
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, reduce
+from operator import getitem
 from pathlib import Path
 from string import Formatter
 from typing import TYPE_CHECKING, Any
@@ -28,35 +29,41 @@ def _catalogue(lang: Language, area: str) -> dict[str, Any]:
     return tomllib.loads((CATALOGUES / lang / f"{area}.toml").read_text(encoding="utf-8"))
 
 
+@cache
+def _entry(lang: Language, key: str) -> Any:
+    area, *path = key.split(".")
+    return reduce(getitem, path, _catalogue(lang, area))
+
+
 class Words:
     """The messages of one language."""
 
     def __init__(self, lang: Language = "en") -> None:
         self.lang = lang
 
-    def phrase(self, key: str, /, **fields: object) -> Phrase:
-        """Fill a message in.
+    def _message(self, key: str, fields: dict[str, object]) -> str:
+        """A message may have a `plain` form and any of `FORMS`. The first whose field is true is taken.
 
-        A message may have a `plain` form and any of `FORMS`, of which the first is taken whose field is true.
         It may also have the forms `one` and `other`, of which the field `count` chooses one.
         """
-        area, *path = key.split(".")
-        message: Any = _catalogue(self.lang, area)
-        for part in path:
-            message = message[part]
+        message = _entry(self.lang, key)
         while isinstance(message, dict) and "plain" in message:
             message = message[next((form for form in FORMS if form in message and fields.get(form)), "plain")]
         if isinstance(message, dict):
             message = message["one" if str(fields["count"]) == "1" else "other"]
+        return str(message)
+
+    def phrase(self, key: str, /, **fields: object) -> Phrase:
+        """Fill a message in, keeping the names, nodes and code in its fields apart."""
         parts: list[object] = []
-        for literal, field, spec, _ in Formatter().parse(message):
+        for literal, field, spec, _ in Formatter().parse(self._message(key, fields)):
             parts.append(literal)
             if field is not None:
                 parts.append(format(fields[field], spec) if spec else fields[field])
         return concat(*parts)
 
     def text(self, key: str, /, **fields: object) -> str:
-        return str(self.phrase(key, **fields))
+        return self._message(key, fields).format_map(fields)
 
     def listing(self, items: Iterable[object], joiner: str = "and") -> Phrase:
         """Join as in "a, b and c"; `joiner` is "and", "or" or "comma"."""

@@ -1,5 +1,7 @@
 """One rule per leaf, and one for each split's empty branches."""
 
+from typing import NamedTuple
+
 from gaintree.model.conditions import Condition
 from gaintree.model.nodes import Node
 from gaintree.model.record import Record
@@ -17,10 +19,26 @@ from gaintree.wording.words import Words, forms_of
 MOST_EMPTY = 6
 
 
+class _Positive(NamedTuple):
+    label: int
+    name: str
+    overall_rate: float
+
+
+def _positive(record: Record) -> _Positive | None:
+    """The class whose rate and lift each rule gives, if there is one."""
+    label = record.positive_class
+    if label is None or not record.split_count or not record.class_counts[0, label]:
+        return None
+    return _Positive(
+        label, record.schema.classes[label], float(record.class_counts[0, label] / record.rows[0])
+    )
+
+
 def text_rules(record: Record, words: Words) -> str:
     """Those that tell most come first. A textbook's small table keeps the order of the diagram."""
     forms, in_diagram_order = forms_of(record), is_textbook(record)
-    positive = None if in_diagram_order else record.positive_class
+    positive = None if in_diagram_order else _positive(record)
     rules: dict[int, str] = {}
     for id, path in paths(record):
         if (node := Node(record, id)).is_leaf:
@@ -32,8 +50,8 @@ def text_rules(record: Record, words: Words) -> str:
         outcome = main_outcome(record)
         telling = outcome.telling if outcome else class_information(record)
         order.sort(key=lambda id: (record.nodes.attribute[id] >= 0, -telling[id]))
-        if positive is not None:
-            notes.append(words.text("text_rules.lift_note", label=record.schema.classes[positive]))
+        if positive:
+            notes.append(words.text("text_rules.lift_note", label=positive.name))
         notes.append(words.text("text_rules.order"))
     if record.settings.class_costs:
         notes.append(words.text("text_rules.cheapest"))
@@ -45,7 +63,7 @@ def text_rules(record: Record, words: Words) -> str:
     return "".join(f"{safe(line)}\n" for line in [*(rules[id] for id in order), "", *notes])
 
 
-def _leaf_rule(node: Node, path: Path, positive: int | None, words: Words) -> str:
+def _leaf_rule(node: Node, path: Path, positive: _Positive | None, words: Words) -> str:
     record, rule = node.record, rule_from(node, [text for _, text in path.values()], words)
     shares = words.text(
         "text_rules.shares",
@@ -56,16 +74,10 @@ def _leaf_rule(node: Node, path: Path, positive: int | None, words: Words) -> st
     )
     if rule.unweighted_confidence is not None:
         shares += words.text("text_rules.unweighted", confidence=percent(rule.unweighted_confidence))
-    if (
-        path
-        and positive is not None
-        and node.rows
-        and (overall := record.class_counts[0, positive] / record.rows[0])
-    ):
-        rate, label = node.counts[positive] / node.rows, record.schema.classes[positive]
-        shares += words.text(
-            "text_rules.lift", label=label, rate=percent(rate), lift=fixed(rate / overall, 2)
-        )
+    if positive:
+        rate = float(node.counts[positive.label]) / (node.rows or 1)
+        lift = fixed(rate / positive.overall_rate, 2)
+        shares += words.text("text_rules.lift", label=positive.name, rate=percent(rate), lift=lift)
     return words.text(
         "text_rules.rule" if path else "text_rules.only_rule",
         premise=rule.premise,
