@@ -25,7 +25,7 @@ def test_arithmetic_has_one_precision_and_stacked_fractions(options):
     html = handout("watermelon-2.0", **options).html
     workings = "".join(re.findall(r'<table class="working".*?</table>', html, re.S))
     assert {len(each) for each in re.findall(r"\d\.(\d+)", plain(workings))} == {3}
-    assert '<span class="fraction"><span>8</span><i>/</i>17</span>' in workings
+    assert '<span class="fraction"><span>8</span><span class="slash">/</span>17</span>' in workings
 
 
 def test_a_figure_is_rounded_only_once():

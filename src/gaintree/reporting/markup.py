@@ -33,7 +33,7 @@ def as_html(value: object, anchors: Container[int] = ()) -> Markup:
 def _stacked(found: re.Match[str]) -> str:
     """The slash is hidden by the style sheet, and shows without one."""
     above, below = found["above"], found["below"]
-    return f'<span class="fraction"><span>{above}</span><i>/</i>{below}</span>'
+    return f'<span class="fraction"><span>{above}</span><span class="slash">/</span>{below}</span>'
 
 
 def _span_html(span: Span, anchors: Container[int]) -> str:
