@@ -52,3 +52,8 @@ def test_pruning_is_drawn_before_and_after(tmp_path):
     assert "pruning raises the accuracy from 42.9% to 71.4%." in plain(report.html)
     assert "It was grown with 5 splits, and keeps 3." in plain(report.html)
     assert "pruning.svg" in {each.name for each in report.save(tmp_path / "h.md")}
+
+
+def test_the_arithmetic_ends_with_the_gini_index():
+    text = plain(handout("watermelon-2.0", criterion="gini").html)
+    assert "has the lowest Gini index, 0.277" in text and "Fall in Gini =" not in text

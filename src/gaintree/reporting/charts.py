@@ -9,13 +9,15 @@ import numpy as np
 from gaintree.drawing.fonts import font_stack
 from gaintree.drawing.text_metrics import printable
 from gaintree.model.arrays import Floats
+from gaintree.model.criteria import criterion_of
 from gaintree.model.nodes import Node
 from gaintree.model.schema import Kind
 from gaintree.model.study import Curve
 from gaintree.reporting.parts import Picture, ems, shorten
 from gaintree.reporting.report_context import ReportContext
+from gaintree.wording.condition_text import bound_text
 from gaintree.wording.formatting import exact, weight
-from gaintree.wording.scores import measure_text, score_places
+from gaintree.wording.scores import MEASURES, measure_text, score_places
 
 INKS = {"ink": "#1c2530", "muted": "#5b6776", "rule": "#c5ccd6", "bar": "#8e9bac", "accent": "#0b63a5"}
 INKS |= {"wrong": "#c2570c"}
@@ -107,9 +109,12 @@ def threshold_chart(context: ReportContext, node: Node, curve: Curve, width: flo
     canvas.line([(cut, top - 2), (cut, floor + 2)], "ink", 0.6, "2 1.5")
     canvas.dot(cut, levels[chosen], "accent")
 
-    key = context.record.criterion.impurity.decrease_measure
-    measure, score = context.title(key), measure_text(node, key, gains[chosen], score_places(node))
-    threshold = exact(node.threshold, kind)
+    key = criterion_of(context.record.settings).impurity.decrease_measure
+    measure, score = (
+        context.title(key),
+        measure_text(node, key, MEASURES[key](node.winner), score_places(node)),
+    )
+    threshold = bound_text(node.threshold, kind)
     _centred(canvas, cut, 7, f"{measure} {score}", "accent")
     start, end = _centred(canvas, cut, 90, threshold, "ink")
     low, high = rounded(curve.low, kind), rounded(curve.high, kind)

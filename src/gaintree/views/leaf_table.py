@@ -70,6 +70,11 @@ def leaf_table(
             for key, title in RULE_TITLES.items()
         }
         columns = [each._replace(title=titles.get(each.key, each.title)) for each in columns]
+    # Another library's leaf may predict a median, or a step of boosting.
+    predicts_means = record.schema.is_regression and all(leaf.prediction == leaf.mean for leaf in leaves)
+    if record.schema.is_regression and not predicts_means:
+        kind = "other_values"
+        columns.insert(0, ViewColumn("value", words.text("groups.columns.prediction")))
     if not record.schema.is_regression:
         title = words.text("groups.columns.prediction") if outcome else record.schema.target.name
         columns.insert(0, ViewColumn("prediction", title, "label"))
@@ -110,6 +115,7 @@ def _row(leaf: Node, outcome: Outcome, columns: list[ViewColumn], words: Words) 
         "leaf": f"#{leaf.id}",
         "premise": premise_of(leaf, words),
         "prediction": ClassLabel(leaf.label, str(leaf.prediction)),
+        "value": prediction_text(leaf),
         **figures(outcome, [leaf.id]),
     }
     return ViewRow([cells[column.key] for column in columns], node=leaf.id)

@@ -7,7 +7,7 @@ from gaintree.model.nodes import Node
 from gaintree.model.study import Stability
 from gaintree.reporting.parts import Cell, Formula, Heading, Row, Table, ems, shorten
 from gaintree.reporting.report_context import ReportContext
-from gaintree.reporting.sections.handout import at_one_precision
+from gaintree.reporting.sections.handout import as_in_a_textbook
 from gaintree.reporting.view_layout import lay_out
 from gaintree.views.branch_table import branch_table
 from gaintree.views.gain_table import gain_table
@@ -46,7 +46,7 @@ def working_lines(context: ReportContext, candidate: Candidate) -> list[Line]:
     if len(candidate.branches) > FEW_BRANCHES and not context.options.full:
         # These lead to no score, and would double the length.
         lines = [line for line in lines if line.kind != "missing_weight"]
-    return at_one_precision(lines, candidate) if context.is_handout else lines
+    return as_in_a_textbook(lines, candidate) if context.is_handout else lines
 
 
 def working_table(context: ReportContext, lines: list[Line], widest_label: str) -> Table:

@@ -12,7 +12,7 @@ from gaintree.views.threshold_table import threshold_table
 from gaintree.wording.arithmetic import Line
 from gaintree.wording.formatting import fixed
 from gaintree.wording.phrases import name
-from gaintree.wording.scores import MEASURES, score_places
+from gaintree.wording.scores import MEASURES, compared_by, score_places
 
 MOST_THRESHOLDS = 48
 DECIMAL = re.compile(r"\d+\.(\d+)")
@@ -27,7 +27,14 @@ def with_empty_branches(context: ReportContext) -> list[Node]:
     return splits if len(record) + len(splits) <= SMALL_TREE else []
 
 
-def at_one_precision(lines: list[Line], candidate: Candidate) -> list[Line]:
+def as_in_a_textbook(lines: list[Line], candidate: Candidate) -> list[Line]:
+    """Where the lowest Gini index wins, the arithmetic ends with it."""
+    if compared_by(Node(candidate.record, candidate.node)) == "gini_index":
+        lines = [line for line in lines if line.kind != "gini_fall"]
+    return _at_one_precision(lines, candidate)
+
+
+def _at_one_precision(lines: list[Line], candidate: Candidate) -> list[Line]:
     """With the decimals of the node's gain table. A regression tree's figures have no common scale."""
     if candidate.record.schema.is_regression:
         return lines

@@ -12,7 +12,8 @@ def method_facts(context: ReportContext) -> dict[str, object]:
     attributes, evaluation = record.schema.attributes, study.evaluation
     stabilities = [each.stability for each in study.splits.values() if each.stability]
     return {
-        "criterion": record.settings.criterion,
+        "criterion": "boosting" if record.settings.boosting else record.settings.criterion,
+        "must_pay": record.settings.default == "noisy" and record.settings.criterion == "gain",
         "regression": record.schema.is_regression,
         "costs": bool(record.settings.class_costs),
         "max_leaves": record.settings.max_leaves,

@@ -21,7 +21,7 @@ from gaintree.wording.amounts import node_size
 from gaintree.wording.arithmetic import split_off_shared
 from gaintree.wording.condition_text import branch_text, condition_text
 from gaintree.wording.formatting import weight
-from gaintree.wording.naming import candidate_name
+from gaintree.wording.naming import candidate_name, quoted
 from gaintree.wording.phrases import Phrase, code, concat, node_ref
 from gaintree.wording.stability_text import chance_sentence
 from gaintree.wording.verdicts import (
@@ -87,6 +87,10 @@ def splits(context: ReportContext, wanted: Iterable[int]) -> Splits | None:
     brief = sorted({*heaviest, *(id for id in wanted if record.nodes.attribute[id] >= 0)} - set(detailed))
     views = [_split(context, Node(record, id)) for id in detailed]
     intro: list[Text] = []
+    if not (context.is_textbook or record.settings.imported):
+        intro.append(
+            context.phrase("splits.purpose", target=quoted(record.schema.target.name, context.words))
+        )
     if brief:
         intro.append(context.phrase("splits.heaviest", count=len(detailed), all=weight(record.split_count)))
     if context.study and any(each.stability for each in context.study.splits.values()):
