@@ -39,6 +39,17 @@ def test_version_1(tmp_path, name, splits, root):
     assert holds(again, {key: old[key] for key in ("options", "rows_digest", "record", "study")})
 
 
+@pytest.mark.parametrize(("name", "root"), [("credit-g", "checking_status"), ("penguins", "species")])
+def test_version_2(tmp_path, name, root):
+    path = MODELS / f"version-2-{name}.json"
+    tree, old = gaintree.load(path), json.loads(path.read_bytes())
+    assert tree.node().column.name == root
+    assert gaintree.verify(tree, table(name))
+    assert root in gaintree.report(tree).html
+    again = json.loads(tree.save(tmp_path / "again.json").read_bytes())
+    assert holds(again, {key: old[key] for key in ("options", "rows_digest", "record", "study")})
+
+
 def test_version_1_did_not_say_what_its_weights_were():
     tree = gaintree.load(MODELS / "version-1-grouped.json")
     assert (tree.record.schema.weight_type, tree.node().rows) == ("unknown", 1000)
