@@ -11,7 +11,6 @@ from gaintree.drawing.palette import class_colours
 from gaintree.drawing.shading import Scale, mean_scale, rate_scale
 from gaintree.drawing.split_charts import Curves, SplitCharts
 from gaintree.drawing.text_metrics import Face
-from gaintree.model.nodes import Node
 from gaintree.options.declarations import StyleOptions
 from gaintree.wording.formatting import percent, weight
 
@@ -36,7 +35,7 @@ class ContentWriter:
 
     def content(self, box: Box, low: bool) -> Content:
         """A `low` card has facts side by side, to save height."""
-        wording, node = self.wording, Node(self.record, box.ids[0])
+        wording, node = self.wording, self.wording.node(box.ids[0])
         tests = box.kind in ("split", "folded")
         name = wording.attribute(node) if tests else wording.prediction(box.ids)
         if box.kind == "rest":
@@ -44,7 +43,7 @@ class ContentWriter:
         if box.kind == "empty":
             return self._empty_branch(box, name)
         reach = sum(wording.highlight.reach.get(each, 0.0) for each in box.ids)
-        rows, removed = float(self.record.rows[list(box.ids)].sum()), not wording.final_ids(box.ids)
+        rows, removed = wording.rows(box.ids), not wording.final_ids(box.ids)
         content = Content(wording.tab(box), name, [], rows, highlighted=reach > 0, dashed=removed)
         badges = [wording.message("dictated")] if tests and node.forced else []
         if tests and not removed and wording.is_cut(node):
@@ -71,7 +70,7 @@ class ContentWriter:
     def _empty_branch(self, box: Box, name: str) -> Content:
         wording, highlight, parent = self.wording, self.wording.highlight, box.ids[0]
         highlighted = highlight.unmatched_value(parent) in box.values
-        removed = wording.is_cut(Node(self.record, parent))
+        removed = wording.is_cut(self.wording.node(parent))
         if self.style == "plain":
             return Content(
                 wording.tab(box), name, [Line("title", name)], highlighted=highlighted, dashed=removed
@@ -89,7 +88,7 @@ class ContentWriter:
         footer = size if box.kind == "rest" else _facts(wording.ids(box.ids), size)
         weighed = [Line("detail", each) for each in weights]
         if box.kind == "split":
-            node = Node(self.record, box.ids[0])
+            node = self.wording.node(box.ids[0])
             scores = Line("detail", wording.scores(node))
             chart = self.charts.lines(node) if self.style == "distributions" else []
             return [Line("title", name), scores, *chart, self._bar(box), *weighed, Line("detail", footer)]
@@ -115,12 +114,12 @@ class ContentWriter:
             headline = wording.message("rate", rate=headline, name=wording.class_name(positive))
             if not weights:
                 size = wording.message("part", part=wording.class_size(box.ids, positive), rows=size)
-        share = record.rows[list(box.ids)].sum() / record.rows[0]
+        share = wording.rows(box.ids) / record.rows[0]
         of_all = self._weighted(wording.message("of_all", share=percent(share, 1 if share < 0.1 else 0)))
         lines = [Line("title", headline, "" if box.kind == "rest" else wording.ids(box.ids))]
         lines += [Line("detail", f"{size} · {of_all}")] if low else _pair(size, of_all, low)
         if box.kind == "split":
-            lines += [Line("remark", name), Line("detail", wording.scores(Node(record, box.ids[0])))]
+            lines += [Line("remark", name), Line("detail", wording.scores(wording.node(box.ids[0])))]
         elif box.kind in STACKED:
             lines.append(Line("remark", name, wording.folded(box)))
         elif record.settings.class_costs:
@@ -146,8 +145,8 @@ class ContentWriter:
             shade = self.scale.colour(wording.average(self.scale.values, box.ids))
             text = self._value(box) if box.kind == "rest" else wording.tally(box.ids)
             return Line("bar", segments=(Segment(1, shade, text),))
-        counts = wording.counts(box.ids)
-        shares = {label: float(counts[label] / counts.sum()) for label in counts.nonzero()[0].tolist()}
+        counts, rows = wording.counts(box.ids).tolist(), wording.rows(box.ids)
+        shares = {label: count / rows for label, count in enumerate(counts) if count}
         texts = {label: weight(counts[label], 1) for label in shares}
 
         def too_long(width: float) -> list[int]:

@@ -1,7 +1,8 @@
 """The pieces of text that cards and tooltips are made of, in the reader's language."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property, partial
+from itertools import accumulate
 from math import sqrt
 
 import numpy as np
@@ -31,6 +32,8 @@ class DiagramWording:
         self.pruned_ids = pruned_ids
         """In a picture of an unpruned tree, each node's id after pruning, or −1 if it was removed."""
         self.record, self.words, self.highlight = record, words, highlight
+        self.node = cache(partial(Node, record))
+        """A node by its id. It is kept, because ranking its candidates takes time."""
         self.task = "number" if record.schema.is_regression else "class"
         """Which form of a message to use."""
 
@@ -47,28 +50,32 @@ class DiagramWording:
     def sizes(self, ids: tuple[int, ...], label: int | None = None) -> list[str]:
         """The weight of these nodes if rows have weights, then their real rows if those are known."""
         record = self.record
-        total = (record.rows[list(ids)] if label is None else record.class_counts[list(ids), label]).sum()
+        total = self.rows(ids) if label is None else self.counts(ids)[label]
         if not record.schema.weighted:
             return [self.amount("rows", total)]
         sizes = [self.message("weighted.weight", weight=weight(total))]
         if record.unweighted_counts is not None:
-            real = record.unweighted_counts[list(ids)].sum(axis=0)
+            real = _total(record.unweighted_counts, ids)
             sizes.append(self.amount("rows", real.sum() if label is None else real[label]))
         return sizes
 
     def class_size(self, ids: tuple[int, ...], label: int) -> str:
         if self.record.schema.weighted:
             return " · ".join(self.sizes(ids, label))
-        return weight(self.record.class_counts[list(ids), label].sum())
+        return weight(self.counts(ids)[label])
 
     def classes_in(self, ids: tuple[int, ...]) -> list[int]:
         """The classes that these nodes have, the commonest first."""
-        counts = self.counts(ids)
-        return [int(label) for label in np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]]
+        counts = self.counts(ids).tolist()
+        return sorted(
+            (label for label, count in enumerate(counts) if count), key=lambda label: -counts[label]
+        )
+
+    def rows(self, ids: tuple[int, ...]) -> float:
+        return float(_total(self.record.rows, ids))
 
     def counts(self, ids: tuple[int, ...]) -> Floats:
-        total: Floats = self.record.class_counts[list(ids)].sum(axis=0)
-        return total
+        return _total(self.record.class_counts, ids)
 
     def label(self, ids: tuple[int, ...]) -> int:
         """The class that these nodes would predict as one leaf."""
@@ -77,7 +84,7 @@ class DiagramWording:
         return int(self.record.statistics.prediction(self.counts(ids)))
 
     def average(self, values: Floats, ids: tuple[int, ...]) -> float:
-        return float(np.average(values[list(ids)], weights=self.record.rows[list(ids)]))
+        return float(values[list(ids)] @ (self.record.rows[list(ids)] / self.rows(ids)))
 
     def spread(self, ids: tuple[int, ...]) -> str:
         """The standard deviation of the target over the rows of all these nodes."""
@@ -130,7 +137,7 @@ class DiagramWording:
         return [line if len(line) <= TOOLTIP_LINE else f"{line[:TOOLTIP_LINE]}…" for line in lines]
 
     def _tooltip_lines(self, box: Box) -> list[str]:
-        node = Node(self.record, box.ids[0])
+        node = self.node(box.ids[0])
         if box.kind == "empty":
             values = self.listed(list(box.values), 300)
             return [self.message(f"empty_tip.{self.task}", values=values, name=self.prediction(box.ids))]
@@ -145,7 +152,7 @@ class DiagramWording:
     def tab(self, box: Box) -> str:
         """The condition that leads to a box."""
         if box.kind == "empty":
-            return self.categories(Node(self.record, box.ids[0]).column, box.values)
+            return self.categories(self.node(box.ids[0]).column, box.values)
         if box.ids == (0,):
             return ""
         if box.kind == "rest":
@@ -164,8 +171,7 @@ class DiagramWording:
 
     def listed(self, values: list[str], room: int = MAX_LIST_LENGTH) -> str:
         """As many as fit in `room` characters, and the number of the others."""
-        ends = np.cumsum([len(value) + 2 for value in values])
-        kept = max(1, int(np.searchsorted(ends, room, side="right")))
+        kept = max(1, sum(end <= room for end in accumulate(len(value) + 2 for value in values)))
         if kept >= len(values) - 1:
             return str(self.words.listing(values, "comma"))
         shown = self.words.listing(values[:kept], "comma")
@@ -194,3 +200,8 @@ class DiagramWording:
             elif not isinstance(step.value, str):
                 notes.append(self.message("row.value", value=exact(step.value, split.column.kind)))
         return tuple(notes)
+
+
+def _total(values: Floats, ids: tuple[int, ...]) -> Floats:
+    total: Floats = values[ids[0]] if len(ids) == 1 else values[list(ids)].sum(axis=0)
+    return total

@@ -1,9 +1,9 @@
 """Writes a picture as DOT. Every format is drawn from this graph, and plain `dot` draws it too."""
 
+import re
 from collections.abc import Iterable, Mapping
 from html import escape as escape_html
 from math import floor
-from textwrap import wrap
 from typing import TYPE_CHECKING
 
 from gaintree.drawing.cards import SMALL
@@ -126,7 +126,7 @@ def _plain(picture: "Picture", graph: Attributes, font: str) -> Markup:
         for child in box.children:
             card = tree.cards[child]
             edge = {
-                "label": _lines(f" {line}  " for line in card.tab),
+                "label": _lines(f"  {line}  " for line in card.tab),
                 "style": "dashed" if card.content.dashed else None,
                 "penwidth": 4 if card.content.highlighted else None,
             }
@@ -168,7 +168,7 @@ def _tooltip(sentences: list[str]) -> str:
     """Graphviz unescapes a tooltip twice, so one backslash is written as four. DOT joins strings with +."""
     pieces = []
     for sentence in sentences:
-        parts = wrap(printable(sentence), 72, drop_whitespace=False) or [""]
+        parts = re.findall(r".{1,72}(?: |$)|.{1,72}", printable(sentence)) or [""]
         pieces += [escape_html(part).replace("\\", "\\" * 4) for part in parts]
         pieces[-1] += "&#10;"
     return '"\n  + "'.join(pieces).removesuffix("&#10;")

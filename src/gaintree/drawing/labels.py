@@ -4,6 +4,7 @@ Every cell has a least size, from `text_metrics`, so the layout does not depend 
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from html import escape as escape_html
 from itertools import accumulate, pairwise
 from math import ceil
@@ -51,7 +52,7 @@ def cell(inside: Markup, attributes: str = "") -> Markup:
     start = f"<TD {attributes}>" if attributes else "<TD>"
     if len(inside) <= 1:
         return [f"{start}{''.join(inside)}</TD>"]
-    return [start, *(f"  {line}" for line in inside), "</TD>"]
+    return [start, *[f" {line}" for line in inside], "</TD>"]
 
 
 def column(cells: Iterable[Markup], attributes: str = TIGHT) -> Markup:
@@ -66,6 +67,7 @@ def row(cells: Iterable[Markup], attributes: str = TIGHT) -> Markup:
     return [f"<TABLE {attributes}><TR>", *(line for each in cells for line in each), "</TR></TABLE>"]
 
 
+@cache
 def size(width: float = 0, height: float = 0) -> str:
     sides = {"WIDTH": units(width), "HEIGHT": units(height)}
     return " ".join(f'{name}="{value}"' for name, value in sides.items() if value > 0)

@@ -22,8 +22,12 @@ BASELINE = 0.355
 """How far under the middle of a line its baseline lies, in ems: half the height of a capital."""
 AUTO = ".gaintree-auto"
 SVG = "{http://www.w3.org/2000/svg}"
+NOT_SHAPES = {f"{SVG}g", f"{SVG}a", f"{SVG}title"}
 NUMBER = re.compile(r"-?[\d.]+(?:e[+-]?\d+)?")
 UNPAINTED = ("none", "transparent")
+NO_STROKE = {("stroke", paint) for paint in UNPAINTED}
+RADIUS = 12
+"""Of the corners that Graphviz rounds, in its units."""
 
 
 class GraphvizSvg:
@@ -72,7 +76,7 @@ class GraphvizSvg:
             f"<title>{_escape(title)}</title>",
             f"<desc>{_escape(description)}</desc>",
             f"<style>@media screen{{{style}}}</style>",
-            *_drawn([each for each in self.graph if each.tag not in (f"{SVG}g", f"{SVG}title")]),
+            *_drawn([each for each in self.graph if each.tag not in NOT_SHAPES], self.plain),
             *self._edges(),
             *(self._node(box, group) for box, group in self.nodes.items()),
             "</svg>\n",
@@ -86,7 +90,7 @@ class GraphvizSvg:
             if curves:
                 start, *others = (f"{_number(x * ZOOM)},{_number(y * ZOOM)}" for x, y in curves[box])
                 path.set("d", f"M{start}C{' '.join(others)}")
-            yield _shape(path, f' class="edge" {_data(box)}') + "".join(_drawn(label))
+            yield _shape(path, f' class="edge" {_data(box)}') + "".join(_drawn(label, self.plain))
 
     def _node(self, box: Box, group: Element) -> str:
         link = group.find(f".//{SVG}a")
@@ -96,35 +100,45 @@ class GraphvizSvg:
         outline = next(each for each in shapes if each.get("stroke", "none") not in UNPAINTED)
         outline.set("class", "card")
         kind = {"empty": "stub", "rest": "node folded"}.get(box.kind, f"node {box.kind}")
-        return f'<g class="{kind}" {_data(box)}>{title}{"".join(_drawn(shapes))}</g>'
+        return f'<g class="{kind}" {_data(box)}>{title}{"".join(_drawn(shapes, self.plain))}</g>'
 
 
 def _shapes(group: Element) -> list[Element]:
-    return [each for each in group.iter() if each.tag not in (f"{SVG}g", f"{SVG}a", f"{SVG}title")]
+    return [each for each in group.iter() if each.tag not in NOT_SHAPES]
 
 
-def _drawn(shapes: list[Element]) -> Iterator[str]:
-    """In an HTML-like label, the polygon before a text is its cell."""
+def _drawn(shapes: list[Element], plain: bool) -> Iterator[str]:
+    """In an HTML-like label every shape is a rectangle, and the one before a text is its cell."""
     cell = None
     for shape in shapes:
         if shape.tag == f"{SVG}text":
-            yield _text(shape, cell)
-        elif any(shape.get(paint, "none") not in UNPAINTED for paint in ("fill", "stroke")):
-            yield _shape(shape)
-        if shape.tag == f"{SVG}polygon" and shape.get("stroke") in UNPAINTED:
-            cell = shape
+            yield _text(shape, None if plain else cell)
+            continue
+        cell = shape
+        if shape.get("fill") not in UNPAINTED or shape.get("stroke") not in UNPAINTED:
+            yield _shape(shape if plain else _as_rectangle(shape))
+
+
+def _as_rectangle(shape: Element) -> Element:
+    """Graphviz writes out each corner, which doubles the file and is slow to set in a PDF."""
+    area = _bounds(shape)
+    sides = {name: _number(value) for name, value in zip(Area._fields, area, strict=True)}
+    if shape.tag == f"{SVG}path":
+        sides["rx"] = _number(min(area.width / 3, area.height / 3, RADIUS))
+    paints = {name: value for name, value in shape.items() if name not in ("d", "points")}
+    return Element("rect", sides | paints)
 
 
 def _shape(shape: Element, extras: str = "") -> str:
-    kept = (item for item in shape.items() if not (item[0] == "stroke" and item[1] in UNPAINTED))
-    attributes = "".join(f' {name}="{value}"' for name, value in kept)
+    kept = [each for each in shape.items() if each not in NO_STROKE]
+    attributes = "".join([f' {name}="{value}"' for name, value in kept])
     return f"<{shape.tag.removeprefix(SVG)}{extras}{attributes}/>"
 
 
 def _text(text: Element, cell: Element | None) -> str:
     x, y, size = (float(text.attrib[name]) for name in ("x", "y", "font-size"))
     centred = text.get("text-anchor") == "middle"
-    if cell is not None and not centred:
+    if cell is not None:
         area = _bounds(cell)
         centred = x > area.x + 0.3
         x, y = area.x + (area.width / 2 if centred else 0), area.y + area.height / 2 + size * BASELINE
@@ -141,7 +155,7 @@ def _bounds(shape: Element) -> Area:
     if shape.tag == f"{SVG}ellipse":
         x, y, across, down = (float(shape.attrib[name]) for name in ("cx", "cy", "rx", "ry"))
         return Area(x - across, y - down, 2 * across, 2 * down)
-    numbers = _numbers(shape.attrib["points"])
+    numbers = _numbers(shape.get("points") or shape.attrib["d"])
     xs, ys = numbers[::2], numbers[1::2]
     return Area(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
 
@@ -186,7 +200,7 @@ def _escape(text: str) -> str:
 
 
 def _numbers(text: str) -> list[float]:
-    return [float(each) for each in NUMBER.findall(text)]
+    return list(map(float, NUMBER.findall(text)))
 
 
 def _number(value: float) -> str:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from os.path import commonprefix
 from typing import NamedTuple
 
@@ -15,11 +15,12 @@ ADVANCES = (
 )
 KNOWN = {chr(code): int(advance) / 100 for code, advance in enumerate(ADVANCES.split(), 32)} | {"·": 0.27}
 BOLD = 1.09
-UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
+# These patterns are slow to compile and are seldom needed, so they are left as text.
+UNPRINTABLE = "[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]"
 CJK = "\u2e80-\u9fff\uac00-\ud7af\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
 CLOSERS = "、。，；：！？）》」』”’"
 # A line may end after each of these: one Chinese character, or a word up to a blank, a hyphen or the like.
-PIECES = re.compile(f"[（《「『“]*[{CJK}][{CLOSERS},]* *|[≤>] \\S+ *|[^ {CJK}][^ {CJK}_/-]*[_/-]* *| +")
+PIECES = f"[（《「『“]*[{CJK}][{CLOSERS},]* *|[≤>] \\S+ *|[^ {CJK}][^ {CJK}_/-]*[_/-]* *| +"
 
 
 class Face(NamedTuple):
@@ -29,7 +30,7 @@ class Face(NamedTuple):
     """A factor that leaves room for a font whose widths are unknown."""
 
     def width(self, text: str) -> float:
-        return sum(map(_advance, text)) * self.size * self.slack * (BOLD if self.bold else 1)
+        return _ems(text) * self.size * self.slack * (BOLD if self.bold else 1)
 
     def wrap(self, text: str, room: float, most: int = 6) -> list[str]:
         """At most `most` lines of about equal width, the last ending in "…" if the text is longer."""
@@ -53,7 +54,7 @@ class Face(NamedTuple):
     def _pieces(self, text: str, room: float) -> Iterator[str]:
         """The short items of a list stay whole; a word is cut only if it is wider than the room."""
         for item in filter(None, re.split("(?<=, )|(?<=、)", text)):
-            for word in [item] if self.width(item) <= 0.75 * room else PIECES.findall(item):
+            for word in [item] if self.width(item) <= 0.75 * room else re.findall(PIECES, item):
                 yield from [word] if self.width(word.rstrip()) <= room else word
 
 
@@ -77,7 +78,12 @@ def shortened(name: str, others: Sequence[str], room: int = 72) -> str:
 
 def printable(text: str) -> str:
     """XML and Graphviz both refuse control characters."""
-    return UNPRINTABLE.sub(" ", text)
+    return text if text.isprintable() else re.sub(UNPRINTABLE, " ", text)
+
+
+@lru_cache(maxsize=4096)
+def _ems(text: str) -> float:
+    return sum(map(_advance, text))
 
 
 @cache
