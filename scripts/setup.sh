@@ -2,6 +2,7 @@
 # Installs what is missing, and says what it runs.
 #   setup.sh system [APT-PACKAGE...]    Graphviz, Pango, harfbuzz-subset, fonts, and any packages named
 #   setup.sh environment PYTHON FOLDER  a virtual environment
+#   setup.sh mermaid FOLDER             Mermaid, for the tests, in that virtual environment
 set -eu
 
 APT_PACKAGES="graphviz fontconfig libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0 fonts-noto-core fonts-noto-cjk"
@@ -65,7 +66,15 @@ environment() {
     run "$1" -m venv "$2"
 }
 
+mermaid() {
+    [ ! -d "$1/node_modules/mermaid" ] || return 0
+    if ! has npm && has apt-get; then
+        with_apt npm
+    fi
+    run npm install --silent --ignore-scripts --no-audit --no-fund --prefix "$1" mermaid@13
+}
+
 case "${1-}" in
-system | environment) "$@" ;;
-*) sed -n '2,4s/^# //p' "$0" >&2 && exit 2 ;;
+system | environment | mermaid) "$@" ;;
+*) sed -n '2,5s/^# //p' "$0" >&2 && exit 2 ;;
 esac

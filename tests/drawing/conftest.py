@@ -61,6 +61,8 @@ MAKERS = {
     "parity": parity,
     "wide": wide,
     "deep": deep,
+    "mass": lambda: gaintree.fit(table("penguins"), target="body_mass_g"),
+    "pruned": lambda: gaintree.fit(table("credit-g")),
 }
 
 
@@ -87,3 +89,13 @@ def engine(request, monkeypatch):
         monkeypatch.setenv("PATH", "")
     elif not shutil.which("dot"):
         pytest.skip("dot is not on PATH")
+
+
+@pytest.fixture(scope="module")
+def page():
+    from playwright.sync_api import sync_playwright
+
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("Chromium is not installed")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium).new_page()

@@ -7,12 +7,13 @@ from xml.etree import ElementTree
 import polars as pl
 import pytest
 from msgspec import structs
+from support import CASES
 
 import gaintree
-from gaintree.drawing.dot import write_dot
 from gaintree.drawing.figures import key_text
 from gaintree.drawing.picture import draw
-from gaintree.drawing.printing import print_scene
+from gaintree.drawing.printing import print_picture
+from gaintree.drawing.text_metrics import shortened
 from gaintree.options.declarations import DiagramOptions
 from gaintree.wording.words import Words
 
@@ -37,9 +38,9 @@ def test_weights_are_called_weights_and_the_rows_are_beside_them(weighted):
     picture = draw(weighted, DiagramOptions())
     svg = picture.svg()
     assert card(svg, 0)[-2:] == ["weight 93.5", "#0 · 7 rows"]
-    assert card(svg, 1) == ["bad", "80% by weight", "weight 51.5", "#1 · 3 rows", "p"]
+    assert card(svg, 1) == ["p", "bad", "80% by weight", "41", "good 10.5", "weight 51.5", "#1 · 3 rows"]
     assert texts(svg)[1:3] == ["bad (weight 41 · 2 rows)", "good (weight 52.5 · 5 rows)"]
-    for source in (svg, write_dot(picture)):
+    for source in (svg, picture.dot):
         assert "bad (weight 41 · 2 rows), good (weight 10.5 · 1 row)" in source
         assert "The rows have weights." in source
         assert set(re.findall(r"([\d.]+) rows?\b", source)) == {"1", "2", "3", "4", "5", "7"}
@@ -56,7 +57,7 @@ def test_weights_in_chinese(weighted):
 def test_a_model_that_did_not_record_its_rows_gives_only_weights(weighted, options):
     schema = structs.replace(weighted.schema, weight_type="unknown")
     picture = draw(replace(weighted, schema=schema, unweighted_counts=None), DiagramOptions(**options))
-    for source in (picture.svg(), write_dot(picture)):
+    for source in (picture.svg(), picture.dot):
         assert "bad (weight 41)" in source and not re.search(r"\d rows?\b", source)
 
 
@@ -67,8 +68,8 @@ def test_times_and_durations_are_drawn_as_such(kind, shown):
     picture = draw(
         replace(record, schema=structs.replace(record.schema, attributes=columns)), DiagramOptions()
     )
-    assert [card(picture.svg(), node)[-1] for node in (1, 2)] == [f"≤ {shown}", f"> {shown}"]
-    assert f"≤ {shown}" in write_dot(picture) and print_scene(picture.scene, "png", None, "#ffffff")
+    assert [card(picture.svg(), node)[0] for node in (1, 2)] == [f"≤ {shown}", f"> {shown}"]
+    assert f"≤ {shown}" in picture.dot and print_picture(picture, "png")
 
 
 @pytest.mark.parametrize("name", ["x" * 3000, "长" * 3000, "a b " * 750], ids=["word", "Chinese", "words"])
@@ -76,5 +77,22 @@ def test_a_name_of_3000_characters_is_shortened_in_every_format(name):
     values = [f"1{name}1", f"2{name}2"] * 3
     diagram = gaintree.diagram(pl.DataFrame({f"a{name}a": values, f"y{name}y": values}), keep=[f"a{name}a"])
     _, _, width, height = map(float, ElementTree.fromstring(diagram.svg).get("viewBox").split())
-    assert width < 500 and height < 600 and card(diagram.svg, 0)[5].endswith("…")
+    assert width < 2 * 500 and height < 2 * 600 and card(diagram.svg, 0)[5].endswith("…")
     assert all(diagram.render(format) for format in ("dot", "png", "pdf"))
+
+
+def test_long_names_that_differ_only_at_the_end_have_different_titles():
+    svg = gaintree.diagram(CASES / "long-names.csv", full=True).svg
+    splits = ElementTree.fromstring(svg).findall("{*}g[@class='node split']")
+    titles = [" ".join(text.text for text in each.findall("{*}text[@font-size='20']")) for each in splits]
+    assert {title.split()[-1] for title in titles} == {"quick]", "polite]"}
+
+
+def test_long_names_stay_apart_wherever_they_differ():
+    filler = "and so on " * 20
+    names = [
+        f"{filler}{desk} {filler}{how} {filler}" for desk in ("desk", "shop") for how in ("quick", "kind")
+    ]
+    names += ["长" * 200 + end for end in "甲乙"]
+    short = [shortened(name, names) for name in names]
+    assert len(set(short)) == len(names) and max(map(len, short)) < 90

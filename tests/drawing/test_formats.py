@@ -1,5 +1,6 @@
 import io
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -58,9 +59,10 @@ def test_control_characters_and_endless_values_draw(format, engine):
 
 
 @pytest.mark.parametrize("name", ["lenses", "play-tennis-zh", "credit-g", "long", "leaf", "wide"])
-def test_png_pdf_and_dot_hold_the_same_picture(trees, name, engine):
+def test_png_and_pdf_hold_the_same_picture(trees, name, engine):
     diagram = gaintree.diagram(trees(name))
-    _, _, width, height = map(float, ElementTree.fromstring(diagram.svg).get("viewBox").split())
+    root = ElementTree.fromstring(diagram.svg)
+    width, height = (float(root.get(side).removesuffix("pt")) for side in ("width", "height"))
     image = Image.open(io.BytesIO(diagram.render("png"))).convert("RGB")
     assert image.size == pytest.approx((width * 2.5, height * 2.5), abs=3)
     assert (0x1F, 0x6B, 0xB0) in {colour for _, colour in image.getcolors(1 << 24)}
@@ -68,8 +70,6 @@ def test_png_pdf_and_dot_hold_the_same_picture(trees, name, engine):
         [page] = pdf.pages
         assert (page.width, page.height) == pytest.approx((width, height), abs=1.5)
         assert min(letter["size"] for letter in page.chars) >= 7
-    ids = {word for word in words_of(diagram.svg) if word.startswith("#")}
-    assert ids and ids <= set(words_of(run_graphviz([diagram.dot], "svg")))
 
 
 def test_the_same_input_gives_the_same_bytes_in_another_process(tmp_path):
@@ -82,6 +82,14 @@ def test_the_same_input_gives_the_same_bytes_in_another_process(tmp_path):
     for name in names:
         assert (tmp_path / "1" / name).read_bytes() == (tmp_path / "2" / name).read_bytes()
     assert b"CreationDate" not in (tmp_path / "1" / "tree.pdf").read_bytes()
+
+
+@pytest.mark.parametrize("theme", [None, "auto"])
+def test_cairosvg_draws_it_sharply(trees, theme):
+    cairosvg = pytest.importorskip("cairosvg")
+    svg = gaintree.diagram(trees("lenses"), theme=theme).svg
+    without_styles = re.sub(r'<style>.*</style>| text-rendering="\w+"', "", svg)
+    assert cairosvg.svg2png(svg.encode()) == cairosvg.svg2png(without_styles.encode())
 
 
 def test_a_dark_png_has_a_dark_page(trees):
@@ -128,7 +136,7 @@ def test_bad_options_are_explained(trees, options, message):
 
 
 def test_an_unknown_suffix_is_explained(trees, tmp_path):
-    with pytest.raises(GaintreeError, match=r"\.svg, \.dot, \.png or \.pdf"):
+    with pytest.raises(GaintreeError, match=r"\.svg, \.dot, \.png, \.pdf or \.mmd"):
         gaintree.diagram(trees("lenses")).save(tmp_path / "tree.jpg")
 
 

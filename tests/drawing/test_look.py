@@ -1,5 +1,4 @@
 import random
-import shutil
 from itertools import combinations
 
 import pytest
@@ -19,7 +18,7 @@ STRAYS = """() => [...document.querySelectorAll('svg')].flatMap(svg => [svg, ...
       const inside = shapes.some(shape => shape.x <= box.x && box.x + box.width <= shape.x + shape.width
         && shape.y < middle(box) && middle(box) < shape.y + shape.height);
       const bumps = texts.filter(other => other != text).map(other => other.getBBox()).some(other =>
-        Math.abs(middle(other) - middle(box)) < 7
+        Math.abs(middle(other) - middle(box)) < 14
         && other.x < box.x + box.width && box.x < other.x + other.width);
       return !inside || bumps;
     }).map(text => text.textContent);
@@ -31,20 +30,15 @@ def contrast(first, second):
     return lighter / darker
 
 
-@pytest.fixture(scope="module")
-def page():
-    from playwright.sync_api import sync_playwright
-
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("Chromium is not installed")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium).new_page()
-
-
 @pytest.mark.parametrize("font", ["Noto Sans", "Liberation Sans", "DejaVu Sans"])
 def test_text_stays_in_its_card_whatever_the_viewers_font(trees, page, font):
     names = ("lenses", "credit-g", "vote", "long", "hostile", "scripts", "wide", "play-tennis-zh")
     svgs = [gaintree.diagram(trees(name), lang=lang).svg for name in names for lang in ("en", "zh")]
+    svgs += [
+        gaintree.diagram(trees(name), style=style).svg
+        for name in ("mass", "pruned")
+        for style in ("rates", "distributions")
+    ]
     page.set_content(f"<style>text {{font-family: '{font}', 'Noto Sans CJK SC'}}</style>{''.join(svgs)}")
     assert page.evaluate(STRAYS) == []
 
@@ -66,9 +60,10 @@ def test_the_auto_theme_follows_the_page_and_leaves_other_diagrams_alone(trees, 
         assert roots.evaluate_all("all => all.map(rect => getComputedStyle(rect).fill)") == [expected, white]
 
 
-def test_it_shrinks_to_its_column(trees, page):
+def test_it_keeps_its_size_on_a_phone(trees, page):
     page.set_content(f'<div style="width: 300px">{gaintree.diagram(trees("credit-g")).svg}</div>')
-    assert page.locator("svg").bounding_box()["width"] == 300
+    heights = page.locator("text").evaluate_all("all => all.map(text => text.getBoundingClientRect().height)")
+    assert min(heights) >= 10
 
 
 @pytest.mark.parametrize("theme", [LIGHT, DARK])

@@ -37,7 +37,7 @@ class ContentWriter:
         """A `low` card has facts side by side, to save height."""
         wording, node = self.wording, self.wording.node(box.ids[0])
         tests = box.kind in ("split", "folded")
-        name = wording.attribute(node) if tests else wording.prediction(box.ids)
+        name = wording.attribute(node.column) if tests else wording.prediction(box.ids)
         if box.kind == "rest":
             name = wording.message("rest", count=weight(len(box.ids)))
         if box.kind == "empty":

@@ -20,9 +20,11 @@ class Segment(NamedTuple):
 
 class Bin(NamedTuple):
     share: float
-    """Of the histogram's width. The threshold's line has none."""
+    """Of the histogram's width."""
     segments: tuple[Segment, ...] = ()
     """From the bottom up."""
+    threshold: bool = False
+    """The threshold's line follows it."""
 
 
 class Line(NamedTuple):

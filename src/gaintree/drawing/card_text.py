@@ -101,8 +101,8 @@ class DiagramWording:
     def class_name(self, label: int) -> str:
         return shortened(self.record.schema.classes[label], self.record.schema.classes)
 
-    def attribute(self, node: Node) -> str:
-        return shortened(node.column.name, self.record.schema.names)
+    def attribute(self, column: Column) -> str:
+        return shortened(column.name, self.record.schema.names)
 
     def final_ids(self, ids: Sequence[int]) -> list[int]:
         """The ids that a reader knows these nodes by. A node that pruning removed has none."""
@@ -159,7 +159,8 @@ class DiagramWording:
             return self.message("otherwise")
         conditions = [condition_of(self.record, node) for node in box.ids]
         if box.level == 0:
-            return condition_text(conditions[0])
+            column = conditions[0].column
+            return condition_text(conditions[0]).replace(column.name, self.attribute(column), 1)
         if conditions[0].column.ordered:
             return branch_text(conditions[0])
         return self.categories(
@@ -187,7 +188,7 @@ class DiagramWording:
 
     def tie(self, node: Node) -> str:
         rivals = node.tied_with
-        return self.message("tie", count=len(rivals), name=rivals[0].name) if rivals else ""
+        return self.message("tie", count=len(rivals), name=self.attribute(rivals[0].column)) if rivals else ""
 
     def folded(self, box: Box) -> str:
         return self.message("folded", leaves=self.amount("leaves", self.leaves[list(box.ids)].sum()))

@@ -20,7 +20,7 @@ HEIGHTS: dict[Role, float] = {
     "title": 15,
     "detail": 12,
     "remark": 12,
-    "badge": 12,
+    "badge": 13,
     "row": 12,
     "bar": 14,
     "histogram": 30,
@@ -67,7 +67,7 @@ def make_card(content: Content, kind: Kind, faces: Faces, left_right: bool, narr
     A `narrow` card has one fact on each line. It is for a small tree that is too wide to be drawn whole.
     """
     tab = faces.tab.wrap(content.tab, TAB_ROOM + (14 if left_right else 0)) if content.tab else []
-    tab_width = max((ceil(faces.tab.width(line) * 1.04 + 11) for line in tab), default=0)
+    tab_width = max((ceil(faces.tab.width(line) * 1.04 + 13) for line in tab), default=0)
     room = TEXT_ROOM
     if narrow:
         room = max(_width(part, faces) for line in content.lines for part in _wrapped(line, faces, 0))

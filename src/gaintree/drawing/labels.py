@@ -145,21 +145,28 @@ class LabelWriter:
         return cell([f"<FONT{font}>{inner}</FONT>" if font else inner], f'{sides}{align} BGCOLOR="{fill}"')
 
     def _block(self, colour: str, width: float, height: float, style: str = "") -> Markup:
-        """A patch of colour. One that is nearly white has an outline, if there is room for it."""
         if colour == BLANK:
             return cell([], size(width, height))
-        if luminance(colour) > 0.95 and min(width, height) >= 1:
-            style += f'BORDER="1" COLOR="{self.theme.edge}" '
-        return cell([], f'{style}{size(width, height)} BGCOLOR="{colour}"')
+        outline = self._outline(colour) if min(width, height) >= 1 else ""
+        return cell([], f'{style}{size(width, height)}{outline} BGCOLOR="{colour}"')
+
+    def _outline(self, colour: str) -> str:
+        """A patch that is nearly white needs one."""
+        return (
+            f' BORDER="1" COLOR="{self.theme.edge}"' if colour != BLANK and luminance(colour) > 0.95 else ""
+        )
 
     def _tab(self, card: Card, width: float) -> Markup:
         theme = self.theme
         fill, ink = (theme.accent, theme.card) if card.content.highlighted else (theme.tab, theme.ink)
         lines = (self._text(line, self.faces.tab, ink, size(card.tab_width, TAB_LINE)) for line in card.tab)
         tab = cell(column(lines), f'PORT="tab" STYLE="rounded" BGCOLOR="{fill}"')
-        spare = width - card.tab_width
+        return self._aligned(tab, width - card.tab_width)
+
+    def _aligned(self, inside: Markup, spare: float) -> Markup:
+        """A narrow cell, in line with the card's text."""
         before = 0 if self.left_right else spare / 2
-        return cell(row([*gap(before), tab, *gap(spare - before)]))
+        return cell(row([*gap(before), inside, *gap(spare - before)]))
 
     def _body(self, card: Card, width: float) -> Markup:
         theme, content = self.theme, card.content
@@ -211,7 +218,11 @@ class LabelWriter:
         if line.role == "axis":
             return self._bar(line.segments, width, height)
         if line.role == "badge":
-            return self._text(line.text, face, theme.card, size(width, height), theme.ink)
+            room = min(ceil(face.width(line.text) * 1.08) + 8, width)
+            badge = self._text(
+                line.text, face, theme.card, f'STYLE="rounded" {size(room, height - 1)}', theme.ink
+            )
+            return cell(column([self._aligned(badge, width - room), *gap(height=1)]))
         inks = {"title": muted if content.dashed else theme.ink, "row": theme.accent}
         ink = muted if content.fill else inks.get(line.role, muted)
         return self._text(line.text, face, ink, size(width, height), left=self.left_right)
@@ -222,7 +233,11 @@ class LabelWriter:
             rest -= length
             if text:
                 ink = self.theme.muted if colour == BLANK else text_colour_on(colour)
-                parts.append(self._text(text, self.faces.detail, ink, size(length, height), colour))
+                parts.append(
+                    self._text(
+                        text, self.faces.detail, ink, size(length, height) + self._outline(colour), colour
+                    )
+                )
             elif length > 0:
                 parts.append(self._block(colour, length, height))
         # A bar that is one piece of text may stretch, since that changes no proportion.
@@ -234,9 +249,6 @@ class LabelWriter:
 
     def _bins(self, bins: tuple[Bin, ...], width: float, height: float) -> Iterator[Markup]:
         for each, breadth in zip(bins, lengths(bins, width), strict=True):
-            if each == Bin(0):
-                yield self._block(self.theme.ink, 1, height)
-                continue
             parts = [
                 (part.colour, length)
                 for part, length in zip(each.segments, lengths(each.segments, height), strict=True)
@@ -247,3 +259,5 @@ class LabelWriter:
                 yield cell(column([*gap(height=height - sum(length for _, length in parts)), *blocks]))
             else:
                 yield from gap(breadth)
+            if each.threshold:
+                yield self._block(self.theme.ink, 1, height)

@@ -9,6 +9,7 @@ from gaintree.drawing.palette import LIGHT, blend, line_colour, text_colour_on
 from gaintree.drawing.picture import Picture
 from gaintree.drawing.text_metrics import printable
 
+SETTINGS = "---\nconfig:\n  flowchart:\n    wrappingWidth: 260\n---\n"
 # Mermaid reads Markdown, HTML, icons, formulas and directives even between quotes. So every ASCII sign is
 # written as a code, except where it is known to be harmless. It also takes "direction TB" for a command.
 SIGNS = re.compile(
@@ -36,7 +37,7 @@ def write_mermaid(picture: Picture) -> str:
     if picture.legend and picture.legend.notes:
         lines.append(f'notes["{"<br>".join(map(escape, picture.legend.notes))}"]')
         styles.append("style notes fill:none,stroke:none")
-    return "\n  ".join([f"flowchart {'LR' if tree.left_right else 'TD'}", *lines, *styles]) + "\n"
+    return SETTINGS + "\n  ".join([f"flowchart {'LR' if tree.left_right else 'TD'}", *lines, *styles]) + "\n"
 
 
 def _label(picture: Picture, box: Box, content: Content) -> str:

@@ -9,7 +9,7 @@ from msgspec import structs
 
 from gaintree.drawing.card_lines import CATEGORY_WIDTH, CHART_WIDTH, Bin, Line, Segment
 from gaintree.drawing.card_text import DiagramWording
-from gaintree.drawing.palette import blend
+from gaintree.drawing.palette import LIGHT, blend
 from gaintree.drawing.shading import Scale
 from gaintree.drawing.text_metrics import Face, shortened
 from gaintree.model.arrays import Floats
@@ -26,7 +26,7 @@ HEADROOM = 1.12
 """The threshold's line is this much taller than the tallest bin."""
 FAINT = "#c9d6e3"
 MARK = 0.11
-"""The share of a chart's height that the mark of a mean takes."""
+"""The share of a chart's height, or a bar's length, that the mark of a mean takes."""
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class SplitCharts:
         cut, bins = float(np.interp(threshold, histogram.edges, places)), []
         for stack, (start, end) in zip(stacks, pairwise(places.tolist()), strict=True):
             if start < cut <= end or cut == start == 0:
-                bins += [Bin(cut - start, stack), Bin(0), Bin(end - cut, stack)]
+                bins += [Bin(cut - start, stack, threshold=True), Bin(end - cut, stack)]
             else:
                 bins.append(Bin(end - start, stack))
         return [Line("histogram", bins=tuple(bins)), self._axis(node, curve, threshold, cut)]
@@ -98,8 +98,11 @@ class SplitCharts:
         for at in sorted(np.argsort(-found.rows, kind="stable")[:count].tolist()):
             if self.scale and found.means is not None:
                 mean = float(found.means[at])
+                before = self.scale.position(mean) * (1 - MARK)
                 bar: tuple[Segment, ...] = (
-                    Segment(0.1 + 0.9 * self.scale.position(mean), self.scale.colour(mean)),
+                    Segment(before, LIGHT.tab),
+                    Segment(MARK, self.scale.hue),
+                    Segment(1 - MARK - before, LIGHT.tab),
                 )
                 figure = self.scale.text(mean)
             else:

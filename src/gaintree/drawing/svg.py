@@ -39,7 +39,9 @@ class GraphvizSvg:
             root = ElementTree.fromstring(source.strip())
             self.graph = root.findall(f"{SVG}g")[0]
             scale, _, _, right, down = _numbers(self.graph.attrib["transform"])
-            width, height = (_numbers(root.attrib[side])[0] / scale for side in ("width", "height"))
+            width, height = (_numbers(root.attrib[side])[0] for side in ("width", "height"))
+            if scale < 1:  # Graphviz shrank it to the graph's `size`, and gives the scale to only two digits.
+                width, height = width * (down + right) / height, down + right
             self.frame = Area(-right / ZOOM, -down / ZOOM, width / ZOOM, height / ZOOM)
             groups = {
                 (

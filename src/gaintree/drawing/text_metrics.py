@@ -66,7 +66,8 @@ def shortened(name: str, others: Sequence[str], room: int = 72) -> str:
     if not (late := [fork for fork in forks if fork >= room // 2][-3:]):
         return name
     width = room // (len(late) + 1)
-    text, end = name[:width], width
+    end = max(name.rfind(" ", width // 2, width + 1), 0) or width
+    text = name[:end]
     for fork in late:
         # From the start of a word, if there is one shortly before the difference.
         earliest = max(fork - width // 2, 0)
