@@ -10,6 +10,7 @@ from gaintree.export.audit_data import audit_frame
 from gaintree.export.csv import csv_bytes
 from gaintree.model.record import Record
 from gaintree.reporting import view
+from gaintree.reporting.explorer.page_data import explorer
 from gaintree.reporting.markup import as_html
 from gaintree.reporting.notes import style_sheet
 from gaintree.reporting.paging import paged
@@ -17,8 +18,7 @@ from gaintree.reporting.pdf import client
 from gaintree.reporting.pdf.jobs import Attachment, Job
 from gaintree.reporting.rendering import Renderer
 from gaintree.reporting.report_context import ReportContext
-from gaintree.reporting.row_form import row_form
-from gaintree.reporting.sections.drawings import drawings, explorable
+from gaintree.reporting.sections.drawings import drawings
 
 LONGEST_NAME, CUT_NAME_END = 300, 40
 """In characters. In a PDF, a longer name keeps only its two ends."""
@@ -26,12 +26,20 @@ MOST_ATTACHED = 60_000
 """Candidates. Beyond this the report gives the command that exports them."""
 
 
-def html_report(context: ReportContext) -> str:
-    renderer = _renderer(context)
-    body = view.body(context, [explorable(context)])
-    renderer.anchors = body.anchors
-    parts = {"opening": view.opening(context), "body": body, "form": row_form(context)}
-    return renderer.render("report.html.j2", **parts, **_look(context))
+def html_report(context: ReportContext, index_link: str | None = None) -> str:
+    """`index_link` is the file name of the index of the folder that the report is in."""
+    renderer, tree = _renderer(context), explorer(context)
+    body = view.body(context, drawings(context, 680, 900, 900, context.limits.figures))
+    places = body.anchors
+    renderer.anchors = places.union(tree.nodes)
+    parts = {"opening": view.opening(context), "body": body, "explorer": tree, "index_link": index_link}
+    html = renderer.render("report.html.j2", **parts, **_look(context))
+
+    def target(link: re.Match[str]) -> str:
+        """Without scripts, a link to a node that only the explorer has leads to the diagram."""
+        return link[0] if int(link[1]) in places else f'href="#tree" data-node="{link[1]}"'
+
+    return re.sub(r'href="#node-(\d+)"', target, html)
 
 
 def markdown_report(context: ReportContext, folder: str) -> tuple[str, dict[str, str]]:

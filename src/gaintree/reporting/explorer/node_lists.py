@@ -1,0 +1,68 @@
+"""What the explorer shows of each node, and what the row form needs to send a row down the tree."""
+
+from typing import Any
+
+import numpy as np
+
+from gaintree.model.arrays import Floats
+from gaintree.model.conditions import Condition, merge
+from gaintree.model.nodes import condition_of
+from gaintree.model.record import Record
+from gaintree.reporting.explorer.text_pool import TextPool
+from gaintree.wording.condition_text import condition_text
+from gaintree.wording.formatting import fixed
+
+
+def node_lists(record: Record, count: int, pool: TextPool) -> dict[str, Any]:
+    """Lists with an item for each of the first `count` nodes."""
+    nodes, routes = record.nodes, record.routes
+    real = record.unweighted_counts
+    impurities = record.criterion.impurity.of(nodes.counts[:count]).tolist()
+    lists: dict[str, Any] = {
+        "parent": nodes.parent[:count].tolist(),
+        "first": nodes.first_child[:count].tolist(),
+        "children": nodes.child_count[:count].tolist(),
+        "attribute": nodes.attribute[:count].tolist(),
+        "threshold": [each if each == each else None for each in compact(nodes.threshold[:count])],
+        "share": compact(nodes.share[:count]),
+        "routeStart": routes.start[: count + 1].tolist(),
+        "routeCode": routes.code[: routes.start[count]].tolist(),
+        "routeChild": routes.child[: routes.start[count]].tolist(),
+        "weight": compact(record.rows[:count]),
+        "realRows": None if real is None else compact(real[:count].sum(axis=1)),
+        "impurity": [pool.text(fixed(each)) for each in impurities],
+        **_conditions(record, count, pool),
+    }
+    if record.schema.is_regression:
+        return lists | {"mean": compact(record.means[:count])}
+    return lists | {"label": nodes.prediction[:count].tolist(), "mix": class_mixes(record.class_counts[:count])}
+
+
+def compact(values: Floats) -> list[float]:
+    """With whole numbers as integers, which JSON writes without ".0"."""
+    return [int(each) if each.is_integer() and abs(each) < 1e15 else each for each in values.tolist()]
+
+
+def class_mixes(counts: Floats) -> list[list[float]]:
+    """For each row of `counts`: a class, its count, the next class, its count, and so on, without zeros."""
+    mixes: list[list[float]] = [[] for _ in counts]
+    holders, labels = np.nonzero(counts)
+    for holder, label, count in zip(
+        holders.tolist(), labels.tolist(), compact(counts[holders, labels]), strict=True
+    ):
+        mixes[holder] += label, count
+    return mixes
+
+
+def _conditions(record: Record, count: int, pool: TextPool) -> dict[str, list[int]]:
+    """Each node's own condition, and that condition merged with those above it on the same attribute."""
+    own, merged = [pool.text("")], [pool.text("")]
+    paths: list[dict[str, Condition]] = [{}]
+    for node, parent in enumerate(record.nodes.parent[1:count].tolist(), 1):
+        condition = condition_of(record, node)
+        name = condition.column.name
+        [tightest] = merge([paths[parent].get(name, condition), condition])
+        paths.append(paths[parent] | {name: tightest})
+        own.append(pool.text(condition_text(condition)))
+        merged.append(pool.text(condition_text(tightest)))
+    return {"condition": own, "merged": merged}
