@@ -31,7 +31,11 @@ function branchFor(node, value) {
 
 /** The predicted number; or the class that is cheapest to predict, and the probability of each. */
 function predictionFor(ends) {
-  if (isRegression) return { value: meanText(ends.reduce((sum, [node, weight]) => sum + weight * nodes.mean[node], 0)) };
+  if (isRegression) {
+    const mean = ends.reduce((sum, [node, weight]) => sum + weight * nodes.mean[node], 0);
+    const places = Math.min(Math.max(2 - Math.floor(Math.log10(record.spread)), 0), 20);
+    return { value: ends.length === 1 ? predictionAt(ends[0][0]) : rounded(mean, places) };
+  }
   const shares = classes.map(() => 0);
   for (const [node, weight] of ends) {
     const group = groupAt(node);

@@ -1,6 +1,6 @@
 
 // The list of nodes on the left: the tree as an outline, or the results of a search.
-const FIRST_ROWS = 12;
+const FIRST_LEVEL_NODES = 12;
 
 class Outline {
   /** `onSelect` is told each node that the reader moves to. */
@@ -10,30 +10,29 @@ class Outline {
     this.open = new Set([0]);
     this.top = this.selected = 0;
     this.results = null;
-    this.openFirstLevels();
     byId("outline-head").append(...this.figures(say("node"), "", this.figureTitle(), say(sizeColumns[0][0])));
     this.list.addEventListener("click", (event) => this.click(event));
     this.list.addEventListener("keydown", (event) => this.press(event));
+    this.openFirstLevels();
   }
 
-  /** Whole levels are opened while they fit, so that a small tree is seen at once. */
+  /** Whole levels are opened while they fit, so that a small tree is seen at once and the root's children always are. */
   openFirstLevels() {
-    let level = childrenOf(0), rows = 1 + level.length;
-    while (level.length) {
-      const next = level.flatMap(childrenOf);
-      if ((rows += next.length) > FIRST_ROWS) return;
+    let level = childrenOf(0);
+    for (; level.length && level.length < FIRST_LEVEL_NODES; level = level.flatMap(childrenOf)) {
       for (const node of level) this.open.add(node);
-      level = next;
+      this.select(0);
+      if (this.list.scrollHeight > this.list.clientHeight) break;
     }
+    for (const node of level) this.open.delete(node);
   }
 
   /** Shows the way to a node. Far down, the outline starts at an ancestor, so that the indents leave room for text. */
   reveal(node) {
-    const lineage = lineageOf(node), levels = this.list.clientWidth < 420 ? 4 : 7;
+    const lineage = lineageOf(node), levels = this.levels = this.list.clientWidth < 420 ? 5 : 8;
     const topAt = lineage.indexOf(this.top), depth = lineage.length - 1;
     if (topAt < 0 || topAt === depth || depth - topAt > levels) this.top = lineage[Math.max(depth - levels + 1, 0)];
     for (const id of lineage.slice(0, -1)) this.open.add(id);
-    this.levels = levels;
   }
 
   select(node) {
@@ -92,7 +91,7 @@ class Outline {
   }
 
   figure(group) {
-    if (isRegression) return meanText(group.mean);
+    if (isRegression) return group.meanText;
     return record.positive === null ? "" : percent(positiveRate(group));
   }
 

@@ -9,7 +9,7 @@ function table(kind, titles, rows) {
 }
 
 function mixCell(group) {
-  if (isRegression) return cell("mixed", mixBar(group), meanText(group.mean));
+  if (isRegression) return cell("mixed", mixBar(group), group.meanText);
   return cell("mixed", mixBar(group), classList(group.counts, 3, amount));
 }
 
@@ -29,8 +29,9 @@ function branchTable(node) {
 
 /** The branches that a candidate would have, over the rows whose value is known. */
 function candidateBranches(branches) {
-  const rows = branches.map(([text, ...numbers]) => {
-    const group = groupOf(numbers);
+  const rows = branches.map((branch) => {
+    const [text, weight, ...numbers] = record.branches[branch];
+    const group = groupOf(weight, numbers);
     return element("tr", {}, cell("branch", texts[text]), cell("number", amount(group.weight)), mixCell(group));
   });
   return table("would-be", [[say("branch"), null], [say("known_rows"), "number"], mixTitle()], rows);
@@ -43,7 +44,7 @@ function gainTable([layout, candidates]) {
     const cells = figures.map((figure, at) => columns[at + 1][2] === "graphic"
       ? cell("score", element("i", { style: `width:${figure}%` }))
       : cell("number", texts[figure]));
-    const row = element("tr", { class: `candidate ${texts[style]}` }, cell(null, button), cells);
+    const row = element("tr", { class: `candidate ${style}` }, cell(null, button), cells);
     row.addEventListener("click", () => {
       const wasOpen = button.ariaExpanded === "true";
       button.ariaExpanded = !wasOpen;
@@ -73,8 +74,9 @@ function facts(node) {
 }
 
 function showPanel(node) {
-  const audit = record.tables[node], parent = nodes.parent[node], hasBranches = childrenOf(node).length > 0;
+  const audit = record.audits[node], parent = nodes.parent[node], hasBranches = childrenOf(node).length > 0;
   const title = isLeaf(node) ? say("leaf") : say("split", { attribute: attributeOf(node).name });
+  const scored = new Set(audit?.[1].map(([attribute]) => attribute)), excluded = attributes.filter((_, at) => audit && !scored.has(at));
   const note = (...content) => element("p", { class: "note" }, content);
   const content = element(
     "div", {},
@@ -85,7 +87,7 @@ function showPanel(node) {
     ),
     node ? pathInWords(node) : element("p", { class: "path" }, say("root")),
     facts(node),
-    element("p", { class: "verdict" }, phrase(record.verdicts[node])),
+    element("p", { class: "verdict" }, phrase(audit?.[3] ?? record.stopReasons[nodes.stop[node]] ?? [])),
     audit && [
       isLeaf(node) && element("h4", {}, say("unused_candidates")),
       element("div", { class: "scroll" }, gainTable(audit)),
@@ -93,6 +95,7 @@ function showPanel(node) {
     ],
     hasBranches && element("div", { class: "scroll" }, branchTable(node)),
     audit?.[2].map((spans) => note(phrase(spans))),
+    excluded.length > 0 && note(say("not_candidates", { value: excluded.map(({ name }) => name).join(say("comma")) })),
     !isLeaf(node) && !(audit && hasBranches) && note(say("not_in_file"), " ", element("code", {}, `gaintree audit --node ${node}`)),
     byId(`audit-${node}`) && element("p", { class: "further" }, element("a", { href: `#audit-${node}` }, `${say("details")} ↓`)),
   );

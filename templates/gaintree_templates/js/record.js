@@ -58,17 +58,19 @@ function percent(share) {
   return text === "100" && share < 1 - 1e-12 ? ">99.9%" : `${text}%`;
 }
 
-const meanText = (value) => rounded(value, record.meanPlaces);
-
 /** Some rows: their `weight`, and their `mean` or their `counts`, as pairs of a class and its weight. */
-function groupOf(numbers) {
-  if (isRegression) return { weight: numbers[0], mean: numbers[1] };
+function groupOf(weight, numbers) {
+  if (isRegression) return { weight, mean: numbers[0], meanText: texts[numbers[1]] };
   const counts = [];
   for (let at = 0; at < numbers.length; at += 2) counts.push([numbers[at], numbers[at + 1]]);
-  return { weight: counts.reduce((sum, [, count]) => sum + count, 0), counts };
+  return { weight, counts };
 }
 
-const groupAt = (node) => groupOf(isRegression ? [nodes.weight[node], nodes.mean[node]] : nodes.mix[node]);
+function groupAt(node) {
+  if (isRegression) return groupOf(nodes.weight[node], [nodes.mean[node], nodes.meanText[node]]);
+  return groupOf(nodes.mix[node].reduce((sum, count, at) => at % 2 ? sum + count : sum, 0), nodes.mix[node]);
+}
+
 const positiveRate = (group) => (group.counts.find(([label]) => label === record.positive)?.[1] ?? 0) / (group.weight || 1);
 
 /** A title and a list of sizes for each way to count a node. A weight is never called rows. */
@@ -96,7 +98,7 @@ function classList(pairs, most, format) {
   return element("span", { class: "class-list" }, items, pairs.length > most && say("more_classes", { count: pairs.length - most }));
 }
 
-const predictionAt = (node) => isRegression ? meanText(nodes.mean[node]) : className(nodes.label[node]);
+const predictionAt = (node) => isRegression ? texts[nodes.meanText[node]] : className(nodes.label[node]);
 
 /** What happens at a node: its prediction, or the attribute that it asks for. */
 function outcome(node) {

@@ -24,6 +24,7 @@ function linkSections() {
 }
 
 function startExplorer() {
+  byId("explorer").hidden = byId("keys").hidden = false;
   const box = byId("search"), panel = byId("panel");
   const show = (node) => {
     outline.select(node);
@@ -76,7 +77,6 @@ function startExplorer() {
   });
   addEventListener("hashchange", () => goTo(location.hash.slice(1), !history.state));
 
-  byId("explorer").hidden = byId("keys").hidden = false;
   show(0);
   goTo(location.hash.slice(1), true);
 }

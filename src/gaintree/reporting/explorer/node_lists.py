@@ -1,23 +1,27 @@
 """What the explorer shows of each node, and what the row form needs to send a row down the tree."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from gaintree.model.arrays import Floats
 from gaintree.model.conditions import Condition, merge
-from gaintree.model.nodes import condition_of
+from gaintree.model.nodes import Node, condition_of
 from gaintree.model.record import Record
 from gaintree.reporting.explorer.text_pool import TextPool
 from gaintree.wording.condition_text import condition_text
-from gaintree.wording.formatting import fixed
+from gaintree.wording.formatting import weight
+from gaintree.wording.prediction_text import prediction_text
+from gaintree.wording.scores import measure_text
 
 
 def node_lists(record: Record, count: int, pool: TextPool) -> dict[str, Any]:
     """Lists with an item for each of the first `count` nodes."""
     nodes, routes = record.nodes, record.routes
     real = record.unweighted_counts
-    impurities = record.criterion.impurity.of(nodes.counts[:count]).tolist()
+    views, impurity = [Node(record, id) for id in range(count)], record.criterion.impurity
+    impurities = zip(views, impurity.of(nodes.counts[:count]).tolist(), strict=True)
     lists: dict[str, Any] = {
         "parent": nodes.parent[:count].tolist(),
         "first": nodes.first_child[:count].tolist(),
@@ -28,14 +32,16 @@ def node_lists(record: Record, count: int, pool: TextPool) -> dict[str, Any]:
         "routeStart": routes.start[: count + 1].tolist(),
         "routeCode": routes.code[: routes.start[count]].tolist(),
         "routeChild": routes.child[: routes.start[count]].tolist(),
-        "weight": compact(record.rows[:count]),
-        "realRows": None if real is None else compact(real[:count].sum(axis=1)),
-        "impurity": [pool.text(fixed(each)) for each in impurities],
+        "weight": as_printed(record.rows[:count]),
+        "realRows": None if real is None else as_printed(real[:count].sum(axis=1)),
+        "impurity": [pool.text(measure_text(node, impurity.name, value)) for node, value in impurities],
+        "stop": nodes.stop[:count].tolist(),
         **_conditions(record, count, pool),
     }
     if record.schema.is_regression:
-        return lists | {"mean": compact(record.means[:count])}
-    return lists | {"label": nodes.prediction[:count].tolist(), "mix": class_mixes(record.class_counts[:count])}
+        texts = [pool.text(prediction_text(node)) for node in views]
+        return lists | {"mean": compact(record.means[:count]), "meanText": texts}
+    return lists | {"label": nodes.prediction[:count].tolist(), "mix": class_mixes(record.class_counts[:count], compact)}
 
 
 def compact(values: Floats) -> list[float]:
@@ -43,12 +49,18 @@ def compact(values: Floats) -> list[float]:
     return [int(each) if each.is_integer() and abs(each) < 1e15 else each for each in values.tolist()]
 
 
-def class_mixes(counts: Floats) -> list[list[float]]:
+def as_printed(sizes: Floats) -> list[float]:
+    """Rounded, for rows that are only shown. Rows with missing values have long fractions."""
+    distinct, places = np.unique(sizes, return_inverse=True)
+    return compact(np.array([float(weight(each).replace(",", "")) for each in distinct.tolist()])[places])
+
+
+def class_mixes(counts: Floats, as_list: Callable[[Floats], list[float]]) -> list[list[float]]:
     """For each row of `counts`: a class, its count, the next class, its count, and so on, without zeros."""
     mixes: list[list[float]] = [[] for _ in counts]
     holders, labels = np.nonzero(counts)
     for holder, label, count in zip(
-        holders.tolist(), labels.tolist(), compact(counts[holders, labels]), strict=True
+        holders.tolist(), labels.tolist(), as_list(counts[holders, labels]), strict=True
     ):
         mixes[holder] += label, count
     return mixes

@@ -1,6 +1,7 @@
 """All that the explorer's scripts read. docs/html-report.md states the limits."""
 
 from dataclasses import dataclass
+from math import sqrt
 from typing import Any
 
 import msgspec
@@ -16,18 +17,19 @@ from gaintree.reporting.explorer.node_lists import node_lists
 from gaintree.reporting.explorer.text_pool import TextPool
 from gaintree.reporting.report_context import ReportContext
 from gaintree.runtime.control_characters import safe
+from gaintree.runtime.garbage_collection import collector_paused
 from gaintree.wording.formatting import weight
 from gaintree.wording.phrases import Phrase, code
 
 MOST_NODES = 40_000
-AUDIT_BYTES = 6_000_000
+AUDIT_BYTES = 5_000_000
 MESSAGES = (
-    *("leaf", "split", "root", "splits_on", "above", "found", "found_one", "found_more", "not_found"),
-    *("as_candidate", "not_in_file", "show", "details", "would_divide", "rate", "predicts", "mean_of"),
-    *("unseen", "is_missing", "no_branch", "whole_row", "part_of_row", "more_parts", "ends_at", "asks_for"),
-    *("no_answer", "bad_number", "bad_date", "bad_datetime", "bad_time", "bad_duration"),
-    *("mean", "more_classes", "unused_candidates", "parent"),
-)
+    "leaf", "split", "root", "splits_on", "above", "parent", "found", "found_one", "found_more", "not_found",
+    "as_candidate", "not_in_file", "show", "details", "unused_candidates", "not_candidates", "would_divide",
+    "rate", "predicts", "mean", "mean_of", "more_classes", "unseen", "is_missing", "no_branch", "whole_row",
+    "part_of_row", "more_parts", "ends_at", "asks_for", "no_answer", "bad_number", "bad_date", "bad_datetime",
+    "bad_time", "bad_duration",
+)  # fmt: skip
 """Those of explorer.toml that the scripts fill in."""
 
 
@@ -41,13 +43,14 @@ class Explorer:
     """For a very large tree, what is not in the file."""
 
 
+@collector_paused()
 def explorer(context: ReportContext) -> Explorer:
     record, words, pool = context.record, context.words, TextPool()
     count = _node_count(record)
     audited, unaudited = audited_nodes(record, count, AUDIT_BYTES)
     data = {
-        "nodes": node_lists(record, count, pool),
         **node_audits(context, count, audited, pool),
+        "nodes": node_lists(record, count, pool),
         **pool.data(),
         "target": safe(record.schema.target.name),
         "attributes": list(map(_attribute, record.schema.attributes, record.tested.tolist())),
@@ -55,6 +58,7 @@ def explorer(context: ReportContext) -> Explorer:
         "positive": record.positive_class,
         "costs": record.settings.class_costs,
         "weighted": record.schema.weighted,
+        "spread": sqrt(record.variances[0]) if record.schema.is_regression else None,
         "tie": TIE,
         "messages": _messages(context),
     }
@@ -103,6 +107,7 @@ def _messages(context: ReportContext) -> dict[str, str]:
         **titles,
         "classes": context.title("classes", weighted),
         "impurity": context.title(context.record.criterion.impurity.name),
+        "comma": words.text("common.comma"),
         "and": words.text("rules.and"),
         **{key: words.text(f"explorer.{key}", weighted=weighted, **fields) for key in MESSAGES},
     }
