@@ -7,16 +7,17 @@ from typing import Any
 
 from gaintree.errors import GaintreeError, suggestion
 from gaintree.options.conversion import by_name, checked, reject_unknown
-from gaintree.options.declarations import DiagramOptions, GrowOptions, ReadOptions
+from gaintree.options.declarations import AuditOptions, DiagramOptions, GrowOptions, ReadOptions
 from gaintree.options.fields import fields_of, named_files, only
 
 FITTING = (ReadOptions, GrowOptions)
 SHOWN_WITH = {
-    "diagram": (*DiagramOptions.__struct_fields__, "caption"),
+    "diagram": DiagramOptions.__struct_fields__,
     "gains": ("node", "lang"),
+    "working": ("node", "attribute", "lang"),
     "rules": ("colors", "lang"),
 }
-KEYS = ("table", "model", "show", "caption", *fields_of(*FITTING, DiagramOptions))
+KEYS = ("table", "model", "show", "caption", "attribute", *fields_of(*FITTING, DiagramOptions))
 SWITCHES = {"": True, "yes": True, "no": False}
 
 
@@ -71,12 +72,12 @@ def read_block(pairs: Iterable[tuple[str, Any]], site: Site) -> Block:
     if show not in SHOWN_WITH:
         raise GaintreeError(f"It cannot show {show!r}. {suggestion(show, SHOWN_WITH)}")
     for key in given:
-        if key in SHOWN_WITH["diagram"] and key not in SHOWN_WITH[show]:
+        if key not in SHOWN_WITH[show] and any(key in keys for keys in SHOWN_WITH.values()):
             raise GaintreeError(f"{key!r} has no effect on {show}. Remove it.")
     if not isinstance(caption := given.get("caption", ""), str):
         raise GaintreeError("The caption must be text. Put it in quotes.")
     reject_unknown(site.defaults, fields_of(DiagramOptions))
-    appearance = checked(only({**site.defaults, **given}, SHOWN_WITH[show]), DiagramOptions)
+    appearance = checked(only({**site.defaults, **given}, SHOWN_WITH[show]), AuditOptions, DiagramOptions)
     fitting = checked(given, *FITTING)
     names = {"source": sources[0], **named_files(fitting, *FITTING)}
     return Block(

@@ -1,10 +1,8 @@
-"""A gain table or the rules as Docutils nodes, for the builders that cannot take HTML.
+"""A block's table as Docutils nodes, for the builders that cannot take HTML."""
 
-The cells are those of `gaintree.views`. They are read from the HTML fragment, which the build has cached.
-"""
-
+import json
 import re
-from html.parser import HTMLParser
+from typing import Any
 
 from docutils import nodes
 
@@ -14,50 +12,26 @@ WIDEST = 48
 """In characters. A column with longer cells gets no more of the page."""
 
 
-class Fragment(HTMLParser):
-    """The text of a fragment: a paragraph, then a table, then the table's notes."""
-
-    def __init__(self, html: str) -> None:
-        super().__init__()
-        self.paragraphs: list[str] = []
-        self.rows: list[list[str]] = []
-        self.chosen: set[int] = set()
-        self._open: list[str] | None = None
-        self.feed(html)
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        if tag == "tr":
-            if ("class", "chosen") in attrs:
-                self.chosen.add(len(self.rows))
-            self.rows.append([])
-        elif tag in ("p", "th", "td"):
-            self._open = self.paragraphs if tag == "p" else self.rows[-1]
-            self._open.append("")
-
-    def handle_endtag(self, tag: str) -> None:
-        if tag in ("p", "th", "td"):
-            self._open = None
-
-    def handle_data(self, data: str) -> None:
-        if self._open is not None:
-            self._open[-1] += data
+def fragment_nodes(cells: bytes, latex: bool) -> list[nodes.Node]:
+    """`cells` is the JSON that `BlockRenderer.content` gives."""
+    fragment = json.loads(cells)
+    texts = fragment["intro"], *fragment["notes"]
+    intro, *notes = (nodes.paragraph("", "", *_inline(text, latex)) for text in texts)
+    return [intro, *([_table(fragment, latex)] if fragment["rows"] else []), *notes]
 
 
-def fragment_nodes(html: str, latex: bool) -> list[nodes.Node]:
-    fragment = Fragment(html)
-    intro, *notes = (nodes.paragraph("", "", *_inline(text, latex)) for text in fragment.paragraphs)
-    return [intro, *([_table(fragment, latex)] if fragment.rows else []), *notes]
-
-
-def _table(fragment: Fragment, latex: bool) -> nodes.table:
-    columns = [column for column in zip(*fragment.rows, strict=True) if any(map(str.strip, column))]
-    rows = []
-    for at, texts in enumerate(zip(*columns, strict=True)):
-        style = nodes.strong if at in fragment.chosen else nodes.inline
+def _table(fragment: dict[str, Any], latex: bool) -> nodes.table:
+    def row(texts: list[str], chosen: bool = False) -> nodes.row:
+        style = nodes.strong if chosen else nodes.inline
         cells = [nodes.paragraph("", "", style("", "", *_inline(text, latex))) for text in texts]
-        rows.append(nodes.row("", *(nodes.entry("", cell) for cell in cells)))
+        return nodes.row("", *(nodes.entry("", cell) for cell in cells))
+
+    titles, rows = fragment["titles"], fragment["rows"]
+    columns = list(zip(titles, *rows, strict=True))
     widths = [nodes.colspec(colwidth=min(max(map(len, column)), WIDEST) + 4) for column in columns]
-    group = nodes.tgroup("", *widths, nodes.thead("", rows[0]), nodes.tbody("", *rows[1:]), cols=len(columns))
+    head = [nodes.thead("", row(titles))] if any(titles) else []
+    body = nodes.tbody("", *map(row, rows, fragment["chosen"]))
+    group = nodes.tgroup("", *widths, *head, body, cols=len(columns))
     return nodes.table("", group, classes=["colwidths-given", "longtable"])
 
 

@@ -136,9 +136,9 @@ def _nodes_for(app: Sphinx, node: placeholder) -> list[nodes.Node]:
     # An EPUB needs XHTML. A diagram's SVG is that already, but a table's HTML is not.
     if _takes_html(app) or (format == "html" and node["block"].show == "diagram"):
         return [nodes.raw("", node["html"], format="html")]
-    if node["block"].show != "diagram":
-        return fragment_nodes(node["html"], latex=format == "latex")
     renderer = _renderer(node["block"], app.env)
+    if node["block"].show != "diagram":
+        return fragment_nodes(renderer.content("cells"), latex=format == "latex")
     if format != "latex":
         return [nodes.paragraph(text=renderer.content("txt").decode())]
     pdf = renderer.content("pdf")

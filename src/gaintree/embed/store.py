@@ -1,5 +1,6 @@
 """Renders blocks. Trees and pictures are cached, so an unchanged table is not fitted again."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property, lru_cache
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING
 
 import gaintree
 from gaintree.api.boundary import keeping_flags
-from gaintree.api.exports import fragment_html
+from gaintree.api.block_tables import block_table
 from gaintree.embed.block import Block
 from gaintree.errors import GaintreeError
 from gaintree.project.lock import digest
@@ -19,6 +20,9 @@ from gaintree.version import __version__
 
 if TYPE_CHECKING:
     from gaintree.api.tree import Tree
+
+SMALLEST_SCALE = 0.75
+"""A diagram's smallest text, of 8 pt, is then 8 pixels high."""
 
 
 class BlockRenderer:
@@ -34,7 +38,7 @@ class BlockRenderer:
 
     @keeping_flags()
     def content(self, format: str) -> bytes:
-        """The block as "html". A diagram can also be "pdf", or "txt" for its description."""
+        """The block as "html". A table can also be "cells"; a diagram "pdf", or "txt" for its description."""
         entry = self._entry(
             _key_of(self.tree_key, self.block.show, sorted(self.block.appearance.items())), format
         )
@@ -47,14 +51,14 @@ class BlockRenderer:
     def _render(self, format: str) -> bytes:
         appearance = self.block.appearance
         if self.block.show != "diagram":
-            return fragment_html(self._tree, self.block.show, appearance).encode()
+            return block_table(self._tree, self.block.show, appearance, format)
         if format == "pdf":
             appearance = appearance | {"theme": "light"}
             return gaintree.diagram(self._tree, **appearance).render("pdf")
         drawn = gaintree.diagram(self._tree, **appearance)
         if format == "txt":
             return drawn.alt.encode()
-        return f'<div class="gaintree" style="overflow-x:auto;text-align:center">{drawn.svg}</div>'.encode()
+        return _scrolling(drawn.svg).encode()
 
     @cached_property
     def _tree(self) -> "Tree":
@@ -84,6 +88,13 @@ class BlockRenderer:
         return self.cache and self.cache / f"{name}.{self.content_key}.{suffix}"
 
 
+def _scrolling(svg: str) -> str:
+    """A diagram shrinks with a narrow page only while its text can be read. After that it scrolls."""
+    width = float(re.findall(r'viewBox="\S+ \S+ (\S+)', svg)[0])
+    frame = '<div class="gaintree" tabindex="0" style="overflow-x:auto;text-align:center">'
+    return f'{frame}<div style="min-width:{width * SMALLEST_SCALE:.0f}pt">{svg}</div></div>'
+
+
 def _write_entry(entry: Path | None, write: Callable[[Path], object]) -> None:
     """Write an entry and delete its outdated versions. Failure is ignored, so a read-only project builds."""
     if entry is None:
@@ -111,5 +122,6 @@ def _key_of(*parts: object) -> str:
 def figure(html: str, caption: str) -> str:
     if not caption:
         return html
-    centred = 'style="width:auto;text-align:center"'
-    return f"<figure {centred}>{html}<figcaption>{escape(caption)}</figcaption></figure>"
+    # Themes size a figure to its content, which would push a wide one off a phone's page.
+    style = "display:block;width:auto;margin-inline:0;text-align:center"
+    return f'<figure style="{style}">{html}<figcaption>{escape(caption)}</figcaption></figure>'

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-import gaintree
 from gaintree.api.boundary import keeping_flags
 from gaintree.api.exports import index_page
+from gaintree.api.folder_reports import report_in_folder
 from gaintree.errors import GaintreeError
 from gaintree.options.fields import named_files
 from gaintree.project.outputs import KINDS, check_destination, prepare, real_path, stem_of
@@ -111,7 +111,7 @@ def report_names(tables: Sequence[Path]) -> dict[Path, str]:
 @keeping_flags()
 def _report(table: Path, path: Path, options: Mapping[str, Any]) -> Any:
     prepare("report", path)
-    report = gaintree.report(table, **options)
+    report = report_in_folder(table, options, INDEX)
     report.save(path)
     return report.summary
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from gaintree.model.nodes import Node
 from gaintree.model.record import Record
-from gaintree.model.study import Accuracy, Study
+from gaintree.model.study import Accuracy, Evaluation, RegressionEvaluation, Study
 from gaintree.options.declarations import Language
 from gaintree.wording.finding_text import finding_words
+from gaintree.wording.formatting import fixed, significant
 from gaintree.wording.naming import candidate_name
 from gaintree.wording.weight_text import evaluation_is_weighted
 from gaintree.wording.words import Words
@@ -25,9 +26,15 @@ class Summary:
     root_split: str | None
     accuracy: Accuracy | None
     baseline: float | None
+    """The accuracy of always predicting the commonest class."""
     findings: tuple[str, ...]
     accuracy_notes: tuple[str, ...] = ()
-    """That the accuracy is weighted, or was measured on validation rows."""
+    """That the figures are weighted, or were measured on rows that are not unseen."""
+    auc: float | None = None
+    rmse: float | None = None
+    """With the next two, for a regression tree, which has no accuracy."""
+    baseline_rmse: float | None = None
+    r2: float | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,19 +51,25 @@ def summarise(record: Record, study: Study, lang: Language) -> Summary:
     root, evaluation = Node(record, 0), study.evaluation
     notes = []
     if evaluation and evaluation_is_weighted(evaluation, record.schema):
-        notes.append("weighted_accuracy")
-    if evaluation and evaluation.method == "validation":
-        notes.append("validation")
+        notes.append("weighted")
+    if evaluation and evaluation.method in ("validation", "training"):
+        notes.append(evaluation.method)
+    classes = evaluation if isinstance(evaluation, Evaluation) else None
+    numbers = evaluation if isinstance(evaluation, RegressionEvaluation) else None
     return Summary(
-        accuracy_notes=tuple(Words(lang).text(f"report.index.{note}") for note in notes),
+        accuracy_notes=tuple(Words(lang).text(f"explorer.index.{note}") for note in notes),
         target=record.schema.target.name,
         rows=record.provenance.rows,
         attributes=len(record.schema.attributes),
         leaves=record.leaf_count,
         depth=record.depth,
         root_split=None if root.is_leaf else str(candidate_name(root.winner)),
-        accuracy=evaluation.accuracy if evaluation else None,
-        baseline=evaluation.baseline if evaluation else None,
+        accuracy=classes.accuracy if classes else None,
+        baseline=classes.baseline if classes else None,
+        auc=classes.auc if classes else None,
+        rmse=numbers.rmse if numbers else None,
+        baseline_rmse=numbers.baseline_rmse if numbers else None,
+        r2=numbers.r2 if numbers else None,
         findings=tuple(dict.fromkeys(finding_words(each, Words(lang))[0] for each in study.findings)),
     )
 
@@ -65,4 +78,5 @@ def index_html(entries: Iterable[Entry], lang: Language = "en") -> str:
     from gaintree.drawing.fonts import font_stack
     from gaintree.reporting.rendering import Renderer
 
-    return Renderer("html", lang).render("index.html.j2", entries=list(entries), fonts=font_stack())
+    view = {"entries": list(entries), "fonts": font_stack(), "fixed": fixed, "significant": significant}
+    return Renderer("html", lang).render("index.html.j2", **view)

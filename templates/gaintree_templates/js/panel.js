@@ -29,8 +29,7 @@ function branchTable(node) {
 
 /** The branches that a candidate would have, over the rows whose value is known. */
 function candidateBranches(branches) {
-  const rows = branches.map((branch) => {
-    const [text, weight, ...numbers] = record.branches[branch];
+  const rows = branches.map(([text, weight, ...numbers]) => {
     const group = groupOf(weight, numbers);
     return element("tr", {}, cell("branch", texts[text]), cell("number", amount(group.weight)), mixCell(group));
   });

@@ -2,9 +2,21 @@
 "use strict";
 
 const byId = (id) => document.getElementById(id);
-const record = JSON.parse(byId("tree-data").textContent);
-const { nodes, texts, attributes, classes } = record;
-const nodeCount = nodes.parent.length, isRegression = !classes.length;
+let record, nodes, texts, attributes, classes, nodeCount, isRegression;
+/** A title and a list of sizes for each way to count a node. A weight is never called rows. */
+let sizeColumns;
+/** The lowest and the highest mean of any node. */
+let meanRange;
+
+async function loadRecord() {
+  const packed = atob(byId("tree-data").textContent), bytes = new Uint8Array(packed.length).map((_, at) => packed.charCodeAt(at));
+  record = await new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"))).json();
+  ({ nodes, texts, attributes, classes } = record);
+  nodeCount = nodes.parent.length;
+  isRegression = !classes.length;
+  sizeColumns = record.weighted ? [["rows", nodes.realRows], ["weight", nodes.weight]].filter(([, sizes]) => sizes) : [["rows", nodes.weight]];
+  meanRange = (nodes.mean ?? []).reduce(([low, high], mean) => [Math.min(low, mean), Math.max(high, mean)], [Infinity, -Infinity]);
+}
 
 const isLeaf = (node) => nodes.attribute[node] < 0;
 const attributeOf = (node) => attributes[nodes.attribute[node]];
@@ -72,13 +84,6 @@ function groupAt(node) {
 }
 
 const positiveRate = (group) => (group.counts.find(([label]) => label === record.positive)?.[1] ?? 0) / (group.weight || 1);
-
-/** A title and a list of sizes for each way to count a node. A weight is never called rows. */
-const sizeColumns = record.weighted
-  ? [["rows", nodes.realRows], ["weight", nodes.weight]].filter(([, sizes]) => sizes)
-  : [["rows", nodes.weight]];
-
-const meanRange = (nodes.mean ?? []).reduce(([low, high], mean) => [Math.min(low, mean), Math.max(high, mean)], [Infinity, -Infinity]);
 
 /** The classes side by side, or where the mean lies between the tree's lowest and highest. */
 function mixBar(group) {

@@ -102,7 +102,9 @@ addEventListener("resize", () => {
 
 // A template of the user's own may leave the explorer out.
 if (document.getElementById("explorer")) {
-  linkSections();
-  if (byId("row")) startForm(byId("row"));
-  startExplorer();
+  loadRecord().then(() => {
+    linkSections();
+    if (byId("row")) startForm(byId("row"));
+    startExplorer();
+  });
 }

@@ -34,7 +34,7 @@ function search(typed) {
   // An attribute that never won, a category of one, or a class that no leaf predicts.
   const hidden = best(all.map((node) => {
     for (const [attribute, , branches] of record.audits[node]?.[1] ?? []) {
-      const name = attributes[attribute].name, categories = branches.map((branch) => match(texts[record.branches[branch][0]]));
+      const name = attributes[attribute].name, categories = branches.map(([text]) => match(texts[text]));
       const rank = categories.reduce((a, b) => Math.min(a, b), match(name));
       if (rank < Infinity) return { node, rank, remark: () => element("span", { class: "outcome" }, say("as_candidate", { attribute: name })) };
     }

@@ -19,7 +19,7 @@ from gaintree.wording.words import Words
 
 PARTS = "candidate", "known", "steps", "score", "bar", "wins"
 NODE_BYTES, CANDIDATE_BYTES, COUNT_BYTES = 100, 40, 10
-"""About what a gain table adds to the file: for itself, for each candidate, and for each class count."""
+"""About what a gain table adds to the data, before compression: for itself, for each candidate, and for each class count."""
 
 
 class CachedWords(Words):
@@ -47,8 +47,7 @@ def node_audits(context: ReportContext, count: int, audited: Ints, pool: TextPoo
     studied = context.study.splits if context.study else {}
     layouts: dict[object, int] = {}
     audits = {}
-    all_branches, by_node = candidate_branches(record, audited, pool)
-    for id, branches in by_node.items():
+    for id, branches in candidate_branches(record, audited, pool).items():
         node = Node(record, id)
         view = gain_table(node, words, PARTS, stability=studied[id].stability if id in studied else None)
         rows = [
@@ -69,4 +68,4 @@ def node_audits(context: ReportContext, count: int, audited: Ints, pool: TextPoo
         for stop, id in zip(stops, examples, strict=True)
         if stop
     }
-    return {"audits": audits, "branches": all_branches, "layouts": list(layouts), "stopReasons": reasons}
+    return {"audits": audits, "layouts": list(layouts), "stopReasons": reasons}

@@ -1,12 +1,13 @@
 """All that the explorer's scripts read. docs/html-report.md states the limits."""
 
+import zlib
+from base64 import b64encode
 from dataclasses import dataclass
 from math import sqrt
 from typing import Any
 
 import msgspec
 import numpy as np
-from markupsafe import Markup
 
 from gaintree.model.parsing.missing_text import marker_numbers
 from gaintree.model.record import Record
@@ -22,7 +23,7 @@ from gaintree.wording.formatting import weight
 from gaintree.wording.phrases import Phrase, code
 
 MOST_NODES = 40_000
-AUDIT_BYTES = 5_000_000
+AUDIT_BYTES = 6_000_000
 MESSAGES = (
     "leaf", "split", "root", "splits_on", "above", "parent", "found", "found_one", "found_more", "not_found",
     "as_candidate", "not_in_file", "show", "details", "unused_candidates", "not_candidates", "would_divide",
@@ -35,7 +36,8 @@ MESSAGES = (
 
 @dataclass(frozen=True)
 class Explorer:
-    json: Markup
+    data: str
+    """JSON, compressed with zlib, in Base64."""
     nodes: range
     """Those that it has."""
     has_form: bool
@@ -69,9 +71,8 @@ def explorer(context: ReportContext) -> Explorer:
         left_out.append(words.phrase("explorer.too_many_tables", count=weight(len(audited))))
     if left_out:
         left_out.append(words.phrase("explorer.use_audit", command=code("gaintree audit --node N")))
-    # Only "<" could end the script element that holds the data.
-    json = Markup(msgspec.json.encode(data).decode().replace("<", "\\u003c"))
-    return Explorer(json, range(count), count == len(record) and count > 1, words.sentences(left_out))
+    packed = b64encode(zlib.compress(msgspec.json.encode(data), 3)).decode()
+    return Explorer(packed, range(count), count == len(record) and count > 1, words.sentences(left_out))
 
 
 def _node_count(record: Record) -> int:
