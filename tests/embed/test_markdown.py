@@ -44,6 +44,32 @@ def test_a_block_is_the_diagram_that_the_api_draws(project):
     assert gaintree.diagram("data/vote.csv", algorithm="c45", max_depth=2, theme="auto").svg in html
 
 
+def test_working_shows_the_arithmetic_of_the_winner_or_of_another_candidate(project):
+    winner = words(convert(block(LENSES, "show: working", "node: 1")))
+    assert "astigmatic" in winner and "log₂" in winner and "0.770" in winner
+    other = words(convert(block(LENSES, "show: working", "attribute: age")))
+    assert "presbyopic" in other and "0.039" in other
+
+
+def test_a_block_takes_costs_a_positive_class_a_limit_on_leaves_and_a_style(project):
+    def rules(*lines):
+        return convert(block(LENSES, "show: rules", *lines))
+
+    assert rules("max-leaves: 3").count("<tr") == 1 + 3
+    stump = "max-depth: 0"
+    assert ">none<" in rules(stump) and ">hard<" in rules(stump, "costs: {hard: 9}")
+    assert "20.8%" in words(convert(block(LENSES, "style: rates", "positive: soft")))
+
+
+@pytest.mark.parametrize("show", ["diagram", "gains", "working", "rules"])
+def test_a_block_shows_a_regression_tree(project, show):
+    write(project, "dose,size / a,1.5 / a,2.5 / b,7.25 / b,8.25")
+    options = "numeric: size", "prune: none", "min-rows: 1", f"show: {show}"
+    fall_in_variance, mean = "8.266", "7.75"
+    html = convert(block("table: table.csv", *options))
+    assert (fall_in_variance if show == "gains" else mean) in words(html)
+
+
 def test_gains_and_rules_share_one_style_sheet(project):
     html = convert("\n\n".join(block(LENSES, f"show: {show}") for show in ("gains", "rules")))
     assert html.count("<style>") == 1
@@ -136,14 +162,13 @@ def test_a_block_in_a_comment_is_not_made(project):
     assert convert(text) == text
 
 
-@pytest.mark.parametrize("show", ["diagram", "gains", "rules"])
+@pytest.mark.parametrize("show", ["diagram", "gains", "working", "rules"])
 def test_text_stays_text(project, show):
     write(project, "<b>*a*</b>,c / <script>,R&D / <script>,R&D / [x](y)|`z`,\x02wzxhzdk:0\x03 / q,R&D")
-    caption = ["caption: <i>*mine*</i>"] * (show == "diagram")
-    html = convert(block("table: table.csv", f"show: {show}", "keep: <b>*a*</b>", *caption))
+    html = convert(block("table: table.csv", f"show: {show}", "keep: <b>*a*</b>", "caption: <i>*mine*</i>"))
     assert not re.search("<(script|b>\\*|em|a |code|i>\\*)", html)
     assert "<b>*a*</b>" in words(html)
-    assert ("<i>*mine*</i>" in words(html)) == bool(caption)
+    assert "<i>*mine*</i>" in words(html)
 
 
 @pytest.mark.parametrize(
@@ -162,6 +187,9 @@ def test_text_stays_text(project, show):
         (block(LENSES, "depth: 1", "depth: 2"), "given twice"),
         (block(LENSES, "show: gain"), "Did you mean 'gains'"),
         (block(LENSES, "show: rules", "depth: 1"), "no effect on rules"),
+        (block(LENSES, "attribute: age"), "no effect on diagram"),
+        (block(LENSES, "show: working", "node: 2"), "Node 2 is a leaf"),
+        (block(LENSES, "show: working", "attribute: ag"), "Did you mean 'age'"),
         (block(LENSES, "show: gains", "node: 99"), "99"),
         (block(LENSES, "target: agee"), "Did you mean 'age'"),
         (f"```gaintree\n{LENSES}", "never closed"),

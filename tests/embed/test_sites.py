@@ -41,13 +41,18 @@ Trees
 
 .. gaintree:: data/credit-g.csv
    :show: gains
+   :caption: The *rivals*
+   :name: rivals
+
+.. gaintree:: data/lenses.csv
+   :show: working
 
 .. gaintree:: data/credit-g.csv
    :show: rules
    :force: 0=duration
    :max-depth: 1
 
-See :ref:`lenses`.
+See :ref:`lenses` and :numref:`rivals`.
 """
 
 
@@ -110,7 +115,7 @@ def test_zensical_never_keeps_a_stale_tree(site):
 
 @pytest.fixture
 def book(project):
-    (project / "conf.py").write_text('project = "book"\nextensions = ["gaintree.embed.sphinx"]\n')
+    (project / "conf.py").write_text('project = "book"\nnumfig = True\nextensions = ["gaintree.embed.sphinx"]\n')
     (project / "index.rst").write_text(DOCUMENT)
     return project
 
@@ -122,9 +127,10 @@ def sphinx(builder, *more):
 def test_sphinx_html_follows_its_table(book):
     ok(sphinx("html", "-W"))
     html = assert_two_diagrams(book / "_build/html/index.html")
-    assert html.count('class="gaintree-fragment"') == 2
+    assert html.count('class="gaintree-fragment"') == 3
     assert html.count(".gaintree-fragment {") == 1
-    assert "The <em>lenses</em>" in html
+    assert "The <em>lenses</em>" in html and "The <em>rivals</em>" in html
+    assert html.count("Table 1") == 2
     change_lenses(book)
     ok(sphinx("html", "-W"))
     assert "diminished" in assert_two_diagrams(book / "_build/html/index.html")
@@ -139,7 +145,9 @@ def test_sphinx_latex_and_text_share_the_doctree(book):
     assert [(book / f"_build/latex/{name}.pdf").read_bytes()[:4] for name in figures] == [b"%PDF"] * 2
     assert r"checking\_status" in tex
     assert r"\leq" in tex
-    assert "≤" not in tex
+    assert not set(tex) & set("≤₂−Σ√→")
+    assert re.search(r"\\begin\{longtable\}.*\n.*\\caption\{The .*rivals.*\\label\{.*index:rivals", tex)
+    assert tex.count(r"\begin{figure}") == 1
 
 
 def test_sphinx_fails_until_every_fault_is_mended(book):
@@ -161,7 +169,7 @@ def test_sphinx_epub_is_well_formed(book):
     ok(sphinx("epub"))
     page = ElementTree.parse(book / "_build/epub/index.xhtml")
     assert len(page.findall(".//{http://www.w3.org/2000/svg}svg")) == 2
-    assert len(page.findall(".//{http://www.w3.org/1999/xhtml}table")) == 2
+    assert len(page.findall(".//{http://www.w3.org/1999/xhtml}table")) == 3
 
 
 @pytest.mark.parametrize(

@@ -20,6 +20,17 @@ def fragment_nodes(cells: bytes, latex: bool) -> list[nodes.Node]:
     return [intro, *([_table(fragment, latex)] if fragment["rows"] else []), *notes]
 
 
+def move_caption_to_table(figure: nodes.figure) -> None:
+    """A table cannot break across pages inside a figure, so it takes the figure's caption and its place."""
+    table, caption = figure.next_node(nodes.table), figure.next_node(nodes.caption)
+    if table is None or caption is None:
+        return
+    figure.remove(caption)
+    table.insert(0, nodes.title("", "", *caption.children))
+    table["ids"] = figure["ids"]
+    figure.parent.replace(figure, list(figure.children))
+
+
 def _table(fragment: dict[str, Any], latex: bool) -> nodes.table:
     def row(texts: list[str], chosen: bool = False) -> nodes.row:
         style = nodes.strong if chosen else nodes.inline

@@ -21,7 +21,7 @@ from sphinx.util.typing import ExtensionMetadata
 
 from gaintree.api.exports import fragment_style
 from gaintree.embed.block import FITTING, KEYS, Block, Site, read_block
-from gaintree.embed.doctree import fragment_nodes
+from gaintree.embed.doctree import fragment_nodes, move_caption_to_table
 from gaintree.embed.store import BlockRenderer
 from gaintree.errors import GaintreeError
 from gaintree.options.declarations import DiagramOptions
@@ -34,6 +34,10 @@ LOGGER = logging.getLogger(__name__)
 
 class placeholder(nodes.General, nodes.Element):
     """Has a `block`, or else the error message as `fault`."""
+
+
+class table_figure(nodes.figure):
+    """A table with a caption. Sphinx numbers it with the tables."""
 
 
 class AnyOption(dict[str, Callable[[str], Any]]):
@@ -63,7 +67,8 @@ class GaintreeDirective(SphinxDirective):
         whole: nodes.Element = nodes.container("", node)
         if caption := self.options.get("caption"):
             words, messages = self.state.inline_text(caption, self.lineno)
-            whole = nodes.figure("", node, nodes.caption(caption, "", *words), *messages)
+            is_table = "block" in node and node["block"].show != "diagram"
+            whole = (table_figure if is_table else nodes.figure)("", node, nodes.caption(caption, "", *words), *messages)
         self.add_name(whole)
         return [whole]
 
@@ -118,7 +123,10 @@ def _replace_placeholders(app: Sphinx, doctree: nodes.document, docname: str) ->
         tables[0]["html"] = fragment_style() + tables[0]["html"]
     for node in placeholders:
         try:
+            figure = node.parent
             node.replace_self(_nodes_for(app, node))
+            if isinstance(figure, table_figure):
+                move_caption_to_table(figure)
         except GaintreeError as error:
             LOGGER.error("gaintree: %s", error, location=node)
             app.statuscode = 1
@@ -153,6 +161,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.add_config_value("gaintree_allow", [], "env", (list, tuple, str))
     app.add_config_value("gaintree_defaults", {}, "env")
     app.add_node(placeholder)
+    app.add_enumerable_node(table_figure, "table")
     app.add_directive("gaintree", GaintreeDirective)
     app.connect("config-inited", _resolve_allowed_folders)
     app.connect("doctree-resolved", _replace_placeholders)

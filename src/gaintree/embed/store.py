@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import gaintree
-from gaintree.api.boundary import keeping_flags
 from gaintree.api.block_tables import block_table
+from gaintree.api.boundary import keeping_flags
 from gaintree.embed.block import Block
 from gaintree.errors import GaintreeError
 from gaintree.project.lock import digest

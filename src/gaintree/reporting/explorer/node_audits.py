@@ -19,7 +19,7 @@ from gaintree.wording.words import Words
 
 PARTS = "candidate", "known", "steps", "score", "bar", "wins"
 NODE_BYTES, CANDIDATE_BYTES, COUNT_BYTES = 100, 40, 10
-"""About what a gain table adds to the data, before compression: for itself, for each candidate, and for each class count."""
+"""About what a gain table takes before compression: for itself, each candidate and each class count."""
 
 
 class CachedWords(Words):

@@ -41,7 +41,10 @@ def node_lists(record: Record, count: int, pool: TextPool) -> dict[str, Any]:
     if record.schema.is_regression:
         texts = [pool.text(prediction_text(node)) for node in views]
         return lists | {"mean": compact(record.means[:count]), "meanText": texts}
-    return lists | {"label": nodes.prediction[:count].tolist(), "mix": class_mixes(record.class_counts[:count], compact)}
+    return lists | {
+        "label": nodes.prediction[:count].tolist(),
+        "mix": class_mixes(record.class_counts[:count], compact),
+    }
 
 
 def compact(values: Floats) -> list[float]:

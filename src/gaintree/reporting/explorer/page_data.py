@@ -76,7 +76,7 @@ def explorer(context: ReportContext) -> Explorer:
 
 
 def _node_count(record: Record) -> int:
-    """Ids are breadth-first, so the first nodes are the top of the tree. A split has all its children or none."""
+    """Ids are breadth-first, so the first nodes are the top of the tree. Siblings are never parted."""
     if len(record) <= MOST_NODES:
         return len(record)
     return int(np.searchsorted(record.nodes.parent, record.nodes.parent[MOST_NODES]))
