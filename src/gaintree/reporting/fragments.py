@@ -61,7 +61,7 @@ def working_fragment(
         raise GaintreeError(f"Node {node} is a leaf, so it has no arithmetic. Give the id of a split.")
     candidate = place.winner if attribute is None else place.candidate(attribute)
     intro = context.words.phrase("explorer.working", candidate=candidate_name(candidate), node=node_ref(node))
-    return Fragment(intro, working_table(working_lines(context, candidate), ""), lang)
+    return Fragment(intro, working_table(context, working_lines(context, candidate), ""), lang)
 
 
 def rules_fragment(record: Record, lang: Language = "en", colors: tuple[str, ...] = ()) -> Fragment:
