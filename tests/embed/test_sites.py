@@ -115,7 +115,9 @@ def test_zensical_never_keeps_a_stale_tree(site):
 
 @pytest.fixture
 def book(project):
-    (project / "conf.py").write_text('project = "book"\nnumfig = True\nextensions = ["gaintree.embed.sphinx"]\n')
+    (project / "conf.py").write_text(
+        'project = "book"\nnumfig = True\nextensions = ["gaintree.embed.sphinx"]\n'
+    )
     (project / "index.rst").write_text(DOCUMENT)
     return project
 

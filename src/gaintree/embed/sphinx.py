@@ -68,7 +68,9 @@ class GaintreeDirective(SphinxDirective):
         if caption := self.options.get("caption"):
             words, messages = self.state.inline_text(caption, self.lineno)
             is_table = "block" in node and node["block"].show != "diagram"
-            whole = (table_figure if is_table else nodes.figure)("", node, nodes.caption(caption, "", *words), *messages)
+            whole = (table_figure if is_table else nodes.figure)(
+                "", node, nodes.caption(caption, "", *words), *messages
+            )
         self.add_name(whole)
         return [whole]
 

@@ -91,8 +91,8 @@ class BlockRenderer:
 def _scrolling(svg: str) -> str:
     """A diagram shrinks with a narrow page only while its text can be read. After that it scrolls."""
     width = float(re.findall(r'viewBox="\S+ \S+ (\S+)', svg)[0])
-    frame = '<div class="gaintree" tabindex="0" style="overflow-x:auto;text-align:center">'
-    return f'{frame}<div style="min-width:{width * SMALLEST_SCALE:.0f}pt">{svg}</div></div>'
+    column = f"display:grid;grid-template-columns:minmax({width * SMALLEST_SCALE:.0f}pt,1fr)"
+    return f'<div class="gaintree" tabindex="0" style="{column};justify-items:center;overflow-x:auto">{svg}</div>'
 
 
 def _write_entry(entry: Path | None, write: Callable[[Path], object]) -> None:

@@ -67,7 +67,7 @@ class Outline {
     const group = groupAt(node), [sizeTitle, sizes] = sizeColumns[0];
     const name = [
       element("span", { class: "toggle", "aria-hidden": true }),
-      element("span", {}, element("span", { class: "condition" }, conditionOf(node)), " ", remark, " ", element("small", {}, `#${node}`)),
+      element("span", {}, element("span", { class: "condition" }, shortened(conditionOf(node))), " ", remark, " ", element("small", {}, `#${node}`)),
     ];
     const titled = (title, text) => text && [element("span", { class: "spoken" }, `${title} `), text];
     return element(

@@ -105,10 +105,16 @@ function classList(pairs, most, format) {
 
 const predictionAt = (node) => isRegression ? texts[nodes.meanText[node]] : className(nodes.label[node]);
 
+/** Long names, such as a survey's questions, tend to differ at their ends. The panel has them whole. */
+function shortened(text) {
+  const letters = [...text];
+  return letters.length > 64 ? `${letters.slice(0, 18).join("")}…${letters.slice(-40).join("")}` : text;
+}
+
 /** What happens at a node: its prediction, or the attribute that it asks for. */
 function outcome(node) {
   if (isLeaf(node)) return element("span", { class: "outcome leaf" }, "→ ", predictionAt(node));
-  return element("span", { class: "outcome" }, say("splits_on", { attribute: attributeOf(node).name }));
+  return element("span", { class: "outcome" }, say("splits_on", { attribute: shortened(attributeOf(node).name) }));
 }
 
 /** The way to a node in words, with one condition for each attribute. `isMissing` tells the splits that a row had no value for. */
