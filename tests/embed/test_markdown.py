@@ -58,7 +58,7 @@ def test_a_block_takes_costs_a_positive_class_a_limit_on_leaves_and_a_style(proj
     assert rules("max-leaves: 3").count("<tr") == 1 + 3
     stump = "max-depth: 0"
     assert ">none<" in rules(stump) and ">hard<" in rules(stump, "costs: {hard: 9}")
-    assert "20.8%" in words(convert(block(LENSES, "style: rates", "positive: soft")))
+    assert "100% soft" in words(convert(block(LENSES, "style: rates", "positive: soft")))
 
 
 @pytest.mark.parametrize("show", ["diagram", "gains", "working", "rules"])

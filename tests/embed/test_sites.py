@@ -148,7 +148,7 @@ def test_sphinx_latex_and_text_share_the_doctree(book):
     assert r"checking\_status" in tex
     assert r"\leq" in tex
     assert not set(tex) & set("≤₂−Σ√→")
-    assert re.search(r"\\begin\{longtable\}.*\n.*\\caption\{The .*rivals.*\\label\{.*index:rivals", tex)
+    assert re.search(r"\\begin\{longtable\}.*\n.*\n\\caption\{The .*rivals.*\\label\{.*index:rivals", tex)
     assert tex.count(r"\begin{figure}") == 1
 
 

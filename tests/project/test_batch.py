@@ -38,10 +38,18 @@ def test_every_public_table_and_a_broken_one(tmp_path):
 
 
 def test_reports_link_to_an_index_that_has_auc_and_regression_errors(tmp_path):
-    write(tmp_path, "x,size / " + " / ".join(f"{at % 2},{at % 2 * 10 + at / 64}" for at in range(60)), "sizes.csv")
+    write(
+        tmp_path,
+        "x,size / " + " / ".join(f"{at % 2},{at % 2 * 10 + at / 64}" for at in range(60)),
+        "sizes.csv",
+    )
     out = tmp_path / "out"
-    succeed("report", tmp_path / "sizes.csv", DATA / "vote.csv", "-o", out, "--format", "html", "--resamples", 0)
-    assert all('<a href="./index.html">' in (out / name).read_text("utf-8") for name in ("sizes.html", "vote.html"))
+    succeed(
+        "report", tmp_path / "sizes.csv", DATA / "vote.csv", "-o", out, "--format", "html", "--resamples", 0
+    )
+    assert all(
+        '<a href="./index.html">' in (out / name).read_text("utf-8") for name in ("sizes.html", "vote.html")
+    )
     index = (out / "index.html").read_text("utf-8")
     assert re.search(r'"AUC">0\.9\d<', index) and re.search(r'"RMSE"><b>0\.2\d+<', index)
     assert 'href="./index.html"' not in index

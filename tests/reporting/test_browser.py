@@ -248,6 +248,21 @@ def test_the_row_form_agrees_with_predict(visit, name, options):
     assert list(ends) == [f"#node-{leaf}" for leaf in tree.apply(rows)]
 
 
+def test_the_row_form_follows_an_imported_trees_own_routes_and_outputs(visit):
+    lightgbm = pytest.importorskip("lightgbm")
+    frame = pl.read_csv(table("penguins"), null_values="NA").drop_nulls("body_mass_g").to_pandas()
+    X, y = frame[["species", "bill_depth_mm"]].astype({"species": "category"}), frame["body_mass_g"]
+    tree = gaintree.from_lightgbm(lightgbm.LGBMRegressor(n_estimators=2, verbose=-1).fit(X, y), X, y, tree=1)
+    rows = [
+        {"species": species, "bill_depth_mm": depth}
+        for species in ("Adelie", "Gentoo", "never seen", None)
+        for depth in ("14", "17.15", "19", None)
+    ][:-1]
+    predictions, ends = zip(*visit(quick_page(tree)).evaluate(ENTER_ROWS, rows), strict=True)
+    assert [float(each) for each in predictions] == pytest.approx(list(tree.predict(rows)), abs=0.5)
+    assert list(ends) == [f"#node-{leaf}" for leaf in tree.apply(rows)]
+
+
 DAYS = [str(date(2024, 1, 1) + timedelta(days=2 * at)) for at in range(4)]
 
 

@@ -90,7 +90,7 @@ class BlockRenderer:
 
 def _scrolling(svg: str) -> str:
     """A diagram shrinks with a narrow page only while its text can be read. After that it scrolls."""
-    width = float(re.findall(r'viewBox="\S+ \S+ (\S+)', svg)[0])
+    width = float(re.findall(r' width="([\d.]+)pt"', svg)[0])
     column = f"display:grid;grid-template-columns:minmax({width * SMALLEST_SCALE:.0f}pt,1fr)"
     return f'<div class="gaintree" tabindex="0" style="{column};justify-items:center;overflow-x:auto">{svg}</div>'
 

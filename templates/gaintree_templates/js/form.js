@@ -23,6 +23,7 @@ function descend(values) {
 /** -1 for an empty branch or an unseen category. */
 function branchFor(node, value) {
   if (nodes.threshold[node] !== null) return value > nodes.threshold[node] ? 1 : 0;
+  if (value === UNSEEN) return nodes.unseenChild?.[node] ?? -1;
   for (let at = nodes.routeStart[node]; at < nodes.routeStart[node + 1]; at++) {
     if (nodes.routeCode[at] === value) return nodes.routeChild[at];
   }
@@ -32,14 +33,15 @@ function branchFor(node, value) {
 /** The predicted number; or the class that is cheapest to predict, and the probability of each. */
 function predictionFor(ends) {
   if (isRegression) {
-    const mean = ends.reduce((sum, [node, weight]) => sum + weight * nodes.mean[node], 0);
+    const mean = ends.reduce((sum, [node, weight]) => sum + weight * (nodes.outputs?.[node][0] ?? nodes.mean[node]), 0);
     const places = Math.min(Math.max(2 - Math.floor(Math.log10(record.spread)), 0), 20);
     return { value: ends.length === 1 ? predictionAt(ends[0][0]) : rounded(mean, places) };
   }
   const shares = classes.map(() => 0);
   for (const [node, weight] of ends) {
     const group = groupAt(node);
-    for (const [label, count] of group.counts) shares[label] += weight * (count / group.weight);
+    const own = nodes.outputs?.[node].entries() ?? group.counts.map(([label, count]) => [label, count / group.weight]);
+    for (const [label, share] of own) shares[label] += weight * share;
   }
   const atCost = shares.map((share, label) => share * (record.costs[label] ?? 1)), best = Math.max(...atCost);
   const label = ends.length === 1 ? nodes.label[ends[0][0]] : atCost.findIndex((each) => each >= best * (1 - record.tie));

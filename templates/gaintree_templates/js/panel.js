@@ -63,7 +63,8 @@ function facts(node) {
       "dl", {},
       sizeColumns.map(([title, sizes]) => fact(say(title), amount(sizes[node]))),
       hasRate && fact(say("rate", { label: classes[record.positive][0] }), percent(positiveRate(group))),
-      fact(isRegression ? say("mean_of", { target: record.target }) : say("predicts"), predictionAt(node)),
+      isRegression && fact(say("mean_of", { target: record.target }), group.meanText),
+      (!isRegression || nodes.outputs) && fact(say("predicts"), predictionAt(node)),
       fact(say("impurity"), texts[nodes.impurity[node]]),
     ),
     !isRegression && element(

@@ -103,7 +103,7 @@ function classList(pairs, most, format) {
   return element("span", { class: "class-list" }, items, pairs.length > most && say("more_classes", { count: pairs.length - most }));
 }
 
-const predictionAt = (node) => isRegression ? texts[nodes.meanText[node]] : className(nodes.label[node]);
+const predictionAt = (node) => isRegression ? texts[nodes.predictionText[node]] : className(nodes.label[node]);
 
 /** Long names, such as a survey's questions, tend to differ at their ends. The panel has them whole. */
 function shortened(text) {

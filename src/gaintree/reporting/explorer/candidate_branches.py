@@ -1,10 +1,11 @@
 """The branches that each candidate would have, read for many nodes at once."""
 
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 
 from gaintree.model.arrays import Ints
+from gaintree.model.bounds import bound_of
 from gaintree.model.branches import branch_counts
 from gaintree.model.conditions import Condition
 from gaintree.model.record import Record, Standing
@@ -29,7 +30,7 @@ def candidate_branches(record: Record, ids: Ints, pool: TextPool) -> dict[int, d
         means = zip(compact(found.means), spreads, strict=True)
         contents = [[mean, pool.text(significant(mean, spread))] for mean, spread in means]
 
-    @cache
+    @lru_cache(maxsize=None, typed=True)
     def text(attribute: int, codes: tuple[int, ...], threshold: float) -> int:
         column = record.schema.attributes[attribute]
         if not column.ordered:
@@ -37,8 +38,11 @@ def candidate_branches(record: Record, ids: Ints, pool: TextPool) -> dict[int, d
         side = Condition(column, above=threshold) if codes[0] else Condition(column, at_most=threshold)
         return pool.text(branch_text(side))
 
+    is_chosen = record.nodes.attribute[nodes] == attributes
     # NaN equals nothing, so it could not be part of the cache's key.
-    thresholds = np.nan_to_num(record.scores.threshold[record.nodes.scored[nodes], attributes])
+    thresholds = np.nan_to_num(record.scores.threshold[record.nodes.scored[nodes], attributes]).astype(object)
+    for winner in np.flatnonzero(np.isfinite(record.nodes.threshold[nodes]) & is_chosen):
+        thresholds[winner] = bound_of(record, nodes[winner])
     facts = [each[found.candidate].tolist() for each in (nodes, attributes, thresholds)]
     by_node: dict[int, dict[int, Branches]] = {}
     for branch, (node, attribute, threshold, code, rows) in enumerate(

@@ -12,14 +12,14 @@ from gaintree.model.record import Record
 from gaintree.reporting.explorer.text_pool import TextPool
 from gaintree.wording.condition_text import condition_text
 from gaintree.wording.formatting import weight
-from gaintree.wording.prediction_text import prediction_text
+from gaintree.wording.prediction_text import mean_text, prediction_text
 from gaintree.wording.scores import measure_text
 
 
 def node_lists(record: Record, count: int, pool: TextPool) -> dict[str, Any]:
     """Lists with an item for each of the first `count` nodes."""
     nodes, routes = record.nodes, record.routes
-    real = record.unweighted_counts
+    real, source = record.unweighted_counts, record.source
     views, impurity = [Node(record, id) for id in range(count)], record.criterion.impurity
     impurities = zip(views, impurity.of(nodes.counts[:count]).tolist(), strict=True)
     lists: dict[str, Any] = {
@@ -37,10 +37,16 @@ def node_lists(record: Record, count: int, pool: TextPool) -> dict[str, Any]:
         "impurity": [pool.text(measure_text(node, impurity.name, value)) for node, value in impurities],
         "stop": nodes.stop[:count].tolist(),
         **_conditions(record, count, pool),
+        # An imported tree may have a branch for new categories, and predict what its rows do not say.
+        "unseenChild": source.unseen_child[:count].tolist() if source else None,
+        "outputs": source.outputs[:count].tolist() if source and source.outputs is not None else None,
     }
     if record.schema.is_regression:
-        texts = [pool.text(prediction_text(node)) for node in views]
-        return lists | {"mean": compact(record.means[:count]), "meanText": texts}
+        return lists | {
+            "mean": compact(record.means[:count]),
+            "meanText": [pool.text(mean_text(node, node.mean)) for node in views],
+            "predictionText": [pool.text(prediction_text(node)) for node in views],
+        }
     return lists | {
         "label": nodes.prediction[:count].tolist(),
         "mix": class_mixes(record.class_counts[:count], compact),
