@@ -160,7 +160,7 @@ def test_every_split_of_a_huge_tree_has_its_whole_gain_table_in_a_small_file(vis
     [
         ("vote", {"algorithm": "c45", "lang": "zh"}),
         ("penguins", {"target": "body_mass_g"}),
-        ("credit-g", {"algorithm": "cart"}),
+        ("credit-g", {"algorithm": "cart", "prune": "none", "max_depth": 3}),
     ],
 )
 def test_the_panel_equals_the_audit(visit, name, options):
@@ -224,7 +224,7 @@ ENTER_ROWS = """rows => rows.map(row => {
     ("name", "options"),
     [
         ("vote", {"algorithm": "id3"}),
-        ("credit-g", {"algorithm": "cart", "prune": "none"}),
+        ("credit-g", {"algorithm": "cart", "prune": "none", "max_depth": 6}),
         ("credit-g", {"costs": {"bad": 5}}),
         ("penguins", {"algorithm": "c45"}),
         ("penguins", {"target": "body_mass_g"}),
@@ -250,7 +250,7 @@ def test_the_row_form_agrees_with_predict(visit, name, options):
 
 def test_the_row_form_follows_an_imported_trees_own_routes_and_outputs(visit):
     lightgbm = pytest.importorskip("lightgbm")
-    frame = pl.read_csv(table("penguins"), null_values="NA").drop_nulls("body_mass_g").to_pandas()
+    frame = pl.read_csv(table("penguins"), null_values=["", "?", "NA"]).drop_nulls("body_mass_g").to_pandas()
     X, y = frame[["species", "bill_depth_mm"]].astype({"species": "category"}), frame["body_mass_g"]
     tree = gaintree.from_lightgbm(lightgbm.LGBMRegressor(n_estimators=2, verbose=-1).fit(X, y), X, y, tree=1)
     rows = [
@@ -375,4 +375,4 @@ def test_an_embedded_diagram_scrolls_on_a_phone_instead_of_shrinking(visit, tmp_
     sizes = page.locator("text").evaluate_all(
         "all => all.map(it => parseFloat(getComputedStyle(it).fontSize) * it.getScreenCTM().a)"
     )
-    assert min(sizes) > 7.9 and page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+    assert 7.9 < min(sizes) < 8.1 and page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]

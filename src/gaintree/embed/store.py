@@ -91,8 +91,11 @@ class BlockRenderer:
 def _scrolling(svg: str) -> str:
     """A diagram shrinks with a narrow page only while its text can be read. After that it scrolls."""
     width = float(re.findall(r' width="([\d.]+)pt"', svg)[0])
-    column = f"display:grid;grid-template-columns:minmax({width * SMALLEST_SCALE:.0f}pt,1fr)"
-    return f'<div class="gaintree" tabindex="0" style="{column};justify-items:center;overflow-x:auto">{svg}</div>'
+    column = f"grid-template-columns:minmax({width * SMALLEST_SCALE:.0f}pt,1fr)"
+    style = f"display:grid;{column};justify-items:center;overflow-x:auto"
+    # Inside the SVG, a style element is also valid in an EPUB.
+    shrinking = "<style>.gaintree .gaintree-diagram{max-width:100%;height:auto}</style></svg>"
+    return f'<div class="gaintree" tabindex="0" style="{style}">{svg.replace("</svg>", shrinking)}</div>'
 
 
 def _write_entry(entry: Path | None, write: Callable[[Path], object]) -> None:

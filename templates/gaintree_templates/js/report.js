@@ -88,7 +88,7 @@ function stackWideTables() {
   const tooWide = tables.filter((each) => innerWidth <= 820 && each.offsetWidth > each.parentNode.clientWidth + 1);
   for (const each of tooWide) {
     const titles = [...each.tHead.rows[0].cells].map((title) => title.textContent);
-    for (const value of each.querySelectorAll("td.number")) value.dataset.title = titles[value.cellIndex] ?? "";
+    for (const value of each.querySelectorAll("td.number, td.text:not(.premise)")) value.dataset.title = titles[value.cellIndex] ?? "";
     each.classList.add("stacked");
   }
 }
