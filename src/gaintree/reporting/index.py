@@ -56,6 +56,8 @@ def summarise(record: Record, study: Study, lang: Language) -> Summary:
         notes.append(evaluation.method)
     classes = evaluation if isinstance(evaluation, Evaluation) else None
     numbers = evaluation if isinstance(evaluation, RegressionEvaluation) else None
+    costs = bool(record.settings.class_costs)
+    headings = [finding_words(each, Words(lang), record.schema, costs)[0] for each in study.findings]
     return Summary(
         accuracy_notes=tuple(Words(lang).text(f"explorer.index.{note}") for note in notes),
         target=record.schema.target.name,
@@ -70,7 +72,7 @@ def summarise(record: Record, study: Study, lang: Language) -> Summary:
         rmse=numbers.rmse if numbers else None,
         baseline_rmse=numbers.baseline_rmse if numbers else None,
         r2=numbers.r2 if numbers else None,
-        findings=tuple(dict.fromkeys(finding_words(each, Words(lang))[0] for each in study.findings)),
+        findings=tuple(dict.fromkeys(headings)),
     )
 
 
