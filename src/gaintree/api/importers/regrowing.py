@@ -13,7 +13,7 @@ from gaintree.api.context import FitContext
 from gaintree.api.importers.arguments import NOT_ITS_ROWS, Arguments, target_column
 from gaintree.api.importers.attributes import Attributes, feature_attributes
 from gaintree.api.importers.source_rows import as_grown_on, canonical_order, with_weighted_rows
-from gaintree.api.importers.source_splits import Translation, short_threshold, translate
+from gaintree.api.importers.source_splits import Translation, short_thresholds, translate
 from gaintree.api.importers.source_tree import SourceTree, limits_named
 from gaintree.api.importers.tracing import Tracer, Untraceable
 from gaintree.api.tables import absolute_paths, read_second_table
@@ -108,7 +108,7 @@ def _regrow(
         raise _other_rows(source)
     differing_gains = _check_figures(record, source, translation.source_ids)
     kept = Source(
-        short_thresholds=_short_thresholds(record, table),
+        short_thresholds=_short_thresholds(record, training),
         unseen_child=translation.unseen_child,
         outputs=_outputs(record, source, translation),
         draws=draws,
@@ -139,7 +139,7 @@ def _table(given: Arguments, source: SourceTree, attributes: Attributes) -> Data
         columns=tuple(each.values for each in attributes.items),
         labels=np.zeros(len(given.y), np.int8) if is_regression else given.labels(source.classes),
         targets=given.numbers() if is_regression else None,
-        provenance=Provenance(),
+        provenance=Provenance(rows=len(given.y)),
         cells=table.frame,
     )
 
@@ -222,13 +222,11 @@ def _outputs(record: Record, source: SourceTree, translation: Translation) -> Fl
     return np.where(is_leaf[:, None], theirs, average)
 
 
-def _short_thresholds(record: Record, table: Dataset) -> Floats:
+def _short_thresholds(record: Record, training: TrainingData) -> Floats:
     nodes, short = record.nodes, np.zeros(len(record))
-    cuts = np.flatnonzero(~np.isnan(nodes.threshold))
-    for at in np.unique(nodes.attribute[cuts]):
-        values = np.unique(table.columns[at][~np.isnan(table.columns[at])])
-        for node in cuts[nodes.attribute[cuts] == at]:
-            short[node] = short_threshold(float(nodes.threshold[node]), values)
+    for at in np.flatnonzero(record.tested & training.codes.ordered):
+        splits = nodes.attribute == at
+        short[splits] = short_thresholds(nodes.threshold[splits], training.values[at])
     return short
 
 

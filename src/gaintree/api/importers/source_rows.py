@@ -44,6 +44,8 @@ def as_grown_on(
 def with_weighted_rows(table: Dataset, weights: Floats) -> Dataset:
     """Leaves out the rows whose weight is 0."""
     kept: Flags = weights > 0
+    if kept.all():
+        return replace(table, weights=None if (weights == 1).all() else weights.copy())
     cells = table.cells
     return replace(
         table,

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from math import isnan
 from numbers import Integral
 from typing import Any
 
@@ -80,6 +81,13 @@ class SourceTree:
     other_causes: str = ""
     """What to tell a user whose rows do not give the recorded figures, though they are the right ones."""
     refit: Refit | None = None
+
+    def child_for(self, node: int, value: float) -> int:
+        """0 for left and 1 for right."""
+        goes_left = (
+            self.nodes.missing_left[node] if isnan(value) else self.goes_left(node, np.array([value]))[0]
+        )
+        return 0 if goes_left else 1
 
     def goes_left(self, node: int, values: Floats) -> Flags:
         """For some values of the split's feature."""

@@ -132,15 +132,15 @@ class Grower:
     def _can_split(self, scored: Scored, node: int, attribute: int) -> bool:
         """In a fold, a forced attribute may have one value, or a forced threshold every row on one side."""
         scores = scored.scores
-        if scores.standing[node, attribute] >= Standing.SINGLE_VALUE:
+        if scores.standing.item(node, attribute) >= Standing.SINGLE_VALUE:
             return False
         first = scores.cell_start[node, attribute]
         keys = scored.cells.key[first : first + scores.cell_count[node, attribute]]
-        if self.settings.subsets and not self.training.codes.ordered[attribute]:
-            keys = keys % 2
+        in_groups = self.settings.subsets and not self.training.codes.ordered[attribute]
+        branches = {key % 2 if in_groups else key for key in keys.tolist()}
         # Missing values that take one branch, but are left out of the scores, may fill that branch alone.
         has_unscored_branch = not (self.settings.share_missing or self.settings.score_missing)
-        return bool(keys.min() < keys.max()) or has_unscored_branch
+        return len(branches) > 1 or has_unscored_branch
 
     def _splits(self, winner: Ints, scored: Scored) -> Splits:
         """The winners' splits. Thresholds are ranks, and children are numbered within the next level."""

@@ -20,14 +20,14 @@ def threshold_between(low: Floats, high: Floats, is_date: Flags | bool = False) 
     for digits in range(DIGITS, 16):
         if not len(left):
             break
-        rounded = _significant(middle[left], digits)
+        rounded = to_digits(middle[left], digits)
         apart = (low[left] < rounded) & (rounded < high[left])
         result[left[apart]] = rounded[apart]
         left = left[~apart]
     return result
 
 
-def _significant(values: Floats, digits: int) -> Floats:
+def to_digits(values: Floats, digits: int) -> Floats:
     places = digits - 1 - np.floor(np.log10(np.abs(values))).astype(np.int64)
     scale = EXACT_POWERS[np.minimum(np.abs(places), 22)]
     with np.errstate(over="ignore"):

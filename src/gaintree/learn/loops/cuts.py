@@ -1,7 +1,7 @@
 """The search for the best threshold."""
 
 from gaintree.learn.loops.impurity import SLACK, SQUARED_ERROR, term, total_impurity
-from gaintree.learn.loops.structs import Scratch, SplitRules
+from gaintree.learn.loops.structs import CellList, Scratch, SplitRules
 from gaintree.model.settings import TIE
 
 
@@ -61,13 +61,14 @@ def best_cut(
     return best, allowed, tied, lowest
 
 
-def rotate(scratch: Scratch, cells: int, count: int) -> None:
+def rotate(counted: CellList, cells: int, count: int) -> None:
     """Move the last `count` cells to the front, in place: reverse all, and then each of the two parts."""
-    key, labels, weight = scratch.cells
+    key, labels, weight = counted
     if 0 < count < cells:
-        for low, high in ((0, cells - 1), (0, count - 1), (count, cells - 1)):
-            for step in range((high - low + 1) // 2):
-                one, other = low + step, high - step
+        for part in range(3):
+            one, other = count if part == 2 else 0, count - 1 if part == 1 else cells - 1
+            while one < other:
                 key[one], key[other] = key[other], key[one]
                 labels[one], labels[other] = labels[other], labels[one]
                 weight[one], weight[other] = weight[other], weight[one]
+                one, other = one + 1, other - 1

@@ -17,7 +17,7 @@ def best_groups(
     known: float,
     least: float,
     ordinal: bool,
-    one_against_rest: bool,
+    alone: bool,
     rules: SplitRules,
 ) -> bool:
     """Set `scratch.side` for each category. False if no grouping leaves `least` rows on each side."""
@@ -28,31 +28,14 @@ def best_groups(
             first_cell[values] = cell
             values += 1
     first_cell[values] = cells
-    if one_against_rest:
-        lowest = try_each_alone(scratch, values, classes, known, least, rules)
-    elif values <= EXHAUSTIVE and (classes > 2 or least > 0) and not ordinal:
+    if values <= EXHAUSTIVE and (classes > 2 or least > 0) and not ordinal and not alone:
         lowest = try_every_grouping(scratch, values, classes, known, least, rules)
     else:
-        lowest = try_cuts_of_orders(scratch, values, classes, known, least, ordinal, rules)
+        lowest = try_cuts_of_orders(scratch, values, classes, known, least, ordinal, alone, rules)
     flip = side[0]
     for value in range(values):
         side[value] ^= flip
     return lowest < NOT_ALLOWED
-
-
-def try_each_alone(
-    scratch: Scratch, values: int, classes: int, known: float, least: float, rules: SplitRules
-) -> float:
-    lowest, best = NOT_ALLOWED, 0
-    for value in range(values):
-        for label in range(classes):
-            scratch.left[label] = 0.0
-        after = move(scratch, value, 1.0, classes, least, rules)
-        if after < lowest - TIE * known:
-            lowest, best = after, value
-    for value in range(values):
-        scratch.side[value] = 1 if value == best else 0
-    return lowest
 
 
 def try_every_grouping(
@@ -76,29 +59,38 @@ def try_every_grouping(
 
 
 def try_cuts_of_orders(
-    scratch: Scratch, values: int, classes: int, known: float, least: float, ordinal: bool, rules: SplitRules
+    scratch: Scratch,
+    values: int,
+    classes: int,
+    known: float,
+    least: float,
+    ordinal: bool,
+    alone: bool,
+    rules: SplitRules,
 ) -> float:
     """Put the categories in order and cut that order in two.
 
     Ordinal categories keep their own order. Others are ordered by the share of each class in turn, which is
-    sure to find the best grouping if there are two classes.
+    sure to find the best grouping if there are two classes. With `alone`, each category is instead tried
+    by itself against the rest.
     """
     lowest = NOT_ALLOWED
-    for label in range(1 if ordinal or classes == 2 else classes):
+    for label in range(1 if ordinal or alone or classes == 2 else classes):
         for value in range(values):
             scratch.order[value] = value
-        if not ordinal:
+        if not ordinal and not alone:
             order_by_share(scratch, values, label)
-        for other in range(classes):
-            scratch.left[other] = 0.0
         best = -1
-        for place in range(values - 1):
+        for place in range(values if alone else values - 1):
+            if alone or place == 0:
+                for other in range(classes):
+                    scratch.left[other] = 0.0
             after = move(scratch, scratch.order[place], 1.0, classes, least, rules)
             if after < lowest - TIE * known:
                 lowest, best = after, place
         if best >= 0:
             for place in range(values):
-                scratch.side[scratch.order[place]] = 1 if place > best else 0
+                scratch.side[scratch.order[place]] = 1 if place > best or (alone and place < best) else 0
     return lowest
 
 

@@ -12,7 +12,7 @@ from gaintree.learn.loops.impurity import (
     term,
     total_impurity,
 )
-from gaintree.learn.loops.structs import CellList, Codes, Dictation, ScoreArrays, Scratch, SplitRules
+from gaintree.learn.loops.structs import Array, CellList, Codes, Dictation, ScoreArrays, Scratch, SplitRules
 from gaintree.model.dataset import MISSING
 from gaintree.model.record import Standing
 from gaintree.model.settings import TIE
@@ -58,14 +58,17 @@ def score_candidate(
     if codes.ordered[at]:
         if is_dictated:
             scores.low[node, at] = scores.high[node, at] = dictated.place[node]
-            cut = dictated_cut(scratch, cells, gaps, dictated, node)
+            cut, gaps_left = dictated_cut(key, cells, gaps, dictated, node)
         else:
-            cut = find_cut(scratch, cells, gaps, classes, known, rules, scores, node, at)
-        cells = merge_sides(scratch, cells, classes, cut)
+            cut, gaps_left = find_cut(scratch, cells, gaps, classes, known, rules, scores, node, at)
+        rotate(scratch.cells, cells, gaps_left)
+        cells = merge_sides(scratch, cells, classes, cut + gaps_left)
     elif is_dictated:
-        mark_dictated_groups(scratch, cells, gaps, dictated, node)
+        mark_dictated_groups(key, cells, gaps, dictated, node)
     elif rules.subsets:
-        mark_best_groups(scratch, cells, gaps, classes, known, at, codes, rules)
+        mark_best_groups(
+            scratch, cells, gaps, classes, known, codes.ordinal[at], rules.one_against_rest[at], rules
+        )
     for cell in range(cells):
         kept.key[written + cell] = key[cell]
         kept.label[written + cell] = scratch.classes[labels[cell]]
@@ -93,14 +96,12 @@ def total_classes(scratch: Scratch, cells: int, classes: int, any_missing: bool)
     return known
 
 
-def dictated_cut(scratch: Scratch, cells: int, gaps: int, dictated: Dictation, node: int) -> int:
-    """How many cells go left. The last `gaps` are of missing values, and move to the front if they do."""
+def dictated_cut(key: Array, cells: int, gaps: int, dictated: Dictation, node: int) -> tuple[int, int]:
+    """How many cells of known values go left, and how many of the last `gaps`, which are of missing ones."""
     cut = 0
-    while cut < cells - gaps and scratch.cells.key[cut] <= dictated.place[node]:
+    while cut < cells - gaps and key[cut] <= dictated.place[node]:
         cut += 1
-    in_front = gaps if dictated.missing_to[node] == 0 else 0
-    rotate(scratch, cells, in_front)
-    return cut + in_front
+    return cut, gaps if dictated.missing_to[node] == 0 else 0
 
 
 def find_cut(
@@ -113,34 +114,30 @@ def find_cut(
     scores: ScoreArrays,
     node: int,
     at: int,
-) -> int:
+) -> tuple[int, int]:
     """As `dictated_cut`, for the best cut. Missing values are tried on the right and then on the left."""
     least = max(rules.min_rows, min(rules.min_share * known, rules.min_share_cap))
-    cut, best_in_front, lowest = 0, 0, 1e308
+    cut, gaps_left, lowest = 0, 0, 1e308
     while True:
         for attempt in range(2 if gaps else 1):
             in_front = attempt * gaps
-            rotate(scratch, cells, in_front)
             found, allowed, tied, after = best_cut(scratch, cells, classes, known, least, rules)
-            rotate(scratch, cells, cells - in_front)
+            rotate(scratch.cells, cells, cells - gaps if attempt else gaps)  # To the front, and then back.
             if found > in_front and after < lowest - TIE * known:
-                cut, best_in_front, lowest = found, in_front, after
+                cut, gaps_left, lowest = found - in_front, in_front, after
                 scores.cuts[node, at], scores.tied_cuts[node, at] = allowed, tied
         if cut or not least:
             break
         # It cannot win, but the audit still shows the best that it could do.
         scores.standing[node, at] = TOO_FEW_ROWS
         least = 0.0
-    key, last_left = scratch.cells.key, cut - best_in_front - 1
-    scores.low[node, at] = key[last_left]
-    scores.high[node, at] = key[min(last_left + 1, cells - gaps - 1)]
-    rotate(scratch, cells, best_in_front)
-    return cut
-
-
-def mark_dictated_groups(scratch: Scratch, cells: int, gaps: int, dictated: Dictation, node: int) -> None:
-    """Make each key 2 × code + group."""
     key = scratch.cells.key
+    scores.low[node, at], scores.high[node, at] = key[cut - 1], key[min(cut, cells - gaps - 1)]
+    return cut, gaps_left
+
+
+def mark_dictated_groups(key: Array, cells: int, gaps: int, dictated: Dictation, node: int) -> None:
+    """Make each key 2 × code + group."""
     for cell in range(cells - gaps):
         key[cell] = 2 * key[cell] + dictated.sides[dictated.place[node] + key[cell]]
     for cell in range(cells - gaps, cells):
@@ -153,12 +150,12 @@ def mark_best_groups(
     gaps: int,
     classes: int,
     known: float,
-    at: int,
-    codes: Codes,
+    ordinal: bool,
+    alone: bool,
     rules: SplitRules,
 ) -> None:
     """The same for the best two groups. Missing values, if they are scored, are one more category."""
-    least, ordinal, alone = rules.min_rows, codes.ordinal[at], rules.one_against_rest[at]
+    least = rules.min_rows
     while not best_groups(scratch, cells, classes, known, least, ordinal, alone, rules) and least:
         least = 0.0
     key, value = scratch.cells.key, 0
