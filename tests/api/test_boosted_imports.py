@@ -221,7 +221,11 @@ def test_the_notes_say_why_figures_differ(tmp_path, read, model, words):
 @pytest.mark.parametrize(
     ("read", "model", "words"),
     [
-        (gaintree.from_xgboost, xgboost_for("squared", objective="count:poisson"), "not count:poisson"),
+        (
+            gaintree.from_xgboost,
+            xgboost_for("squared", objective="reg:absoluteerror"),
+            "not reg:absoluteerror",
+        ),
         (gaintree.from_xgboost, xgboost_for("squared", booster="dart"), "not dart"),
         (gaintree.from_xgboost, lightgbm_for("squared"), "needs a fitted XGBoost"),
         (gaintree.from_sklearn, lightgbm_for("squared"), "Use from_lightgbm"),
