@@ -5,9 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from gaintree.model.arrays import Floats, Ints
+from gaintree.model.dataset import MISSING
 from gaintree.model.ragged import ranges
 from gaintree.model.record import Record
 from gaintree.model.statistics import HIGH, LOW
+
+LOWEST_KEY = 2 * MISSING
 
 
 class BranchCounts(NamedTuple):
@@ -38,7 +41,8 @@ def branch_counts(record: Record, nodes: Ints, attributes: Ints) -> BranchCounts
     )[candidate]
 
     # Two numbers packed into one sort much faster than pairs do.
-    packed, branch = np.unique(candidate << 32 | np.where(in_two_groups, key % 2, key), return_inverse=True)
+    code = np.where(in_two_groups, key % 2, key)
+    packed, branch = np.unique(candidate << 32 | (code - LOWEST_KEY), return_inverse=True)
     width = 2 if record.schema.is_regression else len(record.schema.classes)
     sums = np.bincount(
         branch * width + record.cells.label[cells], record.cells.weight[cells], len(packed) * width
@@ -54,4 +58,4 @@ def branch_counts(record: Record, nodes: Ints, attributes: Ints) -> BranchCounts
         counts, means = counts[:, :0], low + (high - low) * (counts[:, 1] / rows)
         whole = np.rint(rows)  # The two parts of each row add up to it only within a rounding error.
         rows = np.where(np.isclose(rows, whole, rtol=1e-11, atol=0), whole, rows)
-    return BranchCounts(packed >> 32, packed & 0xFFFFFFFF, counts, rows, means, groups)
+    return BranchCounts(packed >> 32, (packed & 0xFFFFFFFF) + LOWEST_KEY, counts, rows, means, groups)
