@@ -83,6 +83,7 @@ def quick_page(tree, **options):
 def test_the_root_and_its_children_are_in_view_and_a_click_opens_one(visit, credit, size):
     page = visit(credit.html, size, "#tree")
     root = credit.tree.node(0)
+    assert page.locator("#tree h2").bounding_box()["y"] < 100
     assert all(in_view(page, f"#outline-{id}") for id in (0, *root.child_ids))
     child = root.children[0]
     page.click(f"#outline-{child.id}")
