@@ -45,7 +45,7 @@ def test_a_boosted_gain_checks_out_on_a_calculator(scale, parameters):
             assert Decimal(eval(python)).quantize(Decimal(line.result)) == Decimal(line.result)
 
 
-def test_a_boosted_audit_is_on_the_library_s_scale(caplog):
+def test_a_boosted_audit_is_on_the_library_s_scale():
     model, tree = boosted()
     recorded = model.get_booster().trees_to_dataframe().query("Tree == 2").iloc[0]
     text = audit(tree)
@@ -54,7 +54,8 @@ def test_a_boosted_audit_is_on_the_library_s_scale(caplog):
     )
     assert "in variance" not in text and "This is tree 2 of 3" in text
     assert "This is tree 2 of 3" in json.loads(audit(tree, ".json"))["import_notes"][0]["text"]
-    assert "possible thresholds" not in audit(tree, node=0, attribute="fare") and "not listed" in caplog.text
+    listed = audit(tree, node=0, attribute="fare")
+    assert "possible thresholds" in listed and "in variance" not in listed
     leaves = tree.leaves()
     assert dict(zip(tree.apply(X), tree.predict(X), strict=True)) == dict(leaves["node", "prediction"].rows())
 
@@ -67,12 +68,12 @@ def test_a_value_on_the_threshold_is_shown_on_the_side_that_it_takes():
     assert tree.leaves()["rule"].to_list() == ["count < 1", "count ≥ 1"]
 
 
-def test_thresholds_are_listed_only_where_they_are_scored_as_the_library_scores():
+@pytest.mark.parametrize("name", ["count", "age"])
+def test_thresholds_are_scored_as_the_library_scores(name):
     tree = gaintree.from_sklearn(DecisionTreeRegressor(max_depth=2, random_state=0).fit(X, Y), X, Y)
-    document = json.loads(audit(tree, ".json", node=0, attribute="count"))
+    document = json.loads(audit(tree, ".json", node=0, attribute=name))
     (candidate,) = document["nodes"][0]["candidates"]
     assert np.isclose(max(each["gain"] for each in document["thresholds"]), candidate["gain"])
-    assert "thresholds" not in json.loads(audit(tree, ".json", node=0, attribute="age"))
 
 
 def test_a_split_of_the_missing_values_from_the_rest_says_so():

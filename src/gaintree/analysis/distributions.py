@@ -10,6 +10,8 @@ from gaintree.learn.training import TrainingData
 from gaintree.model.arrays import Floats, Ints
 from gaintree.model.candidates import Candidate
 from gaintree.model.nodes import Node
+from gaintree.model.record import Record
+from gaintree.model.settings import Boosting
 from gaintree.model.study import Curve, Histogram, Profile
 
 COMMONEST = 8
@@ -53,7 +55,9 @@ def curve(
     known = ~np.isnan(cells)
     cells, labels, known_weights = cells[known], training.labels[rows][known], weights[known]
     values = np.unique(cells)
-    if len(values) < 2:
+    settings = node.record.settings
+    # An imported split may only set the missing values apart.
+    if len(values) < 2 or (settings.score_missing and not values[0] <= threshold < values[-1]):
         return None
     cuts = np.unique(np.linspace(0, len(values) - 2, most or len(values) - 1).round().astype(np.int64))
     thresholds = threshold_between(values[cuts], values[cuts + 1], candidate.column.kind != "number")
@@ -62,22 +66,31 @@ def curve(
         thresholds = np.union1d(thresholds[others], [threshold])
 
     edges = _edges(values, CURVE_BINS)
-    stretches, bins = thresholds.searchsorted(cells), _bins(edges, cells)
+    stretches, bins = np.full(len(rows), len(thresholds) + 1), _bins(edges, cells)  # The last is for missing.
+    stretches[known] = thresholds.searchsorted(cells)
     histogram = _histogram(edges, bins, labels, known_weights, max(len(node.record.schema.classes), 1))
     if (targets := training.dataset.targets) is None:
-        counts = np.zeros((len(thresholds) + 1, training.classes))
-        np.add.at(counts, (stretches, labels), known_weights)
-        impurity = node.record.criterion.impurity.of
-        before, left, right = (side.sum(axis=1) * impurity(side) for side in _whole_and_sides(counts))
+        sums = np.zeros((len(thresholds) + 2, training.classes))
+        np.add.at(sums, (stretches, training.labels[rows]), weights)
     else:
-        sums = np.column_stack([known_weights, known_weights * (targets[rows][known] - node.mean)])
-        by_stretch, by_bin = np.zeros((len(thresholds) + 1, 2)), np.zeros((len(edges) - 1, 2))
-        np.add.at(by_stretch, stretches, sums)
-        np.add.at(by_bin, bins, sums)
-        before, left, right = (-(side[:, 1] ** 2) / side[:, 0] for side in _whole_and_sides(by_stretch))
-        means = tuple(node.mean + total / weight if weight else None for weight, total in by_bin.tolist())
+        centre = 0.0 if settings.boosting else node.mean
+        by_row = np.column_stack([weights, weights * (targets[rows] - centre)])
+        sums, by_bin = np.zeros((len(thresholds) + 2, 2)), np.zeros((len(edges) - 1, 2))
+        np.add.at(sums, stretches, by_row)
+        np.add.at(by_bin, bins, by_row[known])
+        means = tuple(centre + total / weight if weight else None for weight, total in by_bin.tolist())
         histogram = structs.replace(histogram, means=means)
-    gains = np.maximum((before - (left + right)) / weights.sum(), 0)
+    whole, left, right = _whole_and_sides(sums[:-1])
+    gaps = sums[-1] * settings.score_missing
+    after = np.minimum(
+        *(
+            _loss(node.record, left + one) + _loss(node.record, right + other)
+            for one, other in ((gaps, 0), (0, gaps))
+        )
+    )
+    gains = np.maximum(
+        (_loss(node.record, whole + gaps) - after) / (1 if settings.boosting else weights.sum()), 0
+    )
     return Curve(
         thresholds=tuple(thresholds.tolist()),
         gains=tuple((gains.round(12) if most and targets is None else gains).tolist()),
@@ -85,6 +98,16 @@ def curve(
         high=float(values[-1]),
         histogram=histogram,
     )
+
+
+def _loss(record: Record, sums: Floats) -> Floats:
+    """Rows × impurity. Squared error leaves out the sum of squares, which no split changes."""
+    if not record.schema.is_regression:
+        loss: Floats = sums.sum(axis=1) * record.criterion.impurity.of(sums)
+        return loss
+    boosting = record.settings.boosting or Boosting(l2=0)
+    shrunk: Floats = np.maximum(np.abs(sums[:, 1]) - boosting.l1, 0)
+    return -(shrunk**2) / (sums[:, 0] + boosting.l2)
 
 
 def _whole_and_sides(sums: Floats) -> tuple[Floats, Floats, Floats]:

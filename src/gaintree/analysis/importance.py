@@ -11,6 +11,8 @@ def importance(record: Record) -> Floats:
     nodes, scores = record.nodes, record.scores
     splits = np.flatnonzero(nodes.attribute >= 0)
     fall = getattr(scores, record.criterion.impurity.decrease_field)
-    removed = fall[nodes.scored[splits], nodes.attribute[splits]] * record.rows[splits]
+    removed = fall[nodes.scored[splits], nodes.attribute[splits]]
+    if not record.settings.boosting:  # A boosted gain is already a sum over the rows.
+        removed *= record.rows[splits]
     totals = np.bincount(nodes.attribute[splits], removed, len(record.schema.attributes))
     return measures.shares(totals.astype(float))

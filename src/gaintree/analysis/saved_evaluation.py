@@ -28,7 +28,8 @@ def _on_training(record: Record, study: Study) -> float:
         return saved.training_accuracy if isinstance(saved, Evaluation) else saved.training_rmse
     leaves = (record.nodes.attribute < 0).nonzero()[0]
     if record.schema.is_regression:
-        return sqrt(record.statistics.errors(record.nodes.counts[leaves]).sum() / record.rows[0])
+        squares = record.variances + (record.outputs()[:, 0] - record.means) ** 2
+        return sqrt((record.rows * squares)[leaves].sum() / record.rows[0])
     return float(record.class_counts[leaves, record.nodes.prediction[leaves]].sum() / record.rows[0])
 
 

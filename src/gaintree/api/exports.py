@@ -4,12 +4,12 @@ Each function imports what it needs, so that importing this module stays quick.
 """
 
 import logging
-import math
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 import msgspec
 
+from gaintree.errors import GaintreeError
 from gaintree.options.conversion import pick
 from gaintree.options.declarations import AuditOptions, Language
 
@@ -59,18 +59,13 @@ def _every_threshold(tree: "Tree", chosen: AuditOptions) -> "Curve | None":
     candidate = tree.node(chosen.node).candidate(chosen.attribute)
     if not candidate.column.ordered or not all(branch.rows for branch in candidate.branches):
         return None
-    if not tree.has_table:
-        why = "need_table"
-    elif tree.record.settings.boosting:
-        why = "other_scale"
-    else:
-        curve = tree.thresholds(chosen.node, chosen.attribute)
-        rows_counted = sum(map(sum, curve.histogram.counts))
-        if math.isclose(rows_counted, candidate.before.rows, rel_tol=1e-6):
-            return curve
-        why = "other_scale"  # An imported tree's scores may count rows that have no value.
+    if tree.has_table:
+        try:
+            return tree.thresholds(chosen.node, chosen.attribute)
+        except GaintreeError:  # The split only sets the missing values apart.
+            return None
     logging.getLogger("gaintree").warning(
-        message(f"audit.no_thresholds.{why}", tree.lang, attribute=repr(chosen.attribute))
+        message("audit.no_thresholds.need_table", tree.lang, attribute=repr(chosen.attribute))
     )
     return None
 

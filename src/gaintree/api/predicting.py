@@ -50,7 +50,8 @@ def route_table(record: Record, rows: Any, options: Mapping[str, Any], lang: Lan
     """Columns that the tree never tests may be absent."""
     untested = list(compress(record.schema.names, ~record.tested))
     announce("Reading the rows")
-    dataset = read_rows(rows, record.schema, pick(ReadOptions, options), lang, optional=untested)
+    routes_unseen = bool(record.source and (record.source.unseen_child >= 0).any())
+    dataset = read_rows(rows, record.schema, pick(ReadOptions, options), lang, untested, routes_unseen)
     announce("Predicting")
     return Router(record, dataset)
 

@@ -2,8 +2,11 @@
 
 import os
 from collections.abc import Collection
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
+
+from msgspec import structs
 
 from gaintree.api.boundary import LOGGER
 from gaintree.errors import GaintreeError
@@ -40,12 +43,24 @@ def read_training_table(source: Any, y: Any, weights: Any, options: ReadOptions,
 
 
 def read_rows(
-    source: Any, schema: Schema, options: ReadOptions, lang: Language, optional: Collection[str]
+    source: Any,
+    schema: Schema,
+    options: ReadOptions,
+    lang: Language,
+    optional: Collection[str],
+    routes_unseen: bool = False,
 ) -> Dataset:
     """Rows to classify. The attributes in `optional` may be absent."""
     from gaintree.table.reading import read_against
 
-    return with_notices_logged(read_against(source, schema, options, optional=optional), lang)
+    dataset = read_against(source, schema, options, optional=optional)
+    if routes_unseen:
+        notices = tuple(
+            structs.replace(each, code="unseen_routed") if each.code == "unseen" else each
+            for each in dataset.provenance.notices
+        )
+        dataset = replace(dataset, provenance=structs.replace(dataset.provenance, notices=notices))
+    return with_notices_logged(dataset, lang)
 
 
 def read_second_table(

@@ -18,7 +18,7 @@ from gaintree.model.traversal import leaves_under
 from gaintree.wording.condition_text import branch_text, condition_text
 from gaintree.wording.formatting import exact, fixed, percent, significant, weight
 from gaintree.wording.verdicts import stop_reason, verdict
-from gaintree.wording.words import Words
+from gaintree.wording.words import Words, forms_of
 
 MAX_LIST_LENGTH = 60
 """The most characters for a list of categories in a tab."""
@@ -38,7 +38,7 @@ class DiagramWording:
         """Which form of a message to use."""
 
     def message(self, key: str, /, **fields: object) -> str:
-        return self.words.text(f"diagram.{key}", **fields)
+        return self.words.text(f"diagram.{key}", given=forms_of(self.record)["given"], **fields)
 
     def amount(self, noun: str, count: float) -> str:
         return self.words.text(f"common.{noun}", count=weight(count))
@@ -83,6 +83,11 @@ class DiagramWording:
             return int(self.record.nodes.prediction[ids[0]])
         return int(self.record.statistics.prediction(self.counts(ids)))
 
+    @cached_property
+    def predicted(self) -> Floats:
+        """Per node of a regression tree: its mean, unless an imported tree predicts something else."""
+        return self.record.outputs()[:, 0]
+
     def average(self, values: Floats, ids: tuple[int, ...]) -> float:
         return float(values[list(ids)] @ (self.record.rows[list(ids)] / self.rows(ids)))
 
@@ -95,7 +100,7 @@ class DiagramWording:
     def prediction(self, ids: tuple[int, ...]) -> str:
         record = self.record
         if record.schema.is_regression:
-            return significant(self.average(record.means, ids), sqrt(record.variances[0]))
+            return significant(self.average(self.predicted, ids), sqrt(record.variances[0]))
         return self.class_name(self.label(ids))
 
     def class_name(self, label: int) -> str:
@@ -179,10 +184,10 @@ class DiagramWording:
         return self.message("and_more", values=shown, count=weight(len(values) - kept))
 
     def scores(self, node: Node) -> str:
-        criterion, winner = self.record.settings.criterion, node.winner
+        criterion, winner = self.record.criterion_key, node.winner
         if self.record.schema.is_regression:
             return self.message(
-                "scores.variance", fall=significant(winner.gain), share=percent(winner.score, 0)
+                f"scores.{criterion}", fall=significant(winner.gain), share=percent(winner.score, 0)
             )
         return self.message(f"scores.{criterion}", impurity=fixed(node.impurity), score=fixed(winner.score))
 

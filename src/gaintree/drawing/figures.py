@@ -13,7 +13,7 @@ from gaintree.drawing.split_charts import Curves
 from gaintree.model.arrays import Ints
 from gaintree.model.record import Record
 from gaintree.options.declarations import StyleOptions
-from gaintree.wording.words import Words
+from gaintree.wording.words import Words, forms_of
 
 Medium = Literal["pdf", "html", "markdown"]
 Part = tuple[int, tuple[int, ...]]
@@ -115,7 +115,7 @@ def key_text(record: Record, words: Words, style: str | None = None) -> str:
     keys = ["key.edges", "key.means" if record.schema.is_regression else f"key.{colours}"]
     if style == "distributions":
         keys.append("key.bin_means" if record.schema.is_regression else "key.histograms")
-    keys.append(f"meaning.{record.settings.criterion}")
+    keys.append(f"meaning.{record.criterion_key}")
     if record.schema.weighted:
         keys.append("weighted.note")
-    return str(words.sentences(words.text(f"diagram.{key}") for key in keys))
+    return str(words.sentences(words.text(f"diagram.{key}", given=forms_of(record)["given"]) for key in keys))

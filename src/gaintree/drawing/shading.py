@@ -42,7 +42,7 @@ class Scale:
 
 
 def mean_scale(record: Record) -> Scale:
-    means, spread = record.means, float(np.sqrt(record.variances[0]))
+    means, spread = record.outputs()[:, 0], float(np.sqrt(record.variances[0]))
     return Scale(means, float(means.min()), float(means.max()), CLASS_COLOURS[0], spread)
 
 

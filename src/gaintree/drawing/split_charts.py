@@ -16,7 +16,7 @@ from gaintree.model.arrays import Floats
 from gaintree.model.branches import branch_counts
 from gaintree.model.nodes import Node
 from gaintree.model.study import Curve
-from gaintree.wording.condition_text import branch_text
+from gaintree.wording.condition_text import MISSING, branch_text
 from gaintree.wording.formatting import exact, significant, weight
 
 Curves = Callable[[int], Curve | None]
@@ -92,7 +92,7 @@ class SplitCharts:
             names = [branch_text(node.winner.branches[side].condition) for side in found.code.tolist()]
         else:
             codes = found.code // 2 if record.settings.subsets else found.code
-            names = [column.categories[code] for code in codes.tolist()]
+            names = [column.categories[code] if code >= 0 else MISSING for code in codes.tolist()]
         count = len(names) if len(names) <= MOST_CATEGORIES else MOST_CATEGORIES - 1
         lines = []
         for at in sorted(np.argsort(-found.rows, kind="stable")[:count].tolist()):

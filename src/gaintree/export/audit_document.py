@@ -260,7 +260,9 @@ def _thresholds(candidate: Candidate, curve: Curve) -> Thresholds:
 
 def _branches(arrays: CandidateArrays) -> tuple[list[BranchData], Ints]:
     found = branch_counts(arrays.record, arrays.node, arrays.attribute)
-    spelled = [SIDES if column.ordered else column.categories for column in arrays.record.schema.attributes]
+    # A column with one category may still have a second branch, for its missing values.
+    columns = arrays.record.schema.attributes
+    spelled = [SIDES if column.ordered else (*column.categories, "") for column in columns]
     attributes = arrays.attribute[found.candidate].tolist()
     names = [spelled[at][code] for at, code in zip(attributes, found.code.tolist(), strict=True)]
     if found.means is None:

@@ -26,7 +26,7 @@ def explain(router: Router, typed: Callable[[int, str], str]) -> Iterator[Explan
         if column.ordered:
             return Step(node, "matched", child, value)
         if value == UNSEEN:
-            return Step(node, "unseen", None, typed(row, column.name))
+            return Step(node, "unseen", child, typed(row, column.name))
         return Step(node, "empty" if child is None else "matched", child, column.categories[value])
 
     def trail(row: int, end: int, weight: float) -> Trail:

@@ -21,14 +21,14 @@ class Condition:
 
 
 def merge(path: Iterable[Condition]) -> list[Condition]:
-    """One condition per column. Further down a path, a bound or a group is always the tighter one."""
+    """One condition per column. Further down a path, a group is always the smaller one."""
     merged: dict[str, Condition] = {}
     for new in path:
         old = merged.get(new.column.name, new)
         merged[new.column.name] = Condition(
             new.column,
             new.codes,
-            old.above if new.above is None else new.above,
-            old.at_most if new.at_most is None else new.at_most,
+            max((each for each in (old.above, new.above) if each is not None), default=None),
+            min((each for each in (old.at_most, new.at_most) if each is not None), default=None),
         )
     return list(merged.values())

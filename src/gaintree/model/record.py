@@ -214,6 +214,11 @@ class Record:
         return CRITERIA[self.settings.criterion]
 
     @property
+    def criterion_key(self) -> str:
+        """The criterion's name in catalogues and templates."""
+        return "boosting" if self.settings.boosting else self.settings.criterion
+
+    @property
     def statistics(self) -> Statistics:
         """How to read `nodes.counts`."""
         return statistics_of(self.schema, self.settings.class_costs)

@@ -19,6 +19,8 @@ def threshold_table(candidate: Candidate, curve: Curve, words: Words, bars: bool
     measure, values = record.criterion.impurity.decrease_measure, list(curve.gains)
     if compared_by(node) == "gini_index":
         measure, values = "gini_index", gini_indices(candidate, curve)
+    elif record.settings.boosting:
+        measure = compared_by(node)
     assert candidate.threshold is not None
     own, best = curve.thresholds.index(candidate.threshold), max(curve.gains)
     thresholds = [*curve.thresholds[:own], candidate.threshold, *curve.thresholds[own + 1 :]]

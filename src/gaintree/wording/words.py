@@ -15,13 +15,14 @@ if TYPE_CHECKING:
     from gaintree.model.record import Record
 
 CATALOGUES = Path(__file__).parent / "catalogues"
-FORMS = ("regression", "costs", "weighted")
+FORMS = ("given", "regression", "costs", "weighted")
 
 
 def forms_of(record: "Record") -> dict[str, bool]:
     """The fields that choose the form of a message that suits a tree."""
     schema, costs = record.schema, bool(record.settings.class_costs)
-    return {"regression": schema.is_regression, "costs": costs, "weighted": schema.weighted}
+    given = bool(record.source and record.source.outputs is not None)  # Another library sets the predictions.
+    return {"given": given, "regression": schema.is_regression, "costs": costs, "weighted": schema.weighted}
 
 
 @cache

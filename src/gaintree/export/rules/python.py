@@ -41,8 +41,8 @@ def vote(row):
                 continue
             if threshold is not None:
                 value = "<=" if value <= threshold else ">"
-            if value in children:
-                waiting.append((children[value], weight))
+            if child := children.get(value) or children.get(None):
+                waiting.append((child, weight))
                 continue
         ends.append((OUTPUTS[node], weight))
 $combine
@@ -175,5 +175,6 @@ def _tests(record: Record, words: Words) -> Iterator[str]:
 
 def _split(split: tree_tables.Split) -> str:
     threshold = exact(split.threshold) if split.column.ordered else None
-    children = _mapping({_text(answer): str(child) for answer, child in split.children.items()})
+    answers = {_text(answer): str(child) for answer, child in split.children.items()}
+    children = _mapping(answers if split.unseen is None else answers | {"None": str(split.unseen)})
     return f"    {split.node}: ({_text(split.column.name)}, {threshold}, {children}, {split.shares}),\n"

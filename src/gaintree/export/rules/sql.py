@@ -28,7 +28,7 @@ $reading
 
 ${tree}\
 $walk_comment
-splits(node, attribute, threshold) AS MATERIALIZED (VALUES
+splits(node, attribute, threshold, unseen) AS MATERIALIZED (VALUES
 $splits
 ),
 branches(node, answer, child, share) AS (VALUES
@@ -45,7 +45,8 @@ moves AS MATERIALIZED (
 walk($row, node, weight, stuck) AS (
   SELECT $row, 0, 1e0, 1 = 0 FROM $start
   UNION ALL
-  SELECT w.$row, COALESCE(m.child, w.node), w.weight * COALESCE(m.share, 1), m.child IS NULL
+  SELECT w.$row, COALESCE(m.child, s.unseen, w.node), w.weight * COALESCE(m.share, 1),
+    COALESCE(m.child, s.unseen) IS NULL
   FROM walk AS w
   CROSS JOIN splits AS s
   CROSS JOIN cells AS c
@@ -225,7 +226,8 @@ def _test(condition: Condition) -> str:
     if comparison := tree_tables.comparison(condition):
         sign, bound = comparison
         return f"{cell} {sign} {threshold(bound, column)}"
-    categories = condition.categories
+    if not (categories := condition.categories):
+        return "1 = 0"
     return f"{cell} = {text(categories[0])}" if len(categories) == 1 else f"{cell} IN {texts(categories)}"
 
 
@@ -240,10 +242,14 @@ def _tables(record: Record) -> dict[str, str]:
     splits, branches = [], []
     for split in tree_tables.splits(record):
         bound = double(split.threshold) if split.column.ordered else "NULL"
-        splits.append(f"({split.node}, {text(split.column.name)}, {bound})")
+        splits.append(f"({split.node}, {text(split.column.name)}, {bound}, {split.unseen or 'NULL'})")
         branches += [
             f"({split.node}, {text(answer)}, {child}, {double(split.shares[child])})"
             for answer, child in split.children.items()
+        ]
+        # An imported split may have a branch that only missing values take.
+        branches += [
+            f"({split.node}, NULL, {child}, 1e0)" for child in split.shares.keys() - split.children.values()
         ]
     outputs = [
         f"({node}, {label}, {double(value)})"

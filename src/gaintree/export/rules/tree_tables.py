@@ -15,7 +15,7 @@ from gaintree.runtime.control_characters import safe
 from gaintree.version import __version__
 from gaintree.wording.amounts import node_size
 from gaintree.wording.formatting import percent
-from gaintree.wording.words import Words
+from gaintree.wording.words import Words, forms_of
 
 MOST_NESTED_NODES = 600
 MOST_NESTED_LEVELS = 12
@@ -31,6 +31,8 @@ class Split(NamedTuple):
     """By category, or by "<=" and ">"."""
     shares: dict[int, float]
     """By child: the part of a row that goes there when the value is missing."""
+    unseen: int | None
+    """In an imported tree, the child that takes a category which training did not have."""
 
 
 def tested_columns(record: Record) -> list[Column]:
@@ -51,9 +53,9 @@ def splits(record: Record) -> Iterator[Split]:
             children = {
                 column.categories[code[each]]: first + child[each] for each in range(*start[id : id + 2])
             }
-        yield Split(
-            id, column, threshold, children, {each: share[each] for each in range(first, first + count)}
-        )
+        unseen = int(record.source.unseen_child[id]) if record.source else -1
+        shares = {each: share[each] for each in range(first, first + count)}
+        yield Split(id, column, threshold, children, shares, None if unseen < 0 else first + unseen)
 
 
 def outputs(record: Record) -> dict[int, dict[int, float]]:
@@ -61,8 +63,7 @@ def outputs(record: Record) -> dict[int, dict[int, float]]:
 
     That is each class's probability times its cost. A regression tree has one output, the mean.
     """
-    statistics = record.statistics
-    values = statistics.at_cost(statistics.outputs(record.nodes.counts))
+    values = record.statistics.at_cost(record.outputs())
     can_end = np.isnan(record.nodes.threshold)[:, None]
     node, label = np.nonzero(can_end & ((values != 0) | record.schema.is_regression))
     found: dict[int, dict[int, float]] = {}
@@ -101,7 +102,9 @@ def comparison(condition: Condition) -> tuple[str, float] | None:
 
 def leaf_note(node: Node, words: Words) -> str:
     if node.record.schema.is_regression:
-        return words.text("rules.numbers.leaf", node=node.id, size=node_size(node, words))
+        return words.text(
+            "rules.numbers.leaf", node=node.id, size=node_size(node, words), **forms_of(node.record)
+        )
     agreeing = percent(float(node.counts[node.label]) / node.rows, 0)
     return words.text("rules.classes.leaf", node=node.id, agreeing=agreeing, size=node_size(node, words))
 

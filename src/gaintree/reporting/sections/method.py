@@ -12,7 +12,7 @@ def method_facts(context: ReportContext) -> dict[str, object]:
     attributes, evaluation = record.schema.attributes, study.evaluation
     stabilities = [each.stability for each in study.splits.values() if each.stability]
     return {
-        "criterion": "boosting" if record.settings.boosting else record.settings.criterion,
+        "criterion": record.criterion_key,
         "must_pay": record.settings.default == "noisy" and record.settings.criterion == "gain",
         "regression": record.schema.is_regression,
         "costs": bool(record.settings.class_costs),
@@ -32,6 +32,7 @@ def method_facts(context: ReportContext) -> dict[str, object]:
         "missing": any(profile.missing for profile in study.profiles),
         "weighted": bool(record.schema.weight) or record.schema.weighted,
         "relative_weights": record.schema.weighted,
+        "scores_missing": record.settings.score_missing,
         "shares_missing": record.settings.share_missing,
         "tested_by_gain": any(each.criterion != record.settings.criterion for each in stabilities),
         "limits": bool(record.settings.min_rows or record.settings.min_gain)

@@ -102,7 +102,7 @@ def title(context: ReportContext) -> str:
 def _facts(context: ReportContext) -> list[str]:
     record, settings = context.record, context.record.settings
     algorithm = algorithm_name(record, context.words)
-    criterion = context.text(f"summary.criterion.{'boosting' if settings.boosting else settings.criterion}")
+    criterion = context.text(f"summary.criterion.{record.criterion_key}")
     facts = [
         record.provenance.name,
         context.count("rows", record.provenance.rows),
