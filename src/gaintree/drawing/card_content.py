@@ -115,7 +115,7 @@ class ContentWriter:
             if not weights:
                 size = wording.message("part", part=wording.class_size(box.ids, positive), rows=size)
         share = wording.rows(box.ids) / record.rows[0]
-        of_all = self._weighted(wording.message("of_all", share=percent(share, 1 if share < 0.1 else 0)))
+        of_all = self._weighted(wording.message("of_all", share=percent(share, 1 if share < 0.2 else 0)))
         lines = [Line("title", headline, "" if box.kind == "rest" else wording.ids(box.ids))]
         lines += [Line("detail", f"{size} · {of_all}")] if low else _pair(size, of_all, low)
         if box.kind == "split":

@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 Role = Literal["title", "detail", "remark", "badge", "row", "bar", "histogram", "axis", "category"]
 WHOLE_BAR, SHORT_BAR = 72.0, 44.0
 """The least width in points of a bar by itself, and of one with text beside it."""
-CHART_WIDTH, CATEGORY_WIDTH = 116.0, 52.0
-"""The least width of a chart, and the part of it that a category's name may take."""
+CHART_WIDTH, CATEGORY_WIDTH = 116.0, 72.0
+"""The least width of a chart, and the most that a category's name may take."""
 BLANK = "none"
 
 

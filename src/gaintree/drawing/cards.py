@@ -100,9 +100,11 @@ def make_plain_card(
 
 
 def _width(line: Line, faces: Faces) -> float:
-    if line.role in ("histogram", "axis", "category"):
+    if line.role in ("histogram", "axis"):
         return CHART_WIDTH
     main = faces.of(line.role).width(line.text)
+    if line.role == "category":
+        return max(CHART_WIDTH, main + SHORT_BAR + faces.detail.width(line.aside) + 2 * ASIDE_GAP)
     if line.role == "bar" and len(line.segments) == 1:
         main = faces.detail.width(line.segments[0].text) * 1.05 + 2
     elif line.role == "bar":

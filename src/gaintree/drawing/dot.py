@@ -104,7 +104,7 @@ def _plain(picture: "Picture", graph: Attributes, font: str) -> Markup:
     if picture.theme_name in ("dark", "auto"):
         pen |= {"color": theme.ink, "fontcolor": theme.ink}
         graph["bgcolor"] = theme.page if picture.theme_name == "dark" else "transparent"
-    graph |= {"nodesep": 0.4, "ranksep": 0.6}
+    graph |= {"nodesep": 0.4, "ranksep": 0.6, "splines": "polyline" if tree.left_right else None}
     if picture.legend and picture.legend.notes:
         notes = (
             line

@@ -69,7 +69,7 @@ class SplitCharts:
         kind, spread = node.column.kind, curve.high - curve.low
 
         def label(text: str) -> Segment:
-            return Segment(min((self.face.width(text) + 2) / CHART_WIDTH, 1), text=text)
+            return Segment(min((self.face.width(text) * 1.12 + 2) / CHART_WIDTH, 1), text=text)
 
         low, high = (
             label(significant(value, spread) if kind == "number" and value % 1 else exact(value, kind))
@@ -107,7 +107,7 @@ class SplitCharts:
                 figure = self.scale.text(mean)
             else:
                 bar, figure = self._stack(found.counts[at], found.rows.max()), weight(found.rows[at], 1)
-            name = self.face.wrap(shortened(names[at], names, 12), CATEGORY_WIDTH - 3, 1)[0]
+            name = self.face.clip(shortened(names[at], names, 16), CATEGORY_WIDTH)
             lines.append(Line("category", name, figure, bar))
         if count < len(names):
             lines.append(

@@ -14,6 +14,7 @@ ADVANCES = (
     "29 57 62 48 62 57 35 62 62 26 26 54 26 94 62 61 62 62 42 48 37 62 51 79 53 51 47 38 56 38 58"
 )
 KNOWN = {chr(code): int(advance) / 100 for code, advance in enumerate(ADVANCES.split(), 32)} | {"·": 0.27}
+KNOWN |= dict.fromkeys("<=>", 0.72)  # DejaVu Sans, the usual fallback, has much wider ones
 BOLD = 1.09
 # These patterns are slow to compile and are seldom needed, so they are left as text.
 UNPRINTABLE = "[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]"
@@ -42,6 +43,15 @@ class Face(NamedTuple):
             return [*lines[: most - 1], lines[most - 1][:-1] + "…"]
         even = self._fill(text, min(room, 1.2 * whole / len(lines)), room)
         return even if len(even) == len(lines) else lines
+
+    def clip(self, text: str, room: float) -> str:
+        """One line, which ends in "…" if the text is longer."""
+        if self.width(text) <= room:
+            return text
+        text = text[:100]
+        while self.width(f"{text}…") > room:
+            text = text[:-1]
+        return f"{text}…"
 
     def _fill(self, text: str, aim: float, room: float) -> list[str]:
         lines = [""]
