@@ -90,10 +90,11 @@ def test_children_are_in_order_and_no_edges_cross(trees, name, direction, engine
 
 @pytest.mark.skipif(sys.platform != "linux", reason="sets up fontconfig")
 def test_the_svg_is_the_same_with_a_narrower_font(tmp_path):
+    font = subprocess.check_output(["fc-match", "--format=%{file}", "Liberation Sans"], text=True)
+    if "Liberation" not in font:
+        pytest.skip("Liberation Sans is not installed")
     (fonts := tmp_path / "fonts").mkdir()
-    shutil.copy(
-        subprocess.check_output(["fc-match", "--format=%{file}", "Liberation Sans"], text=True), fonts
-    )
+    shutil.copy(font, fonts)
     (settings := tmp_path / "fonts.conf").write_text(
         f"<fontconfig><dir>{fonts}</dir><cachedir>{tmp_path}</cachedir></fontconfig>"
     )

@@ -17,7 +17,7 @@ for source in sys.stdin.buffer.read().decode().split("\\f"):
     graph.layout(graph.graph_attr.get("layout") or "dot")
     sys.stdout.buffer.write(graph.draw(format=sys.argv[1]))
 """
-TIME_LIMIT, BYTES_PER_SECOND = 30, 2000
+TIME_LIMIT, BYTES_PER_SECOND = 30, 20_000
 """Graphviz gets this many seconds, and more for a long input, before it is taken to have hung."""
 FIRST_AND_LAST_BYTES = {"png": (b"\x89PNG", b"IEND\xaeB`\x82"), "pdf": (b"%PDF", b"%%EOF")}
 
