@@ -111,7 +111,7 @@ class Table:
         """Per column, the ems in which nothing wraps."""
         return [self._natural_width(at) for at in range(len(self.headings))]
 
-    @property
+    @cached_property
     def narrowest(self) -> float:
         """The ems in which it still reads well. A narrower screen scrolls it."""
         most = {"text": LEAST_TEXT, "graphic": LEAST_GRAPHIC}
