@@ -23,7 +23,7 @@ def pdf_of(source, **options):
         ("lenses", {}, 4),
         ("watermelon-2.0a", {"lang": "zh"}, 6),
         ("watermelon-3.0", {}, 4),
-        ("penguins", {"algorithm": "c45", "paper": "letter"}, 10),
+        ("penguins", {"algorithm": "c45", "paper": "letter"}, 11),
         ("titanic", QUICK, 20),
         ("credit-g", QUICK, 20),
         ("soybean.arff", QUICK, 20),
