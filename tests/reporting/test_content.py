@@ -250,18 +250,18 @@ def test_a_handout_numbers_equal_rows_apart_and_prints_no_names(save_rows):
 
 
 @pytest.mark.parametrize(
-    ("cells", "kind", "field"),
+    ("cells", "kind"),
     [
-        (["08:15", "08:50", "09:10", "23:00"], "time of day", 'type="time"'),
-        (["1:00:00", "25:00:00", "27:00:00", "90:00:00"], "duration", 'placeholder="h:mm:ss"'),
+        (["08:15", "08:50", "09:10", "23:00"], "time of day"),
+        (["1:00:00", "25:00:00", "27:00:00", "90:00:00"], "duration"),
     ],
 )
-def test_times_and_durations_are_printed_as_clock_text(save_rows, cells, kind, field):
+def test_times_and_durations_are_printed_as_clock_text(save_rows, cells, kind):
     rows = [[cell, "ab"[at >= 2]] for at, cell in enumerate(cells)] * 3
     tree = gaintree.fit(save_rows([["t", "y"], *rows]), folds=2, resamples=5)
     root, html = tree.node(0), gaintree.report(tree).html
     threshold = tree.audit(node=0).filter("chosen")["threshold_date"].item()
-    assert re.fullmatch(r"\d+:\d\d(:\d\d)?", threshold) and field in html
+    assert re.fullmatch(r"\d+:\d\d(:\d\d)?", threshold)
     assert json.loads(b"".join(audit_json(tree.record)))["nodes"][0]["split"]["threshold"] == threshold
     assert f"the cut is at {threshold}." in html
     assert re.search(rf"{re.escape(root.column.name)} {kind} \d+ \d+:\d\d(:\d\d)? to \d+:\d\d", plain(html))

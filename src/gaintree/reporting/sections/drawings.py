@@ -1,10 +1,10 @@
-"""The drawn tree: an overview and its heaviest subtrees or, in HTML, one picture that pans and zooms."""
+"""The drawn tree: an overview and its heaviest subtrees."""
 
 from dataclasses import dataclass
 
 from gaintree.drawing.figures import key_text, report_figures
 from gaintree.drawing.layout import Area
-from gaintree.drawing.picture import Figure, page_picture
+from gaintree.drawing.picture import Figure
 from gaintree.model.nodes import Node
 from gaintree.model.traversal import leaves_under
 from gaintree.reporting.parts import ClassName, Picture, shorten
@@ -16,7 +16,6 @@ from gaintree.wording.condition_text import condition_text
 from gaintree.wording.formatting import weight
 from gaintree.wording.phrases import Phrase, code, node_ref
 
-MOST_BOXES = 160
 HEADING_EMS = 32
 """Of the user's own text, so that a heading keeps to one line."""
 
@@ -58,10 +57,6 @@ def legend(context: ReportContext) -> Legend:
         context.text("more", count=weight(left)) if left else "",
         key_text(context.record, words, context.drawing_options.style) if context.record.split_count else "",
     )
-
-
-def explorable(context: ReportContext) -> Drawing:
-    return _captioned(context, [page_picture(context.record, context.drawing_options, MOST_BOXES)])[0]
 
 
 def drawings(
