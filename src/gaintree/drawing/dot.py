@@ -6,11 +6,13 @@ from html import escape as escape_html
 from math import floor
 from typing import TYPE_CHECKING
 
+from graphviz import Digraph, nohtml
+
 from gaintree.drawing.cards import SMALL
 from gaintree.drawing.edges import Point, edge_curves, edge_width
 from gaintree.drawing.folding import STACKED, Box
 from gaintree.drawing.fonts import families
-from gaintree.drawing.labels import ZOOM, LabelWriter, Markup, units
+from gaintree.drawing.labels import ZOOM, LabelWriter, units
 from gaintree.drawing.layout import Area, CardTree
 from gaintree.drawing.palette import line_colour
 from gaintree.drawing.text_metrics import printable
@@ -27,19 +29,20 @@ def write_dot(picture: "Picture", areas: dict[Box, Area] | None = None, **settin
     graph: Attributes = {"rankdir": "LR" if picture.tree.left_right else "TB", "ordering": "out"}
     graph["pad"] = _inches(picture.margin)
     font = ",".join([*families(picture.planner.style.font), "sans-serif"])
-    body = _plain(picture, graph, font) if picture.planner.plain else _cards(picture, graph, font, areas)
-    lines = [*_statement("graph", graph | settings), *body]
-    return "\n".join(
-        [
-            "// Draw with: dot -Tsvg FILE -o tree.svg",
-            "digraph tree {",
-            *(f"  {line}" for line in lines),
-            "}\n",
-        ]
-    )
+    dot = Digraph("tree", comment="Draw with: dot -Tsvg FILE -o tree.svg")
+    if picture.planner.plain:
+        _add_plain(dot, picture, graph, font)
+    else:
+        _add_cards(dot, picture, graph, font, areas)
+    for name, value in _texts(graph | settings).items():
+        dot.attr(**{name: value})  # One to a line, so that they are easy to edit.
+    source: str = dot.source
+    return source
 
 
-def _cards(picture: "Picture", graph: Attributes, font: str, areas: dict[Box, Area] | None) -> Markup:
+def _add_cards(
+    dot: Digraph, picture: "Picture", graph: Attributes, font: str, areas: dict[Box, Area] | None
+) -> None:
     tree, theme, names = picture.tree, picture.theme, picture.tree.names
     labels = LabelWriter(picture.planner.faces, theme, tree.left_right)
     graph |= {"nodesep": _inches(tree.gap), "ranksep": _inches(tree.level_gap), "splines": "line"}
@@ -57,7 +60,7 @@ def _cards(picture: "Picture", graph: Attributes, font: str, areas: dict[Box, Ar
     if picture.legend:
         room = min(max(tree.size[0], LEGEND_WIDTHS[0]), LEGEND_WIDTHS[1])
         graph |= text | {"labelloc": "t", "labeljust": "l", "label": labels.legend(picture.legend, room)}
-    lines = [*_statement("node", {"shape": "plain", **text}), *_statement("edge", {"dir": "none"})]
+    dot.node_attr, dot.edge_attr = _texts({"shape": "plain", **text}), {"dir": "none"}
     for box, card in tree.cards.items():
         node: Attributes = {"label": labels.card(box.kind, card, *tree.room(box))}
         if picture.tooltips:
@@ -65,14 +68,13 @@ def _cards(picture: "Picture", graph: Attributes, font: str, areas: dict[Box, Ar
         if areas:
             x, y, width, height = areas[box]
             node["pos"] = _positions([(x + width / 2, y + height / 2)])
-        lines += ["", *_statement(names[box], node)]
+        dot.node(names[box], **_texts(node))
     curves = edge_curves(tree, areas) if areas else {}
     tail, head = ("card:e", "tab:w") if tree.left_right else ("card:s", "tab:n")
-    lines.append("")
     for box in tree.cards:
         for at, child in enumerate(box.children):
             if 2 * at == len(box.children) and not areas:
-                lines += _spacer(tree, box, box.children[at - 1], child)
+                _add_spacer(dot, tree, box, box.children[at - 1], child)
             content, width = tree.cards[child].content, edge_width(tree, child)
             colour = line_colour(content.colour, theme) if content.colour else theme.edge
             opacity = round(255 * (0.55 + 0.35 / width))
@@ -82,22 +84,19 @@ def _cards(picture: "Picture", graph: Attributes, font: str, areas: dict[Box, Ar
                 "style": "dashed" if content.dashed and width < 2.5 else None,
                 "pos": _positions(curves[child]) if curves else None,
             }
-            lines += _statement(f"{names[box]}:{tail} -> {names[child]}:{head}", edge)
-    return lines
+            dot.edge(f"{names[box]}:{tail}", f"{names[child]}:{head}", **_texts(edge))
 
 
-def _spacer(tree: CardTree, parent: Box, before: Box, after: Box) -> Markup:
+def _add_spacer(dot: Digraph, tree: CardTree, parent: Box, before: Box, after: Box) -> None:
     """Graphviz leaves a parent anywhere between its two middle children. An unseen child centres it."""
     name = f"{tree.names[parent]}_middle"
     room = floor(tree.sides[after] - tree.sides[before] - tree.breadth(before) - 2 * tree.gap - 0.5)
     sides = {"width": 0.01, "height": 0.01, "height" if tree.left_right else "width": _inches(room)}
-    return [
-        *_statement(name, {"style": "invis", "shape": "box", "label": "", "fixedsize": "true", **sides}),
-        *_statement(f"{tree.names[parent]} -> {name}", {"style": "invis", "weight": 8}),
-    ]
+    dot.node(name, "", style="invis", shape="box", fixedsize="true", **_texts(sides))
+    dot.edge(tree.names[parent], name, style="invis", weight="8")
 
 
-def _plain(picture: "Picture", graph: Attributes, font: str) -> Markup:
+def _add_plain(dot: Digraph, picture: "Picture", graph: Attributes, font: str) -> None:
     """The figure of a textbook, with one line for each node and for each edge."""
     tree, theme, names = picture.tree, picture.theme, picture.tree.names
     pen: Attributes = {"fontname": font, "penwidth": 1.5}
@@ -112,8 +111,8 @@ def _plain(picture: "Picture", graph: Attributes, font: str) -> Markup:
             for line in picture.planner.faces.tab.wrap(note, LEGEND_WIDTHS[0])
         )
         graph |= {"fontname": font, "fontsize": 18, "fontcolor": pen.get("fontcolor"), "label": _lines(notes)}
-    lines = _statement("node", {"shape": "box", "margin": "0.14,0.06", "fontsize": 22, **pen})
-    lines += _statement("edge", {"dir": "none", "fontsize": 20, **pen})
+    dot.node_attr = _texts({"shape": "box", "margin": "0.14,0.06", "fontsize": 22, **pen})
+    dot.edge_attr = _texts({"dir": "none", "fontsize": 20, **pen})
     for box, card in tree.cards.items():
         node = {
             "label": _lines(line.text for line in card.lines),
@@ -121,7 +120,7 @@ def _plain(picture: "Picture", graph: Attributes, font: str) -> Markup:
             "style": "dashed" if card.content.dashed else None,
             "penwidth": 4 if card.content.highlighted else None,
         }
-        lines += _statement(names[box], node)
+        dot.node(names[box], **_texts(node))
     for box in tree.cards:
         for child in box.children:
             card = tree.cards[child]
@@ -130,48 +129,30 @@ def _plain(picture: "Picture", graph: Attributes, font: str) -> Markup:
                 "style": "dashed" if card.content.dashed else None,
                 "penwidth": 4 if card.content.highlighted else None,
             }
-            lines += _statement(f"{names[box]} -> {names[child]}", edge)
-    return lines
+            dot.edge(names[box], names[child], **_texts(edge))
 
 
-def _statement(subject: str, attributes: Mapping[str, object]) -> Markup:
-    """A value is a number, a string that is already escaped, or an HTML-like label. None is left out."""
-    lines = [f"{subject} ["]
-    for name, value in attributes.items():
-        if value is None:
-            continue
-        if isinstance(value, list):
-            first, *others = [f"{name}=<", *(f"  {line}" for line in value), ">"]
-        else:
-            first, *others = (f'{name}="{value}"' if isinstance(value, str) else f"{name}={value}").split(
-                "\n"
-            )
-        if lines[-1].endswith("["):
-            lines[-1] += first
-        elif len(lines[-1] + first) < 100:
-            lines[-1] += f", {first}"
-        else:
-            lines.append(f"  {first}")
-        lines += others
-    lines[-1] += "]"
-    return lines
+def _texts(attributes: Mapping[str, object]) -> dict[str, str]:
+    """A list holds the lines of an HTML-like label, and any other value is plain text. None is left out."""
+    return {
+        name: "\n\t\t".join(["<", *value, ">"]) if isinstance(value, list) else nohtml(str(value))
+        for name, value in attributes.items()
+        if value is not None
+    }
 
 
 def _lines(lines: Iterable[str]) -> str:
-    escaped = (
-        printable(line).replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;") for line in lines
-    )
-    return "\\n".join(escaped)
+    return "\\n".join(printable(line).replace("\\", "\\\\").replace("&", "&amp;") for line in lines)
 
 
 def _tooltip(sentences: list[str]) -> str:
-    """Graphviz unescapes a tooltip twice, so one backslash is written as four. DOT joins strings with +."""
+    """Graphviz unescapes a tooltip twice, so one backslash is written as four. Another continues a line."""
     pieces = []
     for sentence in sentences:
         parts = re.findall(r".{1,72}(?: |$)|.{1,72}", printable(sentence)) or [""]
         pieces += [escape_html(part).replace("\\", "\\" * 4) for part in parts]
         pieces[-1] += "&#10;"
-    return '"\n  + "'.join(pieces).removesuffix("&#10;")
+    return "\\\n".join(pieces).removesuffix("&#10;")
 
 
 def _inches(points: float) -> str:
