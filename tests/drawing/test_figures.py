@@ -6,7 +6,6 @@ import pdfplumber
 import pytest
 
 from gaintree.drawing.figures import report_figures
-from gaintree.drawing.picture import page_picture
 from gaintree.options.declarations import StyleOptions
 
 WIDTH, HEIGHT, FIRST = 495, 660, 430
@@ -55,9 +54,3 @@ def test_weasyprint_sets_the_figures_legibly_in_the_simplified_chinese_face(tree
     assert min(letter["size"] for letter in letters) >= 7
     faces = {letter["fontname"] for letter in letters if letter["text"] in "天气晴朗"}
     assert faces and all("SC" in face.upper() for face in faces)
-
-
-def test_the_page_picture_keeps_to_its_number_of_boxes(trees):
-    assert sorted(page_picture(trees("vote").record, StyleOptions()).areas) == list(range(137))
-    figure = page_picture(trees("credit-g").record, StyleOptions(), max_boxes=100)
-    assert 80 < len(figure.areas) <= 100 and figure.folded

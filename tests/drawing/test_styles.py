@@ -139,7 +139,7 @@ def test_plain_is_the_textbook_figure(trees):
         "black",
         "white",
     }
-    assert len(diagram.dot.splitlines()) < 40 and '  n0 [label="纹理"]\n' in diagram.dot
+    assert len(diagram.dot.splitlines()) < 45 and '\tn0 [label="纹理"]\n' in diagram.dot
 
 
 def test_a_histogram_has_each_class_on_its_side_of_the_threshold():

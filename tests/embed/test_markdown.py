@@ -41,7 +41,12 @@ def words(html):
 
 def test_a_block_is_the_diagram_that_the_api_draws(project):
     html = convert(block("table: data/vote.csv", "algorithm: c45", "max-depth: 2", "theme: auto"))
-    assert gaintree.diagram("data/vote.csv", algorithm="c45", max_depth=2, theme="auto").svg in html
+    assert (
+        gaintree.diagram("data/vote.csv", algorithm="c45", max_depth=2, theme="auto").svg.removesuffix(
+            "</svg>\n"
+        )
+        in html
+    )
 
 
 def test_working_shows_the_arithmetic_of_the_winner_or_of_another_candidate(project):
@@ -81,7 +86,7 @@ def test_gains_and_rules_share_one_style_sheet(project):
 def test_a_model_is_shown_and_cannot_be_regrown(project):
     tree = gaintree.fit("data/lenses.csv", max_depth=1)
     tree.save("model.json")
-    assert gaintree.diagram(tree).svg in convert(block("model: model.json"))
+    assert gaintree.diagram(tree).svg.removesuffix("</svg>\n") in convert(block("model: model.json"))
     with pytest.raises(GaintreeError, match="already grown"):
         convert(block("model: model.json", "max-depth: 2"))
 
@@ -90,12 +95,14 @@ def test_values_stay_as_typed(project):
     write(project, "a,b,c / x,p,no / x,q,no / y,p,yes / y,q,yes")
     html = convert(block("table: table.csv", "class-order: [yes, no]", "full: yes", "colors: no=#123456"))
     expected = gaintree.diagram("table.csv", class_order=["yes", "no"], full=True, colors="no=#123456")
-    assert expected.svg in html
+    assert expected.svg.removesuffix("</svg>\n") in html
 
 
 def test_a_block_overrides_the_defaults(project):
     defaults = {"lang": "zh", "depth": 1}
-    assert gaintree.diagram("data/lenses.csv", **defaults).svg in convert(block(LENSES), defaults=defaults)
+    assert gaintree.diagram("data/lenses.csv", **defaults).svg.removesuffix("</svg>\n") in convert(
+        block(LENSES), defaults=defaults
+    )
     assert 'lang="en"' in convert(block(LENSES, "show: rules", "lang: en"), defaults=defaults)
 
 
@@ -270,7 +277,9 @@ def test_a_changed_option_file_is_noticed(project):
 def test_a_row_by_number_works_after_the_tree_was_kept(project, fits):
     convert(block(LENSES))
     fits.restart()
-    assert gaintree.diagram(project / "data/lenses.csv", row=2).svg in convert(block(LENSES, "row: 2"))
+    assert gaintree.diagram(project / "data/lenses.csv", row=2).svg.removesuffix("</svg>\n") in convert(
+        block(LENSES, "row: 2")
+    )
 
 
 def test_a_cache_that_cannot_be_written_is_done_without(project):

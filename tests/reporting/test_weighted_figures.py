@@ -13,7 +13,7 @@ from sklearn.tree import DecisionTreeClassifier
 import gaintree
 from gaintree.export.audit_data import audit_json
 from gaintree.export.terminal import audit_view, plain_text
-from gaintree.reporting.fragments import gain_table_html, rules_html
+from gaintree.reporting.fragments import gain_table_html, rules_fragment
 from gaintree.reporting.index import Entry, index_html
 from gaintree.wording.words import Words
 
@@ -40,7 +40,7 @@ def everything(tree):
     views = [audit_view(record, words, study=tree.study()), audit_view(record, words, 0, "a")]
     stump = gaintree.fit(TABLE, weight="w", max_depth=0, **QUICK)
     parts = [page(tree), *map(plain_text, views), tree.rules(), repr(tree.explain({"a": "p", "b": 1}))]
-    parts += [plain(gain_table_html(record, 0, tree.lang) + rules_html(record, tree.lang))]
+    parts += [plain(gain_table_html(record, 0, tree.lang) + rules_fragment(record, tree.lang).html())]
     return " ".join(" ".join([*parts, repr(gaintree.diff(tree, stump))]).split())
 
 
@@ -103,7 +103,7 @@ def test_a_model_without_real_rows_calls_its_sums_weights():
     old = replace(
         record, schema=structs.replace(record.schema, weight_type="unknown"), unweighted_counts=None
     )
-    text = plain_text(audit_view(old, Words())) + plain(rules_html(old))
+    text = plain_text(audit_view(old, Words())) + plain(rules_fragment(old).html())
     assert "weight 1,178 (bad: 1,100, good: 78)" in text and "a = p bad 1,030 2.9%" in text
     assert not re.search(r"\d rows|Rows", text)
 

@@ -99,14 +99,6 @@ def index_page(entries: Iterable[Mapping[str, Any]], lang: Language) -> str:
     return index_html([Entry(**entry) for entry in entries], lang)
 
 
-def fragment_html(tree: "Tree", show: str, options: Mapping[str, Any]) -> str:
-    """The "gains" of a node or the "rules", for a documentation page."""
-    from gaintree.reporting.fragments import gain_table_html, rules_html
-
-    write = gain_table_html if show == "gains" else rules_html
-    return write(tree.record, **options).strip()
-
-
 def fragment_style() -> str:
     """The style element that a page with such fragments needs once."""
     from gaintree.reporting.fragments import fragment_css

@@ -30,19 +30,19 @@ def write_dot(picture: "Picture", areas: dict[Box, Area] | None = None, **settin
     graph["pad"] = _inches(picture.margin)
     font = ",".join([*families(picture.planner.style.font), "sans-serif"])
     dot = Digraph("tree", comment="Draw with: dot -Tsvg FILE -o tree.svg")
+    for kind in ("graph", "node", "edge"):
+        dot.attr(kind, fontname=nohtml(font))
     if picture.planner.plain:
-        _add_plain(dot, picture, graph, font)
+        _add_plain(dot, picture, graph)
     else:
-        _add_cards(dot, picture, graph, font, areas)
+        _add_cards(dot, picture, graph, areas)
     for name, value in _texts(graph | settings).items():
         dot.attr(**{name: value})  # One to a line, so that they are easy to edit.
     source: str = dot.source
     return source
 
 
-def _add_cards(
-    dot: Digraph, picture: "Picture", graph: Attributes, font: str, areas: dict[Box, Area] | None
-) -> None:
+def _add_cards(dot: Digraph, picture: "Picture", graph: Attributes, areas: dict[Box, Area] | None) -> None:
     tree, theme, names = picture.tree, picture.theme, picture.tree.names
     labels = LabelWriter(picture.planner.faces, theme, tree.left_right)
     graph |= {"nodesep": _inches(tree.gap), "ranksep": _inches(tree.level_gap), "splines": "line"}
@@ -56,7 +56,7 @@ def _add_cards(
         # Left to itself, Graphviz spreads the cards out further than they need.
         sides = (picture.room[0], 1e5) if not tree.left_right else (1e5, picture.room[1])
         graph |= {"ratio": "compress", "size": ",".join(map(_inches, sides))}
-    text = {"fontname": font, "fontsize": units(SMALL), "fontcolor": theme.muted}
+    text = {"fontsize": units(SMALL), "fontcolor": theme.muted}
     if picture.legend:
         room = min(max(tree.size[0], LEGEND_WIDTHS[0]), LEGEND_WIDTHS[1])
         graph |= text | {"labelloc": "t", "labeljust": "l", "label": labels.legend(picture.legend, room)}
@@ -96,10 +96,10 @@ def _add_spacer(dot: Digraph, tree: CardTree, parent: Box, before: Box, after: B
     dot.edge(tree.names[parent], name, style="invis", weight="8")
 
 
-def _add_plain(dot: Digraph, picture: "Picture", graph: Attributes, font: str) -> None:
+def _add_plain(dot: Digraph, picture: "Picture", graph: Attributes) -> None:
     """The figure of a textbook, with one line for each node and for each edge."""
     tree, theme, names = picture.tree, picture.theme, picture.tree.names
-    pen: Attributes = {"fontname": font, "penwidth": 1.5}
+    pen: Attributes = {"penwidth": 1.5}
     if picture.theme_name in ("dark", "auto"):
         pen |= {"color": theme.ink, "fontcolor": theme.ink}
         graph["bgcolor"] = theme.page if picture.theme_name == "dark" else "transparent"
@@ -110,7 +110,7 @@ def _add_plain(dot: Digraph, picture: "Picture", graph: Attributes, font: str) -
             for note in picture.legend.notes
             for line in picture.planner.faces.tab.wrap(note, LEGEND_WIDTHS[0])
         )
-        graph |= {"fontname": font, "fontsize": 18, "fontcolor": pen.get("fontcolor"), "label": _lines(notes)}
+        graph |= {"fontsize": 18, "fontcolor": pen.get("fontcolor"), "label": _lines(notes)}
     dot.node_attr = _texts({"shape": "box", "margin": "0.14,0.06", "fontsize": 22, **pen})
     dot.edge_attr = _texts({"dir": "none", "fontsize": 20, **pen})
     for box, card in tree.cards.items():

@@ -16,7 +16,7 @@ from gaintree.drawing.svg import GraphvizSvg
 from gaintree.model.explanation import Explanation
 from gaintree.model.nodes import Node
 from gaintree.model.record import Record
-from gaintree.options.declarations import DiagramOptions, StyleOptions
+from gaintree.options.declarations import DiagramOptions
 
 COLUMN = (760.0, 1040.0)
 """The width and height for a diagram, in points. Its text is still legible at a README's width."""
@@ -122,13 +122,3 @@ def draw(
     request = Request(root, *room, options.depth, most, merge=not options.full)
     planner = LayoutPlanner(record, options, explanation, curves)
     return Picture(planner, planner.plan(request), request, options.theme, with_legend=True)
-
-
-def page_picture(
-    record: Record, style: StyleOptions, max_boxes: int = 400, curves: Curves | None = None
-) -> Figure:
-    """For a page that pans and zooms. Each node has a box of its own, unless a split is very wide."""
-    wide = record.nodes.child_count.max() > max_boxes // 4
-    request = Request(0, *COLUMN, most=inf if style.full else max_boxes, merge=wide and not style.full)
-    planner = LayoutPlanner(record, style, curves=curves)
-    return Picture(planner, planner.plan(request), request, "auto", with_legend=False).figure()

@@ -9,7 +9,7 @@ import numpy as np
 
 from gaintree.model import measures
 from gaintree.model.arrays import Flags, Floats, Ints
-from gaintree.model.criteria import CRITERIA, Criterion
+from gaintree.model.criteria import Criterion, criterion_of
 from gaintree.model.provenance import Notice, Provenance, SetAside
 from gaintree.model.schema import Column, Schema
 from gaintree.model.settings import Settings
@@ -211,7 +211,7 @@ class Record:
 
     @property
     def criterion(self) -> Criterion:
-        return CRITERIA[self.settings.criterion]
+        return criterion_of(self.settings)
 
     @property
     def criterion_key(self) -> str:

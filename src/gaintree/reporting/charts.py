@@ -9,7 +9,6 @@ import numpy as np
 from gaintree.drawing.fonts import font_stack
 from gaintree.drawing.text_metrics import printable
 from gaintree.model.arrays import Floats
-from gaintree.model.criteria import criterion_of
 from gaintree.model.nodes import Node
 from gaintree.model.schema import Kind
 from gaintree.model.study import Curve
@@ -109,7 +108,7 @@ def threshold_chart(context: ReportContext, node: Node, curve: Curve, width: flo
     canvas.line([(cut, top - 2), (cut, floor + 2)], "ink", 0.6, "2 1.5")
     canvas.dot(cut, levels[chosen], "accent")
 
-    key = criterion_of(context.record.settings).impurity.decrease_measure
+    key = context.record.criterion.impurity.decrease_measure
     measure, score = (
         context.title(key),
         measure_text(node, key, MEASURES[key](node.winner), score_places(node)),

@@ -42,18 +42,6 @@ def html_report(context: ReportContext, index_link: str | None = None) -> str:
     return re.sub(r'href="#node-(\d+)"', target, html)
 
 
-def markdown_report(context: ReportContext, folder: str) -> tuple[str, dict[str, str]]:
-    """The text, and the SVG files that it expects in `folder`, by name."""
-    renderer = _renderer(context)
-    body = view.body(context, drawings(context, 640, 760, 760, context.limits.figures))
-    renderer.anchors = body.anchors
-    text = renderer.render("report.md.j2", opening=view.opening(context), body=body, folder=folder)
-    pictures = [drawing.picture for drawing in body.drawings]
-    pictures += [split.chart for split in (body.splits.detailed if body.splits else []) if split.chart]
-    pictures += [body.quality.matrix] if body.quality and body.quality.matrix else []
-    return re.sub(r"\n{3,}", "\n\n", text), {f"{picture.name}.svg": picture.svg for picture in pictures}
-
-
 def pdf_report(context: ReportContext) -> bytes:
     require_fonts("", context.options.font)
     renderer, look = _renderer(context), _look(context)

@@ -83,7 +83,3 @@ def fragment_css() -> str:
 
 def gain_table_html(record: Record, node: int = 0, lang: Language = "en") -> str:
     return gains_fragment(record, node, lang).html()
-
-
-def rules_html(record: Record, lang: Language = "en", colors: tuple[str, ...] = ()) -> str:
-    return rules_fragment(record, lang, colors).html()

@@ -84,7 +84,11 @@ def leaf_shift_table(record: Record, evaluation: AnyEvaluation, words: Words, li
     label = "" if positive is None else schema.classes[positive]
     notes = [words.phrase(f"new_rows.leaf_note.{outcome}", label=label)]
     if hidden := len(largest) - len(shown):
-        notes.append(words.phrase("new_rows.more_leaves", count=weight(hidden), option=code("--json")))
+        notes.append(
+            words.phrase(
+                "new_rows.more_leaves", count=weight(hidden), option=code("gaintree evaluate --json")
+            )
+        )
     return TableView("leaves", columns, [row(leaf) for leaf in shown], notes)
 
 

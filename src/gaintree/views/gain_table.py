@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from gaintree.model.candidates import Candidate
-from gaintree.model.criteria import criterion_of
 from gaintree.model.nodes import Node
 from gaintree.model.record import Standing
 from gaintree.model.settings import TIE
@@ -95,7 +94,7 @@ def gain_table(
 
 
 def _column_keys(node: Node, shown: list[Candidate], parts: Sequence[str], has_wins: bool) -> list[str]:
-    criterion = criterion_of(node.record.settings)
+    criterion = node.record.criterion
     all_known = all(each.known == 1 for each in shown)
     *steps, score = criterion.steps_with(penalty=any(each.penalty for each in shown))
     stated = compared_by(node)

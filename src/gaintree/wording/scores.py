@@ -27,7 +27,7 @@ MEASURES: dict[str, Callable[[Candidate], float]] = {
 
 def compared_by(node: Node) -> str:
     """The measure that explains a node's choice: the textbooks' own, wherever it ranks as the score does."""
-    criterion = criterion_of(node.record.settings)
+    criterion = node.record.criterion
     if criterion.stated_as == "gini_index" and any(each.known < 1 for each in node.candidates):
         return criterion.steps[-1]
     return criterion.stated_as or criterion.steps_with(penalty=node.record.settings.c45_rules)[-1]

@@ -16,25 +16,9 @@ from gaintree.wording.scores import (
     MEASURES,
     compared_by,
     measure_text,
-    printed_scores,
-    score_places,
     verdict_places,
 )
 from gaintree.wording.words import Words, forms_of
-
-__all__ = [
-    "criterion_name",
-    "default_tree_sentence",
-    "disqualification",
-    "empty_branches",
-    "exclusions",
-    "measure_name",
-    "printed_scores",
-    "reachable_empty",
-    "score_places",
-    "stop_reason",
-    "verdict",
-]
 
 
 def measure_name(settings: Settings, words: Words) -> str:
@@ -45,7 +29,7 @@ def measure_name(settings: Settings, words: Words) -> str:
 
 def criterion_name(record: Record, words: Words) -> str:
     """What the tree was grown by, as textbooks name it."""
-    stated = criterion_of(record.settings).stated_as
+    stated = record.criterion.stated_as
     return words.text(f"verdicts.measure.{stated}") if stated else measure_name(record.settings, words)
 
 

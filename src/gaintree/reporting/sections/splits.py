@@ -23,12 +23,12 @@ from gaintree.wording.condition_text import branch_text, condition_text
 from gaintree.wording.formatting import weight
 from gaintree.wording.naming import candidate_name, quoted
 from gaintree.wording.phrases import Phrase, code, concat, node_ref
+from gaintree.wording.scores import printed_scores
 from gaintree.wording.stability_text import chance_sentence
 from gaintree.wording.verdicts import (
     empty_branches,
     exclusions,
     measure_name,
-    printed_scores,
     verdict,
 )
 
