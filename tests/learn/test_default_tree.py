@@ -80,6 +80,13 @@ def test_the_winner_has_the_highest_gain_of_the_splits_that_pay(name):
             assert node.winner.gain == pytest.approx(max(each.gain for each in paying or node.candidates))
 
 
+def test_a_column_that_could_not_have_won_does_not_make_the_winner_look_like_chance():
+    tree = gaintree.fit(table("titanic"), target="Survived", folds=0)
+    men = tree.node(2)
+    assert men.candidate("Cabin").gain > men.winner.gain
+    assert max(tree.study().splits[id].stability.p_value for id in (1, 2)) < 0.05
+
+
 def patterned_table(seed):
     """Mostly a function of the first column, so that some splits pay for themselves."""
     rows = random_table(seed, most_rows=150)

@@ -69,10 +69,14 @@ class Resampler:
 
         shuffles = [scores for scores, _ in self._score_resamples(shuffled, count, weight, sample)]
         own = np.concatenate([scores.score[:, node.attribute] for scores in shuffles]).clip(0)
-        best = np.concatenate(
-            [(scores.score * (scores.standing == Standing.ELIGIBLE)).max(axis=1) for scores in shuffles]
-        ).clip(0)
-        real = self._score(with_attributes_of(sample[None]), weight, sample)[0].score[0, node.attribute]
+        unshuffled = self._score(with_attributes_of(sample[None]), weight, sample)[0]
+        real = unshuffled.score[0, node.attribute]
+        # A winner that pays for its split could only have been beaten by another that does.
+        if self.chooser.prefers_splits_that_pay and self.chooser.pays(unshuffled, weight)[0, node.attribute]:
+            rivals = [scores.score * self.chooser.pays(scores, weight) for scores in shuffles]
+        else:
+            rivals = [scores.score * (scores.standing == Standing.ELIGIBLE) for scores in shuffles]
+        best = np.concatenate(rivals).max(axis=1).clip(0)
         names = node.record.schema.names
         stability = Stability(
             resamples=self.resamples,

@@ -31,6 +31,7 @@ class Chooser:
         rows = total_weight / training.row_weight
         many = np.array([len(column.categories) >= MANY_VALUES * rows for column in schema.attributes], bool)
         self._in_average = many if many.all() else ~many
+        self.prefers_splits_that_pay = settings.default == "noisy" and settings.criterion == "gain"
 
     def stop_before_scoring(self, sums: Floats, depth: int) -> Ints:
         """Why each node is a leaf before any attribute is tried; 0 if it stays open."""
@@ -54,10 +55,24 @@ class Chooser:
         if self.settings.c45_rules:
             penalty = threshold_penalty(scores.cuts, node_weights[:, None] / self.training.row_weight)
             self._apply_c45_rules(scores, scores.gain - penalty)
-        if self.settings.default == "noisy" and self.settings.criterion == "gain":
-            _prefer_splits_that_pay(scores, node_weights / self.training.row_weight)
+        if self.prefers_splits_that_pay:
+            self._rule_out_leaders_that_do_not_pay(scores, node_weights)
         scores.score[:] = self.criterion.score(scores.score, penalty, scores.split_info)
         return leaders(scores.score, scores.standing == Standing.ELIGIBLE.value)
+
+    def pays(self, scores: ScoreArrays, node_weights: Floats | float) -> Flags:
+        """The candidates that save more bits than it takes to describe their split."""
+        candidates = (scores.standing < Standing.SINGLE_VALUE.value).sum(axis=1, keepdims=True)
+        saved = np.reshape(node_weights, (-1, 1)) / self.training.row_weight * scores.gain
+        pays: Flags = saved > split_bits(candidates, scores.cuts, scores.branches) + TIE
+        return pays & (scores.standing == Standing.ELIGIBLE.value)
+
+    def _rule_out_leaders_that_do_not_pay(self, scores: ScoreArrays, node_weights: Floats) -> None:
+        """Otherwise a column with many values could win, be pruned, and leave a useful rival untried."""
+        pays = self.pays(scores, node_weights)
+        best = np.where(pays, scores.gain, -np.inf).max(axis=1, keepdims=True, initial=-np.inf)
+        leads = (scores.standing == Standing.ELIGIBLE.value) & (scores.gain >= best - TIE)
+        scores.standing[leads & ~pays & np.isfinite(best)] = Standing.NO_GAIN
 
     def _apply_c45_rules(self, scores: ScoreArrays, net_gain: Floats) -> None:
         eligible = scores.standing == Standing.ELIGIBLE.value
@@ -88,15 +103,3 @@ class Chooser:
             stop[none_eligible[(standing == Standing.NO_GAIN).any(axis=1)]] = Stop.NO_GAIN
         winner[stop > 0] = -1
         return winner, stop
-
-
-def _prefer_splits_that_pay(scores: ScoreArrays, rows: Floats) -> None:
-    """Rule out a leader that saves fewer bits than it takes to describe, if a rival saves more than it takes.
-
-    Otherwise a column with many values could win, be pruned, and take a useful rival's chance with it.
-    """
-    eligible = scores.standing == Standing.ELIGIBLE.value
-    price = split_bits(eligible.sum(axis=1, keepdims=True), scores.cuts, scores.branches)
-    pays = eligible & (rows[:, None] * scores.gain > price + TIE)
-    best = np.where(pays, scores.gain, -np.inf).max(axis=1, keepdims=True, initial=-np.inf)
-    scores.standing[eligible & ~pays & np.isfinite(best) & (scores.gain >= best - TIE)] = Standing.NO_GAIN
