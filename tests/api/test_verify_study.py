@@ -56,4 +56,4 @@ def test_a_test_table_is_checked_if_it_is_given_and_listed_if_not(tmp_path):
     assert not gaintree.verify(model, rows[:300], test=rows[300:])
     without = gaintree.verify(model, rows[:300])
     assert without.unchecked == ("evaluation",)
-    assert "Not checked: the accuracy figures." in repr(without)
+    assert "Not checked: the evaluation." in repr(without)

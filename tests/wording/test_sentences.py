@@ -14,6 +14,7 @@ from gaintree.wording import verdicts
 from gaintree.wording.amounts import rows_text
 from gaintree.wording.explanation_text import explanation_text
 from gaintree.wording.finding_text import finding_words
+from gaintree.wording.scores import printed_scores
 from gaintree.wording.stability_text import stability_sentence
 from gaintree.wording.words import Words
 
@@ -187,7 +188,7 @@ def test_stability(own, p_value, part):
 
 
 def test_a_wide_lead_has_three_places_and_adds_up():
-    assert verdicts.printed_scores(Node(gaintree.fit(table("lenses")).record, 4)) == (
+    assert printed_scores(Node(gaintree.fit(table("lenses")).record, 4)) == (
         "0.459",
         "0.252",
         "0.207",
