@@ -26,7 +26,7 @@ MOST_REPEATS = 15
 def gaintree_learner():
     import gaintree.api.fitting
 
-    return lambda table: gaintree.fit(table, algorithm="id3").predict
+    return lambda table: gaintree.fit(table, target=table.columns[-1], algorithm="id3").predict
 
 
 def sklearn_learner():
