@@ -21,6 +21,7 @@ def signal(seed, rows=300, agreement=0.85):
 
 
 def findings(columns, good, **options):
+    options = {"algorithm": "id3"} | options
     frame = pl.DataFrame(columns | {"class": np.where(good, "yes", "no")})
     return {each.kind: each for each in gaintree.fit(frame, folds=0, **options).study().findings}
 
@@ -43,6 +44,16 @@ def test_a_noise_column_with_many_values(seed, rows, agreement):
     chance, good, columns = signal(seed, rows, agreement)
     columns["branch"] = [f"b{code}" for code in chance.integers(30, size=rows)]
     assert findings(columns, good)["many_values"].fields["attribute"] == "branch"
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_noise_column_with_many_values_does_not_win_in_the_default_tree(seed):
+    chance, good, columns = signal(seed, 300, 0.7)
+    columns["branch"] = [f"b{code}" for code in chance.integers(50, size=300)]
+    root = gaintree.fit(columns | {"class": np.where(good, "yes", "no")}).node()
+    assert root.winner.name == "signal"
+    beaten = root.candidate("branch").gain > root.winner.gain
+    assert ("too small to justify" in " ".join(repr(root).split())) == beaten
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -98,7 +109,7 @@ def test_trees_of_noise():
     for seed in SEEDS:
         chance, _, columns = signal(seed)
         frame = pl.DataFrame(columns | {"class": np.where(chance.random(300) < 0.25, "yes", "no")})
-        kinds += [each.kind for each in gaintree.fit(frame).study().findings]
+        kinds += [each.kind for each in gaintree.fit(frame, algorithm="id3").study().findings]
     assert kinds.count("no_skill") == len(SEEDS)
     assert kinds.count("chance") >= len(SEEDS) - 1
 
@@ -136,7 +147,7 @@ def test_a_few_heavy_rows_are_no_leak():
 
 
 def test_a_strong_root_hides_nothing_where_other_columns_matter():
-    tree = gaintree.fit(table("titanic"), target="Survived", folds=0)
+    tree = gaintree.fit(table("titanic"), target="Survived", algorithm="id3", folds=0)
     assert "few_rows" in [each.kind for each in tree.study().findings]
 
 

@@ -41,12 +41,15 @@ def wide():
         for index in range(300)
         for side in ["up", "down"] * (2 + index % 3)
     ]
-    return gaintree.fit(pl.DataFrame(rows, schema=["town", "side", "class"], orient="row"), keep="town")
+    return gaintree.fit(
+        pl.DataFrame(rows, schema=["town", "side", "class"], orient="row"), keep="town", algorithm="id3"
+    )
 
 
 def deep():
     return gaintree.fit(
-        pl.DataFrame({"x": [index + 0.25 for index in range(3000)], "class": ["a", "b"] * 1500})
+        pl.DataFrame({"x": [index + 0.25 for index in range(3000)], "class": ["a", "b"] * 1500}),
+        algorithm="id3",
     )
 
 
@@ -58,6 +61,8 @@ MAKERS = {
     "parity": parity,
     "wide": wide,
     "deep": deep,
+    "mass": lambda: gaintree.fit(table("penguins"), target="body_mass_g"),
+    "pruned": lambda: gaintree.fit(table("credit-g")),
 }
 
 
@@ -65,7 +70,9 @@ MAKERS = {
 def trees():
     """A made-up or public table's tree by name, grown once."""
 
-    return cache(lambda name: MAKERS[name]() if name in MAKERS else gaintree.fit(table(name)))
+    return cache(
+        lambda name: MAKERS[name]() if name in MAKERS else gaintree.fit(table(name), algorithm="id3")
+    )
 
 
 @pytest.fixture(autouse=True)
@@ -82,3 +89,13 @@ def engine(request, monkeypatch):
         monkeypatch.setenv("PATH", "")
     elif not shutil.which("dot"):
         pytest.skip("dot is not on PATH")
+
+
+@pytest.fixture(scope="module")
+def page():
+    from playwright.sync_api import sync_playwright
+
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("Chromium is not installed")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium).new_page()

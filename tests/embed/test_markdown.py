@@ -41,7 +41,38 @@ def words(html):
 
 def test_a_block_is_the_diagram_that_the_api_draws(project):
     html = convert(block("table: data/vote.csv", "algorithm: c45", "max-depth: 2", "theme: auto"))
-    assert gaintree.diagram("data/vote.csv", algorithm="c45", max_depth=2, theme="auto").svg in html
+    assert (
+        gaintree.diagram("data/vote.csv", algorithm="c45", max_depth=2, theme="auto").svg.removesuffix(
+            "</svg>\n"
+        )
+        in html
+    )
+
+
+def test_working_shows_the_arithmetic_of_the_winner_or_of_another_candidate(project):
+    winner = words(convert(block(LENSES, "show: working", "node: 1")))
+    assert "astigmatic" in winner and "log₂" in winner and "0.770" in winner
+    other = words(convert(block(LENSES, "show: working", "attribute: age")))
+    assert "presbyopic" in other and "0.039" in other
+
+
+def test_a_block_takes_costs_a_positive_class_a_limit_on_leaves_and_a_style(project):
+    def rules(*lines):
+        return convert(block(LENSES, "show: rules", *lines))
+
+    assert rules("max-leaves: 3").count("<tr") == 1 + 3
+    stump = "max-depth: 0"
+    assert ">none<" in rules(stump) and ">hard<" in rules(stump, "costs: {hard: 9}")
+    assert "100% soft" in words(convert(block(LENSES, "style: rates", "positive: soft")))
+
+
+@pytest.mark.parametrize("show", ["diagram", "gains", "working", "rules"])
+def test_a_block_shows_a_regression_tree(project, show):
+    write(project, "dose,size / a,1.5 / a,2.5 / b,7.25 / b,8.25")
+    options = "numeric: size", "prune: none", "min-rows: 1", f"show: {show}"
+    fall_in_variance, mean = "8.266", "7.75"
+    html = convert(block("table: table.csv", *options))
+    assert (fall_in_variance if show == "gains" else mean) in words(html)
 
 
 def test_gains_and_rules_share_one_style_sheet(project):
@@ -55,7 +86,7 @@ def test_gains_and_rules_share_one_style_sheet(project):
 def test_a_model_is_shown_and_cannot_be_regrown(project):
     tree = gaintree.fit("data/lenses.csv", max_depth=1)
     tree.save("model.json")
-    assert gaintree.diagram(tree).svg in convert(block("model: model.json"))
+    assert gaintree.diagram(tree).svg.removesuffix("</svg>\n") in convert(block("model: model.json"))
     with pytest.raises(GaintreeError, match="already grown"):
         convert(block("model: model.json", "max-depth: 2"))
 
@@ -64,12 +95,14 @@ def test_values_stay_as_typed(project):
     write(project, "a,b,c / x,p,no / x,q,no / y,p,yes / y,q,yes")
     html = convert(block("table: table.csv", "class-order: [yes, no]", "full: yes", "colors: no=#123456"))
     expected = gaintree.diagram("table.csv", class_order=["yes", "no"], full=True, colors="no=#123456")
-    assert expected.svg in html
+    assert expected.svg.removesuffix("</svg>\n") in html
 
 
 def test_a_block_overrides_the_defaults(project):
     defaults = {"lang": "zh", "depth": 1}
-    assert gaintree.diagram("data/lenses.csv", **defaults).svg in convert(block(LENSES), defaults=defaults)
+    assert gaintree.diagram("data/lenses.csv", **defaults).svg.removesuffix("</svg>\n") in convert(
+        block(LENSES), defaults=defaults
+    )
     assert 'lang="en"' in convert(block(LENSES, "show: rules", "lang: en"), defaults=defaults)
 
 
@@ -136,14 +169,13 @@ def test_a_block_in_a_comment_is_not_made(project):
     assert convert(text) == text
 
 
-@pytest.mark.parametrize("show", ["diagram", "gains", "rules"])
+@pytest.mark.parametrize("show", ["diagram", "gains", "working", "rules"])
 def test_text_stays_text(project, show):
     write(project, "<b>*a*</b>,c / <script>,R&D / <script>,R&D / [x](y)|`z`,\x02wzxhzdk:0\x03 / q,R&D")
-    caption = ["caption: <i>*mine*</i>"] * (show == "diagram")
-    html = convert(block("table: table.csv", f"show: {show}", "keep: <b>*a*</b>", *caption))
+    html = convert(block("table: table.csv", f"show: {show}", "keep: <b>*a*</b>", "caption: <i>*mine*</i>"))
     assert not re.search("<(script|b>\\*|em|a |code|i>\\*)", html)
     assert "<b>*a*</b>" in words(html)
-    assert ("<i>*mine*</i>" in words(html)) == bool(caption)
+    assert "<i>*mine*</i>" in words(html)
 
 
 @pytest.mark.parametrize(
@@ -162,6 +194,9 @@ def test_text_stays_text(project, show):
         (block(LENSES, "depth: 1", "depth: 2"), "given twice"),
         (block(LENSES, "show: gain"), "Did you mean 'gains'"),
         (block(LENSES, "show: rules", "depth: 1"), "no effect on rules"),
+        (block(LENSES, "attribute: age"), "no effect on diagram"),
+        (block(LENSES, "show: working", "node: 2"), "Node 2 is a leaf"),
+        (block(LENSES, "show: working", "attribute: ag"), "Did you mean 'age'"),
         (block(LENSES, "show: gains", "node: 99"), "99"),
         (block(LENSES, "target: agee"), "Did you mean 'age'"),
         (f"```gaintree\n{LENSES}", "never closed"),
@@ -242,7 +277,9 @@ def test_a_changed_option_file_is_noticed(project):
 def test_a_row_by_number_works_after_the_tree_was_kept(project, fits):
     convert(block(LENSES))
     fits.restart()
-    assert gaintree.diagram(project / "data/lenses.csv", row=2).svg in convert(block(LENSES, "row: 2"))
+    assert gaintree.diagram(project / "data/lenses.csv", row=2).svg.removesuffix("</svg>\n") in convert(
+        block(LENSES, "row: 2")
+    )
 
 
 def test_a_cache_that_cannot_be_written_is_done_without(project):

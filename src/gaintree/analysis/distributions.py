@@ -8,7 +8,10 @@ from msgspec import structs
 from gaintree.learn.grow.thresholds import threshold_between
 from gaintree.learn.training import TrainingData
 from gaintree.model.arrays import Floats, Ints
+from gaintree.model.candidates import Candidate
 from gaintree.model.nodes import Node
+from gaintree.model.record import Record
+from gaintree.model.settings import Boosting
 from gaintree.model.study import Curve, Histogram, Profile
 
 COMMONEST = 8
@@ -17,7 +20,11 @@ CURVE_BINS = 24
 CURVE_POINTS = 60
 
 
-def profile(training: TrainingData, at: int) -> Profile:
+def profiles(training: TrainingData) -> tuple[Profile, ...]:
+    return tuple(_profile(training, at) for at in range(len(training.ranks)))
+
+
+def _profile(training: TrainingData, at: int) -> Profile:
     column, values = training.dataset.schema.attributes[at], training.values[at]
     counts = np.bincount(training.ranks[at], minlength=len(values) + 1)
     counts, missing = counts[:-1], counts[-1]
@@ -38,34 +45,75 @@ def profile(training: TrainingData, at: int) -> Profile:
     )
 
 
-def curve(training: TrainingData, node: Node, rows: Ints, weights: Floats) -> Curve | None:
-    """For a split on an ordered attribute."""
-    assert node.threshold is not None
-    cells = training.dataset.columns[node.attribute][rows]
+def curve(
+    training: TrainingData, candidate: Candidate, rows: Ints, weights: Floats, most: int | None = CURVE_POINTS
+) -> Curve | None:
+    """For an ordered attribute at a node, whose rows and weights are given. `most` thins the thresholds."""
+    node, threshold = Node(candidate.record, candidate.node), candidate.threshold
+    assert threshold is not None
+    cells = training.dataset.columns[candidate.attribute][rows]
     known = ~np.isnan(cells)
     cells, labels, known_weights = cells[known], training.labels[rows][known], weights[known]
     values = np.unique(cells)
-    if len(values) < 2:
+    settings = node.record.settings
+    # An imported split may only set the missing values apart.
+    if len(values) < 2 or (settings.score_missing and not values[0] <= threshold < values[-1]):
         return None
-    cuts = np.unique(np.linspace(0, len(values) - 2, CURVE_POINTS).round().astype(np.int64))
-    thresholds = threshold_between(values[cuts], values[cuts + 1], node.column.kind != "number")
-    if values[0] <= node.threshold < values[-1]:
-        others = cuts != values.searchsorted(node.threshold, "right") - 1
-        thresholds = np.union1d(thresholds[others], [node.threshold])
+    cuts = np.unique(np.linspace(0, len(values) - 2, most or len(values) - 1).round().astype(np.int64))
+    thresholds = threshold_between(values[cuts], values[cuts + 1], candidate.column.kind != "number")
+    if values[0] <= threshold < values[-1]:
+        others = cuts != values.searchsorted(threshold, "right") - 1
+        thresholds = np.union1d(thresholds[others], [threshold])
 
-    counts = np.zeros((len(thresholds) + 1, training.classes))
-    np.add.at(counts, (thresholds.searchsorted(cells), labels), known_weights)
-    left, right = counts.cumsum(axis=0)[:-1], counts[::-1].cumsum(axis=0)[-2::-1]
-    impurity = node.record.criterion.impurity.of
-    before, *after = (side.sum(axis=1) * impurity(side) for side in (left + right, left, right))
     edges = _edges(values, CURVE_BINS)
+    stretches, bins = np.full(len(rows), len(thresholds) + 1), _bins(edges, cells)  # The last is for missing.
+    stretches[known] = thresholds.searchsorted(cells)
+    histogram = _histogram(edges, bins, labels, known_weights, max(len(node.record.schema.classes), 1))
+    if (targets := training.dataset.targets) is None:
+        sums = np.zeros((len(thresholds) + 2, training.classes))
+        np.add.at(sums, (stretches, training.labels[rows]), weights)
+    else:
+        centre = 0.0 if settings.boosting else node.mean
+        by_row = np.column_stack([weights, weights * (targets[rows] - centre)])
+        sums, by_bin = np.zeros((len(thresholds) + 2, 2)), np.zeros((len(edges) - 1, 2))
+        np.add.at(sums, stretches, by_row)
+        np.add.at(by_bin, bins, by_row[known])
+        means = tuple(centre + total / weight if weight else None for weight, total in by_bin.tolist())
+        histogram = structs.replace(histogram, means=means)
+    whole, left, right = _whole_and_sides(sums[:-1])
+    gaps = sums[-1] * settings.score_missing
+    after = np.minimum(
+        *(
+            _loss(node.record, left + one) + _loss(node.record, right + other)
+            for one, other in ((gaps, 0), (0, gaps))
+        )
+    )
+    gains = np.maximum(
+        (_loss(node.record, whole + gaps) - after) / (1 if settings.boosting else weights.sum()), 0
+    )
     return Curve(
         thresholds=tuple(thresholds.tolist()),
-        gains=tuple(np.maximum((before - sum(after)) / weights.sum(), 0).round(12).tolist()),
+        gains=tuple((gains.round(12) if most and targets is None else gains).tolist()),
         low=float(values[0]),
         high=float(values[-1]),
-        histogram=_histogram(edges, _bins(edges, cells), labels, known_weights, training.classes),
+        histogram=histogram,
     )
+
+
+def _loss(record: Record, sums: Floats) -> Floats:
+    """Rows × impurity. Squared error leaves out the sum of squares, which no split changes."""
+    if not record.schema.is_regression:
+        loss: Floats = sums.sum(axis=1) * record.criterion.impurity.of(sums)
+        return loss
+    boosting = record.settings.boosting or Boosting(l2=0)
+    shrunk: Floats = np.maximum(np.abs(sums[:, 1]) - boosting.l1, 0)
+    return -(shrunk**2) / (sums[:, 0] + boosting.l2)
+
+
+def _whole_and_sides(sums: Floats) -> tuple[Floats, Floats, Floats]:
+    """From the sums between neighbouring thresholds: per threshold, their total, and each side's."""
+    left, right = sums.cumsum(axis=0)[:-1], sums[::-1].cumsum(axis=0)[-2::-1]
+    return left + right, left, right
 
 
 def _edges(values: Floats, most: int) -> Floats:

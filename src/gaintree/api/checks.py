@@ -14,27 +14,32 @@ from gaintree.analysis.verify_study import check_study
 from gaintree.api.boundary import public
 from gaintree.api.context import FitContext, SavedContext
 from gaintree.api.fitting import is_grown, language_of, load, tree_from
-from gaintree.api.predicting import route_table
+from gaintree.api.importers.regrowing import with_source_predictions
+from gaintree.api.importers.source_rows import as_grown_on
+from gaintree.api.predicting import predictions_as_recorded, route_table
 from gaintree.api.results import ShownDifference, ShownVerification
 from gaintree.api.tables import is_in_memory, path_of, read_second_table, with_notices_logged
 from gaintree.api.tree import Tree
 from gaintree.errors import GaintreeError
-from gaintree.learn.forcing import with_forced_splits
+from gaintree.learn.fit_tree import fit_tree
 from gaintree.learn.grow.dictated import dictated_splits_of
 from gaintree.learn.learner import Learner
 from gaintree.learn.training import TrainingData
 from gaintree.model.comparison import Mismatch, StudyPart
 from gaintree.model.dataset import UNSEEN, Dataset
-from gaintree.model.record import Record, Standing
+from gaintree.model.record import Record, Source, Standing
 from gaintree.options.conversion import checked, pick
-from gaintree.options.declarations import FIT_GROUPS, SETTLED_BY_MODEL, LanguageOptions, ReadOptions
+from gaintree.options.declarations import (
+    FIT_GROUPS,
+    LAYOUT_OPTIONS,
+    SETTLED_BY_MODEL,
+    LanguageOptions,
+    ReadOptions,
+)
 from gaintree.options.fields import only
 from gaintree.runtime.progress import announce
 from gaintree.table.joining import read_against_apart
 from gaintree.table.weights import weight_type
-
-LAYOUT_OPTIONS = ("sheet", "encoding", "header", "names", "separator", "decimal", "date_order")
-"""The options that describe the file, rather than the tree."""
 
 
 @public(ReadOptions, LanguageOptions, unlisted=SETTLED_BY_MODEL - {"weight"})
@@ -56,12 +61,20 @@ def verify(
     weights = options.pop("weight") if is_in_memory(options.get("weight")) else None
     reading = pick(ReadOptions, _recorded_layout(tree, table) | checked(options, ReadOptions))
     announce("Reading the table")
-    dataset = with_notices_logged(read_against_apart(table, y, weights, record.schema, reading), tree.lang)
-    dataset = _weighted_as_in_training(dataset, tree, reading.weight)
-    mismatch = _unknown_value(dataset)
+    schema, source = record.schema, record.source
+    if source and source.residuals:
+        schema = structs.replace(schema, target=source.residuals.target)
+    if source and source.draws is not None and not tree.options.get("sample_weight"):
+        # The forest used the weights only to draw its rows.
+        weights, reading = None, structs.replace(reading, weight=None)
+    dataset = with_notices_logged(read_against_apart(table, y, weights, schema, reading), tree.lang)
+    _check_has_weights(dataset, tree, reading.weight)
+    mismatch = _unknown_value(dataset) or _other_length(dataset, source)
     unchecked: tuple[StudyPart, ...] = ()
     if mismatch is None:
-        learner, fresh = _grow_again(record, dataset, _validation(tree, validation, reading))
+        learner, fresh = _grow_again(
+            record, _as_grown_on(dataset, tree), _validation(tree, validation, reading)
+        )
         mismatch = first_mismatch(record, fresh) or _other_rows(tree, learner)
     if mismatch is None and isinstance(tree.context, SavedContext):
         test_rows = read_second_table(test, "test", record.schema, reading, tree.lang)
@@ -88,32 +101,41 @@ def _recorded_layout(tree: Tree, table: Any) -> dict[str, Any]:
     return {"sheet": layout.get("sheet")}
 
 
-def _weighted_as_in_training(dataset: Dataset, tree: Tree, column: str | None) -> Dataset:
-    """Refuse a table that lacks the tree's weights, and multiply in scikit-learn's class weights."""
-    schema, by_class = tree.record.schema, tree.options.get("class_weight")
+def _check_has_weights(dataset: Dataset, tree: Tree, column: str | None) -> None:
+    schema = tree.record.schema
     column = column or schema.weight
     if dataset.weights is None and column:
         raise GaintreeError(
             f"The table has no column {column!r} of weights. Name the right one with --weight."
         )
-    if dataset.weights is None and (tree.options.get("sample_weight") or (schema.weighted and not by_class)):
+    has_own_weights = tree.options.get("class_weight") or tree.record.source
+    if dataset.weights is None and (
+        tree.options.get("sample_weight") or (schema.weighted and not has_own_weights)
+    ):
         raise GaintreeError(
             "This tree was grown with weights from outside its table. Give the same ones with --weight."
         )
-    if not by_class or dataset.labels.min() < 0:
-        return dataset
+
+
+def _other_length(table: Dataset, source: Source | None) -> Mismatch | None:
+    """An imported tree may keep a number for each row."""
+    if source is None:
+        return None
+    kept = source.residuals.earlier if source.residuals else source.draws
+    if kept is None or len(kept) == len(table):
+        return None
+    return Mismatch(node=0, field="rows of the table", recorded=str(len(kept)), recomputed=str(len(table)))
+
+
+def _as_grown_on(table: Dataset, tree: Tree) -> Dataset:
+    """With the class weights, the bootstrap sample and the residuals of an imported tree."""
+    source, by_class = tree.record.source, tree.options.get("class_weight")
     try:
-        weights = (
-            np.array(by_class, float).reshape(len(schema.classes))[dataset.labels] * dataset.row_weights()
-        )
+        by_class = np.array(by_class, float).reshape(len(table.schema.classes)) if by_class else None
     except (ValueError, TypeError):
         raise GaintreeError("The model is damaged: it does not have a weight for each class.") from None
-    kept = weights > 0
-    columns = tuple(values[kept] for values in dataset.columns)
-    provenance = structs.replace(dataset.provenance, rows=int(kept.sum()))
-    return replace(
-        dataset, columns=columns, labels=dataset.labels[kept], weights=weights[kept], provenance=provenance
-    )
+    dataset = as_grown_on(table, by_class, *((source.draws, source.residuals) if source else (None, None)))
+    return replace(dataset, schema=tree.record.schema)
 
 
 def _validation(tree: Tree, source: Any, reading: ReadOptions) -> Dataset | None:
@@ -147,18 +169,14 @@ def _grow_again(record: Record, dataset: Dataset, validation: Dataset | None) ->
     if record.schema.weight_type == "unknown" and dataset.weights is not None:
         kind = weight_type(dataset.weights, dataset.labels, dataset.columns)
         dataset = replace(dataset, schema=structs.replace(dataset.schema, weight_type=kind))
-    learner = Learner(
-        TrainingData(dataset),
-        record.settings,
-        dictated_splits_of(record) if record.settings.imported else None,
-        validation,
-    )
+    if record.settings.imported:
+        learner = Learner(TrainingData(dataset), record.settings, dictated_splits_of(record))
+        return learner, with_source_predictions(replace(learner.fit(), source=record.source))
     try:
-        learner = with_forced_splits(learner)
+        return fit_tree(dataset, record.settings, validation)
     except GaintreeError:
         # A forced split may be impossible on other rows. The comparison will then name its node.
-        learner = replace(learner, dictated_split=None)
-    return learner, learner.fit()
+        return fit_tree(dataset, structs.replace(record.settings, force=()), validation)
 
 
 def _other_rows(tree: Tree, learner: Learner) -> Mismatch | None:
@@ -181,8 +199,5 @@ def diff(first: Any, second: Any, table: Any = None, **options: Any) -> ShownDif
     found = ShownDifference(partings=partings(one, other), records=(one, other), lang=lang)
     if table is None:
         return found
-    ours, theirs = (
-        np.array(record.schema.classes, dtype=object)[route_table(record, table, layout, lang).classes()]
-        for record in (one, other)
-    )
+    ours, theirs = (predictions_as_recorded(route_table(each, table, layout, lang)) for each in (one, other))
     return structs.replace(found, rows=len(ours), changed=int((ours != theirs).sum()))

@@ -5,13 +5,15 @@ from typing import Literal, NamedTuple
 
 from gaintree.model import measures
 from gaintree.model.arrays import Floats
+from gaintree.model.settings import Settings
+from gaintree.model.statistics import variance
 from gaintree.options.declarations import CriterionName
 
 
 class Impurity(NamedTuple):
     """How mixed a group of rows is."""
 
-    name: Literal["entropy", "gini"]
+    name: Literal["entropy", "gini", "variance"]
     of: Callable[[Floats], Floats]
     """From the target's statistics."""
     decrease_field: Literal["gain", "score"]
@@ -22,6 +24,7 @@ class Impurity(NamedTuple):
 
 ENTROPY = Impurity("entropy", measures.entropy, "gain", "gain")
 GINI = Impurity("gini", measures.gini, "score", "gini_fall")
+VARIANCE = Impurity("variance", variance, "gain", "variance_fall")
 
 
 class Criterion(NamedTuple):
@@ -38,6 +41,8 @@ class Criterion(NamedTuple):
     """Further steps that a textbook prints, for a table that has room."""
     other_measures: tuple[str, ...] = ()
     """What other criteria would compare. An audit shows them beside the score."""
+    stated_as: str | None = None
+    """The step that textbooks compare, if it is not the score itself."""
 
     def steps_with(self, penalty: bool) -> tuple[str, ...]:
         return self.penalised_steps if penalty and self.penalised_steps else self.steps
@@ -64,5 +69,19 @@ CRITERIA: dict[CriterionName, Criterion] = {
         lambda decrease, *_: decrease,
         ("gini_index", "gini_fall"),
         other_measures=("gain", "gain_ratio"),
+        stated_as="gini_index",
+    ),
+    # The loops give the decrease as a share of the node's variance, so ties mean the same in any unit.
+    "variance": Criterion(
+        VARIANCE, lambda share, *_: share, ("variance_fall", "variance_share"), stated_as="variance_fall"
     ),
 }
+
+BOOSTED = CRITERIA["variance"]._replace(
+    impurity=VARIANCE._replace(decrease_measure="gain"), steps=("gain",), stated_as="gain"
+)
+"""A boosted tree is scored as a regression tree is, but its `gain` is on its library's own scale."""
+
+
+def criterion_of(settings: Settings) -> Criterion:
+    return BOOSTED if settings.boosting else CRITERIA[settings.criterion]

@@ -8,6 +8,7 @@ import numpy as np
 from gaintree.errors import GaintreeError, suggestion
 from gaintree.model import measures
 from gaintree.model.arrays import Floats
+from gaintree.model.bounds import bound_of
 from gaintree.model.candidates import Candidate
 from gaintree.model.conditions import Condition
 from gaintree.model.ranking import Contests, Reason, by_score, contests
@@ -36,7 +37,9 @@ class Node:
         self.rows = float(record.rows[id])
         self.entropy = float(nodes.entropy[id])
         self.label = int(nodes.prediction[id])
-        self.prediction = record.schema.classes[self.label]
+        self.prediction: str | float = (
+            float(record.outputs(id)[0]) if record.schema.is_regression else record.schema.classes[self.label]
+        )
         self.share = float(nodes.share[id])
         self.attribute = int(nodes.attribute[id])
         self.is_leaf = self.attribute < 0
@@ -53,7 +56,15 @@ class Node:
     @property
     def impurity(self) -> float:
         """By the criterion that the tree was grown with."""
-        return float(self.record.criterion.impurity.of(self.counts))
+        return float(self.record.criterion.impurity.of(self.record.nodes.counts[self.id]))
+
+    @property
+    def mean(self) -> float:
+        return float(self.record.means[self.id])
+
+    @property
+    def variance(self) -> float:
+        return float(self.record.variances[self.id])
 
     @property
     def gini(self) -> float:
@@ -68,7 +79,7 @@ class Node:
     @property
     def threshold(self) -> float | None:
         ordered = not self.is_leaf and self.column.ordered
-        return float(self.record.nodes.threshold[self.id]) if ordered else None
+        return bound_of(self.record, self.id) if ordered else None
 
     @property
     def parent(self) -> "Node | None":
@@ -194,7 +205,7 @@ def condition_of(record: Record, node: int) -> Condition:
     parent, branch = nodes.parent[node], int(nodes.branch[node])
     column = record.schema.attributes[nodes.attribute[parent]]
     if column.ordered:
-        threshold = float(nodes.threshold[parent])
+        threshold = bound_of(record, parent)
         return Condition(column, above=threshold) if branch else Condition(column, at_most=threshold)
     if not record.settings.subsets:
         return Condition(column, (branch,))

@@ -14,8 +14,9 @@ from gaintree.model.schema import Kind
 from gaintree.model.study import Curve
 from gaintree.reporting.parts import Picture, ems, shorten
 from gaintree.reporting.report_context import ReportContext
-from gaintree.wording.formatting import exact, fixed, weight
-from gaintree.wording.verdicts import score_places
+from gaintree.wording.condition_text import bound_text
+from gaintree.wording.formatting import exact, weight
+from gaintree.wording.scores import MEASURES, measure_text, score_places
 
 INKS = {"ink": "#1c2530", "muted": "#5b6776", "rule": "#c5ccd6", "bar": "#8e9bac", "accent": "#0b63a5"}
 INKS |= {"wrong": "#c2570c"}
@@ -44,8 +45,8 @@ class Canvas:
         pen = {"stroke-width": str(width), "stroke-dasharray": dash, "stroke-linejoin": "round"}
         SubElement(self.svg, "path", _paint("stroke", colour) | pen, d=path, fill="none")
 
-    def dot(self, x: float, y: float, colour: str) -> None:
-        SubElement(self.svg, "circle", _paint("fill", colour), cx=f"{x:.1f}", cy=f"{y:.1f}", r="2.2")
+    def dot(self, x: float, y: float, colour: str, radius: float = 2.2) -> None:
+        SubElement(self.svg, "circle", _paint("fill", colour), cx=f"{x:.1f}", cy=f"{y:.1f}", r=str(radius))
 
     def label(self, x: float, y: float, text: str, anchor: str = "start", colour: str = "muted") -> None:
         place = {"x": f"{x:.1f}", "y": f"{y:.1f}", "text-anchor": anchor}
@@ -71,7 +72,7 @@ def rounded(value: float, kind: Kind) -> str:
 
 
 def threshold_chart(context: ReportContext, node: Node, curve: Curve, width: float = 210) -> Picture:
-    """The score of each threshold, over the node's rows stacked by class, with the cut marked."""
+    """The score of each threshold, over the node's rows by class (or with their means), and the cut."""
     assert node.threshold is not None
     canvas = Canvas(width, 92, context.options.font)
     edges, kind = np.array(curve.histogram.edges), node.column.kind
@@ -91,7 +92,11 @@ def threshold_chart(context: ReportContext, node: Node, curve: Curve, width: flo
     lefts, tops = across(edges), floor - heights.cumsum(axis=1)
     for label in np.flatnonzero(counts.any(axis=0)):
         boxes = np.column_stack([lefts[:-1] + 0.4, tops[:, label], np.diff(lefts) - 0.8, heights[:, label]])
-        canvas.boxes(boxes.tolist(), context.classes[label].colour)
+        canvas.boxes(boxes.tolist(), context.classes[label].colour if context.classes else "rule")
+    means = {at: mean for at, mean in enumerate(curve.histogram.means) if mean is not None}
+    for at, mean in means.items():
+        height = (mean - min(means.values())) / (max(means.values()) - min(means.values()) or 1)
+        canvas.dot((lefts[at] + lefts[at + 1]) / 2, floor - 3 - height * (floor - middle - 8), "ink", 1.2)
     for level in (middle, floor):
         canvas.line([(0, level), (width, level)], "rule", 0.5)
 
@@ -103,9 +108,13 @@ def threshold_chart(context: ReportContext, node: Node, curve: Curve, width: flo
     canvas.line([(cut, top - 2), (cut, floor + 2)], "ink", 0.6, "2 1.5")
     canvas.dot(cut, levels[chosen], "accent")
 
-    measure = context.title(context.record.criterion.impurity.decrease_measure)
-    threshold = exact(node.threshold, kind)
-    _centred(canvas, cut, 7, f"{measure} {fixed(gains[chosen], score_places(node))}", "accent")
+    key = context.record.criterion.impurity.decrease_measure
+    measure, score = (
+        context.title(key),
+        measure_text(node, key, MEASURES[key](node.winner), score_places(node)),
+    )
+    threshold = bound_text(node.threshold, kind)
+    _centred(canvas, cut, 7, f"{measure} {score}", "accent")
     start, end = _centred(canvas, cut, 90, threshold, "ink")
     low, high = rounded(curve.low, kind), rounded(curve.high, kind)
     if ems(low) * TYPE_SIZE + 4 < start:

@@ -44,6 +44,12 @@ class Shaded:
     right: bool
 
 
+class Formula(Phrase):
+    """Arithmetic with none of the user's text in it. HTML sets its fractions one number above the other."""
+
+    __slots__ = ()
+
+
 @dataclass(frozen=True)
 class Picture:
     name: str
@@ -105,7 +111,7 @@ class Table:
         """Per column, the ems in which nothing wraps."""
         return [self._natural_width(at) for at in range(len(self.headings))]
 
-    @property
+    @cached_property
     def narrowest(self) -> float:
         """The ems in which it still reads well. A narrower screen scrolls it."""
         most = {"text": LEAST_TEXT, "graphic": LEAST_GRAPHIC}

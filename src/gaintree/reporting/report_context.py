@@ -5,14 +5,20 @@ from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
+from msgspec import structs
+
 from gaintree.drawing.palette import class_colours
+from gaintree.drawing.split_charts import Curves
 from gaintree.errors import GaintreeError
+from gaintree.model.arrays import Ints
 from gaintree.model.record import Record, Standing
-from gaintree.model.study import Study
+from gaintree.model.study import AnyEvaluation, Curve, Study
 from gaintree.options.declarations import ReportOptions
 from gaintree.reporting.parts import ClassName
+from gaintree.views.outcomes import is_textbook
 from gaintree.wording.formatting import weight
 from gaintree.wording.phrases import Phrase
+from gaintree.wording.weight_text import evaluation_is_weighted
 from gaintree.wording.words import Words
 
 if TYPE_CHECKING:
@@ -94,6 +100,12 @@ class ReportContext:
     """The table's rows at a node, if the table is at hand."""
     rows_digest: str | None = None
     """For a table that was no file, and so has no hash of its own."""
+    thresholds_of: Callable[[int, str], Curve] | None = None
+    """Every threshold of an attribute at a node, if the table is at hand."""
+    curves: Curves | None = None
+    """For the style that draws each split's histogram."""
+    before_pruning: Callable[[], tuple[Record, Ints]] | None = None
+    """The tree as it was grown, and the id of each of its nodes in `record`, if the table is at hand."""
 
     @cached_property
     def words(self) -> Words:
@@ -103,6 +115,35 @@ class ReportContext:
     def classes(self) -> list[ClassName]:
         names = self.record.schema.classes
         return list(map(ClassName, names, class_colours(names, self.options.colors)))
+
+    @cached_property
+    def is_textbook(self) -> bool:
+        return is_textbook(self.record)
+
+    @property
+    def is_handout(self) -> bool:
+        return self.options.working == "all"
+
+    @cached_property
+    def drawing_options(self) -> ReportOptions:
+        """Unless the user chose a style, a real table's tree shows its rates or its means."""
+        has_one_outcome = self.record.schema.is_regression or self.record.positive_class is not None
+        if self.options.style or self.is_textbook or not has_one_outcome:
+            return self.options
+        return structs.replace(self.options, style="rates")
+
+    @property
+    def evaluation(self) -> AnyEvaluation | None:
+        return self.study.evaluation if self.study else None
+
+    @property
+    def evaluation_is_weighted(self) -> bool:
+        return bool(self.evaluation and evaluation_is_weighted(self.evaluation, self.record.schema))
+
+    @property
+    def tested_rows(self) -> Literal["unseen", "validation", "training"]:
+        method = self.evaluation.method if self.evaluation else None
+        return method if method in ("validation", "training") else "unseen"
 
     @property
     def limits(self) -> Limits:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from gaintree.errors import GaintreeError
 from gaintree.model.arrays import Floats, Ints
+from gaintree.model.parsing.date_text import DAY
 from gaintree.model.parsing.missing_text import (
     ALWAYS_MISSING,
     MISSING_SIGNS,
@@ -17,17 +18,17 @@ from gaintree.model.parsing.missing_text import (
 from gaintree.model.provenance import Notice
 from gaintree.model.schema import Column, Kind
 from gaintree.options.declarations import ReadOptions
-from gaintree.table.cells import DAY, MANY_VALUES, Cells, Numbers, Texts, has_times
+from gaintree.table.cells import MANY_VALUES, Cells, Numbers, Texts, has_times
 from gaintree.table.raw_table import RawTable
 from gaintree.table.roles import Roles
 from gaintree.table.values import markers
 from gaintree.table.values.categories import encode_categories, examples, missing_values
 from gaintree.table.values.dates import time_kind
-from gaintree.table.values.kinds import as_ordered
+from gaintree.table.values.kinds import parse_if_ordered
 from gaintree.table.values.notation import choose_notation
-from gaintree.table.values.numbers import is_code, is_number, version_pair
+from gaintree.table.values.numbers import is_code, unit_of, version_pair
 from gaintree.table.values.parsed_column import ParsedColumn, parse_column
-from gaintree.table.values.typed_numbers import in_notation, typed_values
+from gaintree.table.values.typed_numbers import in_notation, typed_values, without_markers
 
 _REMEDY = "Correct it, list it under --missing, or read the column with --categorical."
 
@@ -48,7 +49,7 @@ class Inference:
         self.repeats = repeats
         """How many rows each row stands for, if the weights are counts."""
         self.notices: list[Notice] = []
-        self.ordered = {name: self._as_ordered(name) for name in cells}
+        self.ordered = {name: self._parse(name) for name in cells}
         """Each column as numbers, dates or times. None for a column of categories."""
         self.notations = {
             name: each.notation for name, each in self.ordered.items() if each and each.notation
@@ -71,13 +72,13 @@ class Inference:
         part.notations = self.notations | part.notations
         return part
 
-    def _as_ordered(self, name: str) -> ParsedColumn | Numbers | None:
+    def _parse(self, name: str) -> ParsedColumn | Numbers | None:
         cells = self.cells[name]
         if isinstance(cells, Numbers):
             return cells
         if name in self.roles.numeric:
             return parse_column(name, cells, self.roles.missing, "number")
-        return as_ordered(name, cells, lambda: self._counts(cells), self.roles.missing)
+        return parse_if_ordered(name, cells, lambda: self._counts(cells), self.roles.missing)
 
     def _counts(self, cells: Texts) -> Floats:
         if self.repeats is None:
@@ -124,26 +125,23 @@ class Inference:
         """A column of numbers before its notation is chosen, which is enough to tell what sort they are."""
         ordered = self.ordered[name]
         if isinstance(ordered, Numbers):
-            if ordered.kind != "number":
-                return None
-            listed = list(marker_numbers(self.roles.missing))
-            return (
-                np.where(np.isin(ordered.values, listed), np.nan, ordered.values)
-                if listed
-                else ordered.values
-            )
+            return without_markers(ordered.values, self.roles.missing) if ordered.kind == "number" else None
         if ordered is None or ordered.meaning != "number":
             return None
         return ordered.values.take(ordered.cells.index)
 
     def attribute(self, name: str) -> tuple[Column, NDArray[Any]]:
-        ordered = self.ordered[name]
         if self.roles.wants_categories(name):
             return self.as_categories(name)
-        if ordered is None:
-            column, codes = self.as_categories(name)
-            self._note_lookalikes(column)
-            return column, codes
+        if self.ordered[name]:
+            return self.as_ordered(name)
+        column, codes = self.as_categories(name)
+        self._note_lookalikes(column)
+        return column, codes
+
+    def as_ordered(self, name: str) -> tuple[Column, Floats]:
+        ordered = self.ordered[name]
+        assert ordered
         self.note_markers(name, self._markers_among_numbers.get(name, set()))
         if isinstance(ordered, ParsedColumn):
             return self._from_text(ordered)
@@ -173,12 +171,15 @@ class Inference:
         values, name = column.categories, column.name
         if not _is_undeclared(self.cells[name].texts()):
             return
-        numbers = [value for value in values if is_number(value)]
-        if len(numbers) == len(values) and any(map(is_code, numbers)):
-            self.notices.append(Notice("codes", {"column": name, "value": next(filter(is_code, numbers))}))
-        elif len(numbers) > 10 and len(values) > len(numbers) >= len(values) / 2:
-            text = next(value for value in values if not is_number(value))
-            self.notices.append(Notice("mixed", {"column": name, "value": text}))
+        units = {value: unit for value in values if (unit := unit_of(value)) is not None}
+        if len(units) == len(values) and (code := next(filter(is_code, values), None)):
+            self.notices.append(Notice("codes", {"column": name, "value": code}))
+        elif len(units) > 10 and 2 * len(units) >= len(values):
+            if text := next((value for value in values if value not in units), None):
+                self.notices.append(Notice("mixed", {"column": name, "value": text}))
+            elif len(by_unit := {unit: value for value, unit in units.items()}) > 1:
+                shown = examples(list(by_unit.values()))
+                self.notices.append(Notice("mixed_units", {"column": name, "values": shown}))
 
     def _note_notation(self, name: str, notation: str | None) -> None:
         if notation not in (None, "point"):

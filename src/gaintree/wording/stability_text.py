@@ -8,6 +8,7 @@ from gaintree.model.study import Stability
 from gaintree.wording.formatting import fixed, percent, weight
 from gaintree.wording.naming import quoted
 from gaintree.wording.phrases import Phrase
+from gaintree.wording.scores import measure_text
 from gaintree.wording.verdicts import measure_name
 from gaintree.wording.words import Words
 
@@ -16,18 +17,22 @@ SIGNIFICANCE = 0.05
 
 def stability_sentence(node: Node, stability: Stability, words: Words) -> Phrase:
     """All that the resamples and the shuffles showed. A report has the wins in its gain table instead."""
-    score = fixed(stability.chance_own, _places(stability.chance_own))
+    own = _score_fields(node, stability.chance_own)
     return words.sentences(
         [
             _resampling(node, stability, words) if len(node.candidates) > 1 else None,
             chance_sentence(node, stability, words),
-            words.phrase("stability.percentile", winner=quoted(node.column.name, words), score=score),
+            words.phrase("stability.percentile", winner=quoted(node.column.name, words), **own),
         ]
     )
 
 
-def _places(score: float) -> int:
-    return 6 if TIE < score < 0.001 else 3
+def _score_fields(node: Node, score: float) -> dict[str, object]:
+    """A regression tree's score is a share of the node's variance. A boosted tree's is given as its gain."""
+    if node.record.settings.boosting:
+        return {"score": measure_text(node, "gain", score * node.variance * node.rows)}
+    text = fixed(score, 6 if TIE < score < 0.001 else 3)
+    return {"score": text, "share": percent(score), "regression": node.record.schema.is_regression}
 
 
 def _resampling(node: Node, stability: Stability, words: Words) -> Phrase:
@@ -53,7 +58,7 @@ def _resampling(node: Node, stability: Stability, words: Words) -> Phrase:
 
 
 def chance_sentence(node: Node, stability: Stability, words: Words) -> Phrase:
-    """How the winner's score compares with what the candidates score when the classes are shuffled."""
+    """How the winner's score compares with what the candidates score when the target is shuffled."""
     settings, winner = node.record.settings, node.winner
     if stability.criterion == settings.criterion:
         measure, score = measure_name(settings, words), winner.score
@@ -69,8 +74,8 @@ def chance_sentence(node: Node, stability: Stability, words: Words) -> Phrase:
         key = "could_be_chance"
     return words.phrase(
         f"stability.{key}",
-        measure=measure,
-        score=fixed(score, _places(score)),
+        result=words.text("stability.result", measure=measure, **_score_fields(node, score)),
+        target=words.text("stability.target", regression=node.record.schema.is_regression),
         count=stability.resamples,
         p=f"p ≤ {_rounded_up(lowest_p):g}" if never_reached else f"p = {fixed(p, 2 if p >= 0.095 else 3)}",
     )

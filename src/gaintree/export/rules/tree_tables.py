@@ -13,8 +13,9 @@ from gaintree.model.record import Record
 from gaintree.model.schema import Column
 from gaintree.runtime.control_characters import safe
 from gaintree.version import __version__
-from gaintree.wording.formatting import weight
-from gaintree.wording.words import Words
+from gaintree.wording.amounts import node_size
+from gaintree.wording.formatting import percent
+from gaintree.wording.words import Words, forms_of
 
 MOST_NESTED_NODES = 600
 MOST_NESTED_LEVELS = 12
@@ -30,6 +31,8 @@ class Split(NamedTuple):
     """By category, or by "<=" and ">"."""
     shares: dict[int, float]
     """By child: the part of a row that goes there when the value is missing."""
+    unseen: int | None
+    """In an imported tree, the child that takes a category which training did not have."""
 
 
 def tested_columns(record: Record) -> list[Column]:
@@ -50,21 +53,28 @@ def splits(record: Record) -> Iterator[Split]:
             children = {
                 column.categories[code[each]]: first + child[each] for each in range(*start[id : id + 2])
             }
-        yield Split(
-            id, column, threshold, children, {each: share[each] for each in range(first, first + count)}
-        )
+        unseen = int(record.source.unseen_child[id]) if record.source else -1
+        shares = {each: share[each] for each in range(first, first + count)}
+        yield Split(id, column, threshold, children, shares, None if unseen < 0 else first + unseen)
 
 
-def class_rows(record: Record) -> dict[int, dict[int, float]]:
-    """The training rows by class, at each node where a row can end: leaves, and splits on categories."""
-    ends = np.isnan(record.nodes.threshold)
-    node, label = np.nonzero((record.class_counts > 0) & ends[:, None])
+def outputs(record: Record) -> dict[int, dict[int, float]]:
+    """What each node contributes to a row that ends there: at a leaf, or at a split on categories.
+
+    That is each class's probability times its cost. A regression tree has one output, the mean.
+    """
+    values = record.statistics.at_cost(record.outputs())
+    can_end = np.isnan(record.nodes.threshold)[:, None]
+    node, label = np.nonzero(can_end & ((values != 0) | record.schema.is_regression))
     found: dict[int, dict[int, float]] = {}
-    for id, each, rows in zip(
-        node.tolist(), label.tolist(), record.class_counts[node, label].tolist(), strict=True
-    ):
-        found.setdefault(id, {})[each] = rows
+    for id, each, value in zip(node.tolist(), label.tolist(), values[node, label].tolist(), strict=True):
+        found.setdefault(id, {})[each] = value
     return found
+
+
+def kind_of(record: Record) -> str:
+    """The part of the catalogue that has the comments for this kind of tree."""
+    return "rules.numbers" if record.schema.is_regression else "rules.classes"
 
 
 def can_nest(record: Record) -> bool:
@@ -91,8 +101,12 @@ def comparison(condition: Condition) -> tuple[str, float] | None:
 
 
 def leaf_note(node: Node, words: Words) -> str:
-    agreeing = weight(float(node.counts[node.label]))
-    return words.text("rules.code.leaf", node=node.id, agreeing=agreeing, count=weight(node.rows))
+    if node.record.schema.is_regression:
+        return words.text(
+            "rules.numbers.leaf", node=node.id, size=node_size(node, words), **forms_of(node.record)
+        )
+    agreeing = percent(float(node.counts[node.label]) / node.rows, 0)
+    return words.text("rules.classes.leaf", node=node.id, agreeing=agreeing, size=node_size(node, words))
 
 
 def filled(items: list[str], indent: str) -> str:

@@ -1,28 +1,23 @@
 """The pieces of every view. All text goes through `styled`, so none of it is read as markup."""
 
 from collections.abc import Iterable, Sequence
+from math import ceil
 
-import numpy as np
 from rich import box
+from rich.cells import cell_len
 from rich.console import Console, ConsoleOptions, Group, JustifyMethod, RenderableType, RenderResult
 from rich.rule import Rule
+from rich.segment import Segment
 from rich.table import Table
 from rich.text import Text
 
-from gaintree.model.arrays import Floats
-from gaintree.model.nodes import Node
 from gaintree.runtime.control_characters import safe
 from gaintree.views.table_view import ViewColumn
-from gaintree.wording.amounts import rows_text
-from gaintree.wording.formatting import fixed, weight
 from gaintree.wording.phrases import concat
-from gaintree.wording.rule_text import rule_for
-from gaintree.wording.words import Words
 
 ACCENT = "cyan"
 QUIET = "dim"
 STYLES = {"plain": "", "name": "bold", "node": ACCENT, "code": "italic"}
-MOST_CLASSES = 4
 UNDERLINED_HEAD = box.Box("    \n    \n ── \n    \n    \n    \n    \n    \n")
 
 
@@ -40,7 +35,7 @@ def paragraphs(parts: Iterable[RenderableType | None]) -> Group:
 
 
 class Grid:
-    """A table that drops its `spare` columns, in that order, before it breaks a name across lines."""
+    """A table that breaks its titles, then drops its `spare` columns in order, before it breaks a name."""
 
     def __init__(self, columns: Sequence[ViewColumn], spare: Sequence[str]) -> None:
         self.columns, self.spare = columns, spare
@@ -48,9 +43,10 @@ class Grid:
         """Each row's cells and its style."""
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        titles, keys = [styled(each.title) for each in self.columns], [each.key for each in self.columns]
-        by_column = zip(titles, *(cells for cells, _ in self.rows), strict=True)
-        widths = {place: max(cell.cell_len for cell in cells) + 2 for place, cells in enumerate(by_column)}
+        titles, keys = [[styled(each.title)] for each in self.columns], [each.key for each in self.columns]
+        if sum(self._widths(titles).values()) - 2 > options.max_width:
+            titles = [_in_two_lines(each) for each in self.columns]
+        widths = self._widths(titles)
         for key in self.spare:
             if key in keys and sum(widths.values()) - 2 > options.max_width:
                 del widths[keys.index(key)]
@@ -60,41 +56,45 @@ class Grid:
             kind, key = self.columns[place].kind, keys[place]
             justify: JustifyMethod = "right" if kind == "number" and key != "node" else "left"
             wraps = kind == "text" or key in ("classes", "decision")
-            table.add_column(titles[place], justify=justify, no_wrap=not wraps, overflow="fold")
+            table.add_column(
+                Text("\n").join(titles[place]), justify=justify, no_wrap=not wraps, overflow="fold"
+            )
         for cells, style in self.rows:
             table.add_row(*(cells[place] for place in widths), style=style)
         yield table
 
-
-def class_counts(counts: Floats, classes: Sequence[str], words: Words, every: bool = False) -> str:
-    """In class order. Where there are many classes, only the largest few."""
-    present = np.flatnonzero(counts)
-    shown = present
-    if len(present) > MOST_CLASSES + 1 and not every:
-        shown = np.sort(present[np.argsort(-counts[present], kind="stable")[:MOST_CLASSES]])
-    parts = [f"{classes[label]}: {weight(counts[label])}" for label in shown.tolist()]
-    if len(shown) < len(present):
-        parts.append(words.text("audit.more_classes", count=len(present) - len(shown)))
-    return str(words.listing(parts, "comma"))
+    def _widths(self, titles: list[list[Text]]) -> dict[int, int]:
+        return {
+            place: max(text.cell_len for text in [*title, *(cells[place] for cells, _ in self.rows)]) + 2
+            for place, title in enumerate(titles)
+        }
 
 
-def path_text(node: Node, words: Words) -> str:
-    return rule_for(node, words).premise if node.id else words.text("audit.all_rows")
+def _in_two_lines(column: ViewColumn) -> list[Text]:
+    """The title of a column of figures, broken at the blank that makes it narrowest."""
+    words = column.title.split(" ") if column.kind == "number" else [column.title]
+    breaks = ([" ".join(words[:at]), " ".join(words[at:])] for at in range(1, len(words)))
+    return list(map(styled, min(breaks, key=lambda lines: max(map(len, lines)), default=words)))
 
 
-def node_facts(node: Node, words: Words, every_class: bool = False) -> str:
-    """As in "14 rows (no: 5, yes: 9) · entropy 0.940". A weighted node has its real rows and its weights."""
-    record, facts = node.record, []
+class SideBySide:
+    """A long table, cut into as many parts as fit across the terminal. Its cells must be safe to print."""
 
-    def with_classes(size: str, counts: Floats) -> str:
-        classes = class_counts(counts, record.schema.classes, words, every_class)
-        return words.text("audit.size_and_classes", size=size, classes=classes)
+    def __init__(self, titles: Sequence[str], rows: Sequence[tuple[Sequence[str], str]]) -> None:
+        self.titles, self.rows = titles, rows
 
-    if (real := node.unweighted_counts) is not None:
-        facts.append(with_classes(rows_text(real.sum(), words), real))
-    if record.schema.weighted:
-        facts.append(with_classes(words.text("common.weight", weight=weight(node.rows)), node.counts))
-    else:
-        facts.append(with_classes(rows_text(node.rows, words), node.counts))
-    facts.append(words.text(f"audit.{record.criterion.impurity.name}", value=fixed(node.impurity)))
-    return " · ".join(facts)
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        by_column = zip(self.titles, *(cells for cells, _ in self.rows), strict=True)
+        widths = [max(map(cell_len, cells)) for cells in by_column]
+
+        def padded(cells: Sequence[str]) -> str:
+            pairs = zip(cells, widths, strict=True)
+            return " ".join(" " * (width - cell_len(cell)) + cell for cell, width in pairs) + "  "
+
+        head = padded(self.titles)
+        height = ceil(len(self.rows) / max(options.max_width // cell_len(head), 1))
+        yield Segment(head * ceil(len(self.rows) / height) + "\n", console.get_style(QUIET))
+        for line in range(height):
+            for cells, style in self.rows[line::height]:
+                yield Segment(padded(cells), console.get_style(style or "none"))
+            yield Segment.line()

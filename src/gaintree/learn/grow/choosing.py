@@ -7,7 +7,7 @@ from gaintree.learn.loops.structs import ScoreArrays
 from gaintree.learn.training import TrainingData
 from gaintree.model.arrays import Flags, Floats, Ints
 from gaintree.model.criteria import CRITERIA
-from gaintree.model.measures import threshold_penalty
+from gaintree.model.measures import split_bits, threshold_penalty
 from gaintree.model.ranking import leaders
 from gaintree.model.record import Standing, Stop
 from gaintree.model.settings import TIE, Settings
@@ -31,6 +31,7 @@ class Chooser:
         rows = total_weight / training.row_weight
         many = np.array([len(column.categories) >= MANY_VALUES * rows for column in schema.attributes], bool)
         self._in_average = many if many.all() else ~many
+        self.prefers_splits_that_pay = settings.default == "noisy" and settings.criterion == "gain"
 
     def stop_before_scoring(self, sums: Floats, depth: int) -> Ints:
         """Why each node is a leaf before any attribute is tried; 0 if it stays open."""
@@ -41,9 +42,10 @@ class Chooser:
             stop[training.statistics.rows(sums) < least * SLACK] = Stop.MIN_ROWS
         if settings.max_depth is not None and depth >= settings.max_depth:
             stop[:] = Stop.MAX_DEPTH
-        stop[training.statistics.errors(sums) < NEARLY_PURE * training.lightest_row * SLACK] = (
-            Stop.NEARLY_PURE
-        )
+        stop[
+            training.statistics.weight_that_differs(sums, training.lightest_row)
+            < NEARLY_PURE * training.lightest_row * SLACK
+        ] = Stop.NEARLY_PURE
         stop[training.statistics.is_pure(sums)] = Stop.PURE
         return stop
 
@@ -53,8 +55,24 @@ class Chooser:
         if self.settings.c45_rules:
             penalty = threshold_penalty(scores.cuts, node_weights[:, None] / self.training.row_weight)
             self._apply_c45_rules(scores, scores.gain - penalty)
+        if self.prefers_splits_that_pay:
+            self._rule_out_leaders_that_do_not_pay(scores, node_weights)
         scores.score[:] = self.criterion.score(scores.score, penalty, scores.split_info)
         return leaders(scores.score, scores.standing == Standing.ELIGIBLE.value)
+
+    def pays(self, scores: ScoreArrays, node_weights: Floats | float) -> Flags:
+        """The candidates that save more bits than it takes to describe their split."""
+        candidates = (scores.standing < Standing.SINGLE_VALUE.value).sum(axis=1, keepdims=True)
+        saved = np.reshape(node_weights, (-1, 1)) / self.training.row_weight * scores.gain
+        pays: Flags = saved > split_bits(candidates, scores.cuts, scores.branches) + TIE
+        return pays & (scores.standing == Standing.ELIGIBLE.value)
+
+    def _rule_out_leaders_that_do_not_pay(self, scores: ScoreArrays, node_weights: Floats) -> None:
+        """Otherwise a column with many values could win, be pruned, and leave a useful rival untried."""
+        pays = self.pays(scores, node_weights)
+        best = np.where(pays, scores.gain, -np.inf).max(axis=1, keepdims=True, initial=-np.inf)
+        leads = (scores.standing == Standing.ELIGIBLE.value) & (scores.gain >= best - TIE)
+        scores.standing[leads & ~pays & np.isfinite(best)] = Standing.NO_GAIN
 
     def _apply_c45_rules(self, scores: ScoreArrays, net_gain: Floats) -> None:
         eligible = scores.standing == Standing.ELIGIBLE.value

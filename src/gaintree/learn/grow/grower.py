@@ -1,13 +1,13 @@
 """The one grower. It works a level at a time, so node ids come out breadth-first and nothing recurses."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from gaintree.errors import GaintreeError
 from gaintree.learn.grow.assembly import LevelSplits, NewNodes, assemble
 from gaintree.learn.grow.choosing import Chooser
-from gaintree.learn.grow.dictated import DictatedSplit
+from gaintree.learn.grow.dictated import DictatedSplit, dictation
 from gaintree.learn.grow.score_log import MOST_RESERVED, GrowingArrays, ScoreLog, new_log
 from gaintree.learn.grow.scorer import Scored, Scorer, batches
 from gaintree.learn.loops import engine
@@ -23,6 +23,9 @@ MOST_FRAGMENTS = 100_000_000
 ROWS_A_SPLIT = 4
 """A guess at how many rows a table has for each split of its tree, for reserving memory."""
 
+StopEarly = Callable[[Floats, Floats, Ints], Flags]
+"""Which new nodes pruning is sure to remove, given their sums, their parents' sums and child counts."""
+
 
 def grow(
     training: TrainingData,
@@ -31,11 +34,12 @@ def grow(
     dictated_split: DictatedSplit | None = None,
     *,
     audit: bool = True,
+    stop_early: StopEarly | None = None,
 ) -> Record:
     """Grow on the rows whose weight is not 0. Without `audit`, as for a fold, the scores are not kept."""
     expected = len(weights) // (1 if training.has_missing else ROWS_A_SPLIT) + 64
     log = new_log(len(training.ranks), expected) if audit else None
-    grower = Grower(training, settings, weights, dictated_split)
+    grower = Grower(training, settings, weights, dictated_split, stop_early)
     levels = list(grower.levels(log))
     return assemble(training, settings, grower.created, grower.counts.filled()[0], levels, log)
 
@@ -49,15 +53,16 @@ class Grower:
         settings: Settings,
         weights: Floats,
         dictated_split: DictatedSplit | None,
+        stop_early: StopEarly | None,
     ) -> None:
-        self.training, self.settings = training, settings
+        self.training, self.settings, self.stop_early = training, settings, stop_early
         self.scorer = Scorer(training, settings)
         self.frontier = training.root(weights)
         self.created: list[NewNodes] = []
-        room = min(2 * len(weights), MOST_RESERVED // training.classes)
-        self.counts = GrowingArrays(("f8",), room, training.classes)
+        room = min(2 * len(weights), MOST_RESERVED // training.statistics.width)
+        self.counts = GrowingArrays(("f8",), room, training.statistics.width)
         (counts,) = self.counts.extend(1)
-        counts[0] = training.statistics.of_rows(self.frontier.label, self.frontier.weight)
+        counts[:] = training.statistics_of_nodes(self.frontier)
         self.chooser = Chooser(training, settings, float(training.statistics.rows(counts[0])))
         self._add_nodes(
             np.array([-1]), np.array([0]), np.ones(1), counts, {0: dictated_split} if dictated_split else {}
@@ -81,6 +86,11 @@ class Grower:
     ) -> Flags:
         """Record a new level. Returns which of its nodes stay open."""
         stop = self.chooser.stop_before_scoring(counts, len(self.created))
+        if self.stop_early and self.created:
+            _, family, sizes = np.unique(parent, return_inverse=True, return_counts=True)
+            stop[self.stop_early(counts, self.counts.filled()[0][parent], sizes[family]) & (stop == 0)] = (
+                Stop.PRUNED
+            )
         for node, dictated_split in dictated_splits.items():
             if dictated_split.attribute is not None and dictated_split.attribute >= 0:
                 stop[node] = Stop.NONE
@@ -96,23 +106,19 @@ class Grower:
 
     def _decide(self, log: ScoreLog | None) -> LevelSplits:
         """Score every attribute at the open nodes, and choose each node's split unless it is dictated."""
-        dictated = {
-            node: dictated_split
-            for node, dictated_split in self.dictated_splits.items()
-            if dictated_split.attribute is not None
-        }
-        scored = self.scorer.score(self.frontier, self._dictated_cuts(dictated), log)
+        dictated = dictation(self.dictated_splits, len(self.open), self.training.values)
+        self.missing_to = dictated.missing_to
+        scored = self.scorer.score(self.frontier, dictated, log)
         winner, stop = self.chooser.choose(scored.scores, self.node_weights)
         followed = {}
-        for node, dictated_split in dictated.items():
-            if dictated_split.attribute == -1:
-                winner[node], stop[node] = -1, stop[node] or Stop.DICTATED
-            elif (
-                dictated_split.attribute is not None
-                and scored.scores.standing[node, dictated_split.attribute] < Standing.SINGLE_VALUE
-            ):
-                winner[node], stop[node] = dictated_split.attribute, Stop.NONE
+        for node, dictated_split in self.dictated_splits.items():
+            if (attribute := dictated_split.attribute) is None:
+                continue
+            if attribute >= 0 and self._can_split(scored, node, attribute):
+                winner[node], stop[node] = attribute, Stop.NONE
                 followed[int(self.open[node])] = dictated_split
+            elif self.settings.imported:
+                winner[node], stop[node] = -1, stop[node] or Stop.DICTATED
         neighbours = np.zeros((len(winner), 2), np.int64)
         if len(at := np.flatnonzero(winner >= 0)):
             neighbours[at, 0], neighbours[at, 1] = (
@@ -123,18 +129,18 @@ class Grower:
             self.open, stop, self._splits(winner, scored), self.counts.count, neighbours, followed
         )
 
-    def _dictated_cuts(self, dictated: dict[int, DictatedSplit]) -> tuple[Ints, Ints]:
-        attribute, rank = np.full((2, len(self.open)), -1)
-        for node, dictated_split in dictated.items():
-            if dictated_split.attribute is not None and dictated_split.threshold is not None:
-                attribute[node] = dictated_split.attribute
-                rank[node] = (
-                    self.training.values[dictated_split.attribute].searchsorted(
-                        dictated_split.threshold, "right"
-                    )
-                    - 1
-                )
-        return attribute, rank
+    def _can_split(self, scored: Scored, node: int, attribute: int) -> bool:
+        """In a fold, a forced attribute may have one value, or a forced threshold every row on one side."""
+        scores = scored.scores
+        if scores.standing.item(node, attribute) >= Standing.SINGLE_VALUE:
+            return False
+        first = scores.cell_start[node, attribute]
+        keys = scored.cells.key[first : first + scores.cell_count[node, attribute]]
+        in_groups = self.settings.subsets and not self.training.codes.ordered[attribute]
+        branches = {key % 2 if in_groups else key for key in keys.tolist()}
+        # Missing values that take one branch, but are left out of the scores, may fill that branch alone.
+        has_unscored_branch = not (self.settings.share_missing or self.settings.score_missing)
+        return len(branches) > 1 or has_unscored_branch
 
     def _splits(self, winner: Ints, scored: Scored) -> Splits:
         """The winners' splits. Thresholds are ranks, and children are numbered within the next level."""
@@ -151,7 +157,7 @@ class Grower:
         owner = grouped.repeat(lengths)
         new = np.ones(len(key), bool)
         new[1:] = (key[1:] != key[:-1]) | (owner[1:] != owner[:-1])
-        key, owner = key[new], owner[new]
+        key, owner = self._with_dictated_groups(key[new], owner[new], winner)
         child_count = np.bincount(owner, minlength=nodes)
         route_start = starts(child_count)
         if self.settings.subsets:
@@ -162,21 +168,34 @@ class Grower:
         child_count[cut] = 2
         return Splits(winner, threshold, starts(child_count)[:-1], child_count, route_start, code, child)
 
+    def _with_dictated_groups(self, key: Ints, owner: Ints, winner: Ints) -> tuple[Ints, Ints]:
+        """Dictated groups also have routes for the categories that no row at the node has."""
+        routes = {
+            node: (2 * np.arange(len(split.sides)) + split.sides)[split.sides >= 0]
+            for node, split in self.dictated_splits.items()
+            if split.sides is not None and winner[node] >= 0
+        }
+        if not routes:
+            return key, owner
+        # Only an imported tree has dictated groups, and all of its splits are dictated.
+        nodes = sorted(routes)
+        keys = [routes[node] for node in nodes]
+        return np.concatenate(keys), np.repeat(nodes, list(map(len, keys)))
+
     def _divide(self, splits: Splits) -> None:
         """Send the rows down to the next level."""
         frontier, codes = self.frontier, self.training.codes
         children = int(splits.child_count.sum())
         large = len(frontier.row) > LARGE
         parts = batches(frontier) if large else [(0, len(self.open))]
-        missing_to = np.full(len(self.open), -1)
-        for node, dictated_split in self.dictated_splits.items():
-            missing_to[node] = dictated_split.missing_to
         way = np.empty(len(frontier.row), np.int32)
         (counts,), share = self.counts.extend(children), np.zeros(children)
         size = np.zeros(children, np.int64)
         found = counts, share, size
         engine.each(
-            lambda part: engine.run(count_children, frontier, part, codes, splits, missing_to, way, found),
+            lambda part: engine.run(
+                count_children, frontier, part, codes, splits, self.missing_to, way, found
+            ),
             parts,
             large=large,
         )
@@ -190,18 +209,24 @@ class Grower:
             for child in range(splits.first_child[node], splits.first_child[node] + splits.child_count[node])
             if (key := (splits.attribute[node], branch[child])) in dictated_split.children
         }
+
+        def entries_of(wanted: Flags) -> Frontier:
+            below = self._empty_frontier(size[wanted])
+            cursor = np.full(children, -1)
+            cursor[wanted] = below.start[:-1]
+            engine.each(
+                lambda part: engine.run(fill_children, frontier, part, splits, way, share, cursor, below),
+                parts,
+                large=large,
+            )
+            return below
+
+        if self.training.dataset.schema.is_regression:  # `count_children` gave only the children's weights.
+            counts[:] = self.training.statistics_of_nodes(entries_of(np.ones(children, bool)))
         is_open = self._add_nodes(
             self.open.repeat(splits.child_count), branch, share, counts, dictated_splits
         )
-
-        below = self.frontier = self._empty_frontier(size[is_open])
-        cursor = np.full(children, -1)
-        cursor[is_open] = below.start[:-1]
-        engine.each(
-            lambda part: engine.run(fill_children, frontier, part, splits, way, share, cursor, below),
-            parts,
-            large=large,
-        )
+        self.frontier = entries_of(is_open)
 
     def _empty_frontier(self, sizes: Ints) -> Frontier:
         start = starts(sizes)

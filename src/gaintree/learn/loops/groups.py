@@ -1,6 +1,6 @@
 """The search for the best way to divide categories into two groups."""
 
-from gaintree.learn.loops.impurity import SLACK, term, total_impurity
+from gaintree.learn.loops.impurity import SLACK, SQUARED_ERROR, term, total_impurity
 from gaintree.learn.loops.structs import Array, Scratch, SplitRules
 from gaintree.model.settings import TIE
 
@@ -11,7 +11,14 @@ NOT_ALLOWED = 1e308
 
 
 def best_groups(
-    scratch: Scratch, cells: int, classes: int, known: float, least: float, ordinal: bool, rules: SplitRules
+    scratch: Scratch,
+    cells: int,
+    classes: int,
+    known: float,
+    least: float,
+    ordinal: bool,
+    alone: bool,
+    rules: SplitRules,
 ) -> bool:
     """Set `scratch.side` for each category. False if no grouping leaves `least` rows on each side."""
     key, first_cell, side = scratch.cells.key, scratch.first_cell, scratch.side
@@ -21,10 +28,10 @@ def best_groups(
             first_cell[values] = cell
             values += 1
     first_cell[values] = cells
-    if values <= EXHAUSTIVE and (classes > 2 or least > 0) and not ordinal:
+    if values <= EXHAUSTIVE and (classes > 2 or least > 0) and not ordinal and not alone:
         lowest = try_every_grouping(scratch, values, classes, known, least, rules)
     else:
-        lowest = try_cuts_of_orders(scratch, values, classes, known, least, ordinal, rules)
+        lowest = try_cuts_of_orders(scratch, values, classes, known, least, ordinal, alone, rules)
     flip = side[0]
     for value in range(values):
         side[value] ^= flip
@@ -52,35 +59,45 @@ def try_every_grouping(
 
 
 def try_cuts_of_orders(
-    scratch: Scratch, values: int, classes: int, known: float, least: float, ordinal: bool, rules: SplitRules
+    scratch: Scratch,
+    values: int,
+    classes: int,
+    known: float,
+    least: float,
+    ordinal: bool,
+    alone: bool,
+    rules: SplitRules,
 ) -> float:
     """Put the categories in order and cut that order in two.
 
     Ordinal categories keep their own order. Others are ordered by the share of each class in turn, which is
-    sure to find the best grouping if there are two classes.
+    sure to find the best grouping if there are two classes. With `alone`, each category is instead tried
+    by itself against the rest.
     """
     lowest = NOT_ALLOWED
-    for label in range(1 if ordinal or classes == 2 else classes):
+    for label in range(1 if ordinal or alone or classes == 2 else classes):
         for value in range(values):
             scratch.order[value] = value
-        if not ordinal:
+        if not ordinal and not alone:
             order_by_share(scratch, values, label)
-        for other in range(classes):
-            scratch.left[other] = 0.0
         best = -1
-        for place in range(values - 1):
+        for place in range(values if alone else values - 1):
+            if alone or place == 0:
+                for other in range(classes):
+                    scratch.left[other] = 0.0
             after = move(scratch, scratch.order[place], 1.0, classes, least, rules)
             if after < lowest - TIE * known:
                 lowest, best = after, place
         if best >= 0:
             for place in range(values):
-                scratch.side[scratch.order[place]] = 1 if place > best else 0
+                scratch.side[scratch.order[place]] = 1 if place > best or (alone and place < best) else 0
     return lowest
 
 
 def move(scratch: Scratch, value: int, sign: float, classes: int, least: float, rules: SplitRules) -> float:
     """Add a category to the left group, or take it out. Returns rows × impurity of the two groups."""
-    impurity, terms = rules.impurity, rules.terms
+    impurity = rules.impurity
+    terms = scratch.class_values if impurity == SQUARED_ERROR else rules.terms
     for cell in range(scratch.first_cell[value], scratch.first_cell[value + 1]):
         scratch.left[scratch.cells.label[cell]] += sign * scratch.cells.weight[cell]
     rows = rest = summed = right_summed = 0.0
@@ -89,8 +106,8 @@ def move(scratch: Scratch, value: int, sign: float, classes: int, least: float, 
         right = max(scratch.total[label] - left, 0.0)
         rows += left
         rest += right
-        summed += term(left, impurity, terms)
-        right_summed += term(right, impurity, terms)
+        summed += term(left, label, impurity, terms)
+        right_summed += term(right, label, impurity, terms)
     if min(rows, rest) < least * SLACK:
         return NOT_ALLOWED
     return total_impurity(rows, summed, impurity, terms) + total_impurity(rest, right_summed, impurity, terms)

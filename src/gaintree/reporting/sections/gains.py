@@ -5,15 +5,16 @@ import numpy as np
 from gaintree.model.candidates import Candidate
 from gaintree.model.nodes import Node
 from gaintree.model.study import Stability
-from gaintree.reporting.parts import Cell, Heading, Row, Table, ems, shorten
+from gaintree.reporting.parts import Cell, Formula, Heading, Row, Table, ems, shorten
 from gaintree.reporting.report_context import ReportContext
+from gaintree.reporting.sections.handout import as_in_a_textbook
 from gaintree.reporting.view_layout import lay_out
 from gaintree.views.branch_table import branch_table
 from gaintree.views.gain_table import gain_table
 from gaintree.wording.arithmetic import Line, working
 from gaintree.wording.condition_text import branch_text
 from gaintree.wording.formatting import weight
-from gaintree.wording.phrases import concat, name
+from gaintree.wording.phrases import Phrase, concat, name
 
 CLASS_COLUMNS, CLASS_HEADINGS_EMS = 4, 24
 FEW_BRANCHES = 4
@@ -37,7 +38,7 @@ def branches_table(context: ReportContext, node: Node) -> Table:
     classes_fit = len(widths) <= CLASS_COLUMNS and sum(widths) <= CLASS_HEADINGS_EMS
     parts = ["branch", "size", "bar", "each_class" if classes_fit else "classes", "impurity", "node"]
     view = branch_table(node, context.words, parts, context.limits.branches)
-    return lay_out(context, view, {"bar": 4, "classes": 30}, 3 if max(widths) <= SHORT_NAME else 2)
+    return lay_out(context, view, {"bar": 4, "classes": 30}, 3 if max(widths, default=0) <= SHORT_NAME else 2)
 
 
 def working_lines(context: ReportContext, candidate: Candidate) -> list[Line]:
@@ -45,14 +46,15 @@ def working_lines(context: ReportContext, candidate: Candidate) -> list[Line]:
     if len(candidate.branches) > FEW_BRANCHES and not context.options.full:
         # These lead to no score, and would double the length.
         lines = [line for line in lines if line.kind != "missing_weight"]
-    return lines
+    return as_in_a_textbook(lines, candidate) if context.is_handout else lines
 
 
-def working_table(lines: list[Line], widest_label: str) -> Table:
-    rows = [
-        Row([line.label, concat(f"= {line.expression} = " if line.expression else "= ", name(line.result))])
-        for line in lines
-    ]
+def working_table(context: ReportContext, lines: list[Line], widest_label: str) -> Table:
+    def formula(line: Line) -> Phrase:
+        text = concat(f"= {line.expression} = " if line.expression else "= ", name(line.result))
+        return Formula(text) if context.is_handout else text
+
+    rows = [Row([line.label, formula(line)]) for line in lines]
     return Table("working", [Heading("", "label", 19, widest_label), Heading("", "text")], rows)
 
 

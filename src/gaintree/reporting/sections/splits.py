@@ -14,20 +14,21 @@ from gaintree.reporting.charts import threshold_chart
 from gaintree.reporting.parts import LONGEST_LABEL, PAGE_EMS, Heading, Picture, Row, Table, Text, ems, shorten
 from gaintree.reporting.report_context import ReportContext
 from gaintree.reporting.sections import gains
+from gaintree.reporting.sections.handout import MOST_THRESHOLDS, thresholds_across
 from gaintree.views.size_columns import size_cells, size_columns
 from gaintree.views.table_view import shown_count
 from gaintree.wording.amounts import node_size
 from gaintree.wording.arithmetic import split_off_shared
 from gaintree.wording.condition_text import branch_text, condition_text
 from gaintree.wording.formatting import weight
-from gaintree.wording.naming import candidate_name
+from gaintree.wording.naming import candidate_name, quoted
 from gaintree.wording.phrases import Phrase, code, concat, node_ref
+from gaintree.wording.scores import printed_scores
 from gaintree.wording.stability_text import chance_sentence
 from gaintree.wording.verdicts import (
     empty_branches,
     exclusions,
     measure_name,
-    printed_scores,
     verdict,
 )
 
@@ -44,6 +45,7 @@ class Working:
     candidate: str
     """Empty for what all candidates share."""
     table: Table
+    thresholds: Table | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -85,12 +87,26 @@ def splits(context: ReportContext, wanted: Iterable[int]) -> Splits | None:
     brief = sorted({*heaviest, *(id for id in wanted if record.nodes.attribute[id] >= 0)} - set(detailed))
     views = [_split(context, Node(record, id)) for id in detailed]
     intro: list[Text] = []
+    if not (context.is_textbook or record.settings.imported):
+        intro.append(
+            context.phrase("splits.purpose", target=quoted(record.schema.target.name, context.words))
+        )
     if brief:
         intro.append(context.phrase("splits.heaviest", count=len(detailed), all=weight(record.split_count)))
     if context.study and any(each.stability for each in context.study.splits.values()):
         intro.append(context.phrase("splits.wins"))
     if record.schema.weighted:
         intro.append(context.phrase("splits.weights"))
+    if context.is_handout and not record.schema.is_regression:
+        intro.append(context.phrase("splits.rounding"))
+    if (
+        context.is_handout
+        and context.thresholds_of
+        and any(each.ordered for each in record.schema.attributes)
+    ):
+        intro.append(context.phrase("splits.thresholds", count=MOST_THRESHOLDS))
+    if any(split.chart for split in views):
+        intro.append(context.phrase("splits.means" if record.schema.is_regression else "splits.charts"))
     if _works_root_only(context):
         intro.append(context.phrase("splits.many_classes", command=code("gaintree audit --node N")))
     left_out = record.split_count - len(detailed) - len(brief)
@@ -123,7 +139,7 @@ def path_text(context: ReportContext, node: Node) -> Phrase:
 
 
 def _split(context: ReportContext, node: Node) -> Split:
-    words, options = context.words, context.options
+    words = context.words
     studied = (context.study and context.study.splits.get(node.id)) or SplitStudy()
     candidates, branches = (
         gains.candidates_table(context, node, studied.stability),
@@ -144,7 +160,7 @@ def _split(context: ReportContext, node: Node) -> Split:
         dictated=node.forced,
         place=_place(context, node),
         verdict=verdict(node, words),
-        rows=gains.rows_table(context, node) if options.working == "all" and _is_textbook(context) else None,
+        rows=gains.rows_table(context, node) if context.is_handout and _rows_fit(context) else None,
         gains=candidates,
         branches=branches,
         chart=chart,
@@ -174,14 +190,18 @@ def _workings(context: ReportContext, node: Node) -> tuple[list[Working], list[W
     widest = max((line.label for each in lines[:printed] for line in each), key=ems)
     shared, own = split_off_shared(lines[:printed])
     workings = [
-        Working(str(candidate_name(candidate)), gains.working_table(each, widest))
+        Working(
+            str(candidate_name(candidate)),
+            gains.working_table(context, each, widest),
+            thresholds_across(context, candidate) if context.is_handout else None,
+        )
         for candidate, each in zip(candidates, own + lines[printed:], strict=True)
     ]
-    first = [Working("", gains.working_table(shared, widest))] if shared else []
+    first = [Working("", gains.working_table(context, shared, widest))] if shared else []
     return first + workings[:printed], workings[printed:]
 
 
-def _is_textbook(context: ReportContext) -> bool:
+def _rows_fit(context: ReportContext) -> bool:
     """The table is at hand, and small enough to print across a page."""
     record = context.record
     columns = len(record.schema.attributes) + 1
