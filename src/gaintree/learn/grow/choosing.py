@@ -64,8 +64,9 @@ class Chooser:
         """The candidates that save more bits than it takes to describe their split."""
         candidates = (scores.standing < Standing.SINGLE_VALUE.value).sum(axis=1, keepdims=True)
         saved = np.reshape(node_weights, (-1, 1)) / self.training.row_weight * scores.gain
-        pays: Flags = saved > split_bits(candidates, scores.cuts, scores.branches) + TIE
-        return pays & (scores.standing == Standing.ELIGIBLE.value)
+        price = split_bits(candidates, scores.cuts, scores.branches)
+        pays: Flags = (scores.standing == Standing.ELIGIBLE.value) & (saved > price + TIE)
+        return pays
 
     def _rule_out_leaders_that_do_not_pay(self, scores: ScoreArrays, node_weights: Floats) -> None:
         """Otherwise a column with many values could win, be pruned, and leave a useful rival untried."""
