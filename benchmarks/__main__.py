@@ -5,7 +5,6 @@ last, anywhere under the folder that GAINTREE_TABLES names. Cases whose table or
 """
 
 import argparse
-import compileall
 import json
 import os
 import statistics
@@ -160,7 +159,7 @@ if __name__ == "__main__":
     parser.add_argument("words", nargs="*", help="run only the cases whose name holds one of these")
     words = parser.parse_args().words
     for folder in (sysconfig.get_path("purelib"), places.ROOT / "src", places.ROOT / "templates"):
-        compileall.compile_dir(folder, quiet=2, workers=0)
+        subprocess.run([sys.executable, "-m", "compileall", "-qq", "-j0", folder], check=False)
     call("predict", "gaintree", "numeric:100000")  # compiles the loops, as any large table does once
     for part in (calls, commands, scaling, everything):
         part(lambda name: not words or any(word in name for word in words))
