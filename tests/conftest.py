@@ -4,6 +4,8 @@ import os
 
 import pytest
 
+pytest_plugins = ["servers"]
+
 # Without this, scikit-learn skips one of its checks of an estimator. It must be set before SciPy is imported.
 os.environ.setdefault("SCIPY_ARRAY_API", "1")
 
