@@ -52,13 +52,14 @@ class Router:
             for place, at in enumerate(self._used):
                 values[place] = self.dataset.columns[at][span if self.rows is None else self.rows[span]]
             done, room = 0, values.shape[1]
-            reached = np.zeros(room, np.uint32)
-            engine.run(advance, self._splits, values, reached, np.empty(ROWS_AT_ONCE, np.uint32))
+            reached = np.zeros(room, np.int32)
+            engine.run(advance, self._splits, values, reached, np.empty(ROWS_AT_ONCE, np.int32))
             while done < values.shape[1]:
                 ends = np.empty(room + size, np.int64), np.empty(room + size, np.int64), np.empty(room + size)
-                done, count = engine.run(
+                count = engine.run(
                     descend, self._splits, self.record.nodes.share, values, reached, done, room, stack, ends
                 )
+                done = int(ends[0][count - 1]) + 1
                 yield Destinations(ends[0][:count] + first, ends[1][:count], ends[2][:count])
 
     def _for_all(self, use: Callable[[Destinations], None]) -> None:

@@ -11,6 +11,7 @@ import subprocess
 import sys
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
+from pathlib import Path
 from queue import SimpleQueue
 from threading import Thread
 from typing import IO, Any
@@ -111,14 +112,37 @@ def _send(message: object, pipe: IO[bytes]) -> None:
 
 
 def run_program(
-    command: list[str], stdin: bytes = b"", seconds: float | None = None
+    command: list[str],
+    stdin: bytes = b"",
+    seconds: float | None = None,
+    variables: dict[str, str] | None = None,
 ) -> "subprocess.CompletedProcess[bytes]":
     """Run a program once. If it takes longer than `seconds`, kill it and raise TimeoutExpired."""
-    return subprocess.run(command, input=stdin, capture_output=True, env=_environment(), timeout=seconds)
+    environment = _environment() | (variables or {})
+    return subprocess.run(command, input=stdin, capture_output=True, env=environment, timeout=seconds)
+
+
+def start_detached(command: list[str], variables: dict[str, str]) -> None:
+    """Start a program that may outlive this one. It shares no terminal, pipe or working folder with it."""
+    process = subprocess.Popen(
+        command,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        cwd=os.sep,
+        env=_environment() | variables,
+        start_new_session=True,
+        creationflags=getattr(subprocess, "DETACHED_PROCESS", 0)
+        | getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0),
+    )
+    Thread(target=process.wait, daemon=True).start()
 
 
 def _environment() -> dict[str, str]:
     """A Python child must find the modules that its parent finds."""
-    environment = {**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+    environment = {
+        **os.environ,
+        "PYTHONPATH": os.pathsep.join(str(Path(each).absolute()) for each in sys.path if each),
+    }
     environment.pop("SERVER_NAME", None)  # a web server sets it, and Graphviz then warns about loading files
     return environment

@@ -1,91 +1,123 @@
-"""Compiles a loop with Numba, and keeps the compiled code in a cache folder for later runs."""
+"""Compiles the loops with Numba, into machine code that runs without Numba.
 
+This is a program, which `code_cache` starts. It saves the code in the file that it is given or, given none,
+prints it.
+"""
+
+import gc
 import os
-import shutil
 import sys
 import threading
-import zlib
-from collections.abc import Callable
-from contextlib import suppress
-from functools import cache
+from itertools import count
 from pathlib import Path
 from types import FunctionType
-from typing import Any, TypeVar
+from typing import Any
 
-from gaintree.learn.loops import counting, cuts, groups, impurity, level, routing, scoring
+import numba
+from llvmlite import binding as llvm
+from numba import types
+from numba.extending import intrinsic, overload, register_jitable
+
+from gaintree.learn.loops import code_cache, counting, cuts, groups, impurity, level, routing, scoring
+from gaintree.learn.loops.machine_code import target_machine
+from gaintree.learn.loops.numba_arrays import PlainArray, from_numpy, word_at
+from gaintree.learn.loops.signatures import LOOPS, ArgumentType, Loop, TupleType, signature
+from gaintree.learn.loops.structs import ArrayType
 from gaintree.model import measures
-from gaintree.runtime.progress import announce
 
-Result = TypeVar("Result")
-
-# Without reference counts, passing arrays between helpers costs nothing, which takes a fifth off the time
-# to grow a tree. `_nrt` is private to Numba, so pyproject.toml has an upper bound on its version.
+# Without Numba's runtime, the code needs nothing of Numba's when it runs. `_nrt` is private to Numba, so
+# pyproject.toml has an upper bound on its version.
 OPTIONS = {"_nrt": False, "error_model": "numpy"}
 
-_ready: dict[Callable[..., Any], Any] = {}
-_compiling = threading.Lock()
+
+def compile_loops() -> bytes:
+    """An object file with a C function for each loop, named after it."""
+    _register_functions()
+    machine, whole = target_machine(), llvm.parse_assembly("")
+    for loop in LOOPS:
+        entry = _entry_point(loop)
+        module = llvm.parse_assembly(entry.inspect_llvm())
+        for function in module.functions:
+            if function.name == entry.native_name:
+                function.name = loop.__name__
+            elif not function.is_declaration:
+                function.linkage = "internal"
+        whole.link_in(module)
+    passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=3))
+    passes.getModulePassManager().run(whole, passes)
+    needed = [each.name for each in whole.functions if each.is_declaration]
+    if outside := [name for name in needed if not name.startswith("llvm.") and name != "log2"]:
+        raise RuntimeError(f"A loop may not allocate or raise, but the compiled code calls {outside}.")
+    code: bytes = machine.emit_object(whole)
+    return code
 
 
-@cache
-def cache_folder() -> Path:
-    """Named after all the loops' files, because Numba notices a change only in the file of the outer loop."""
-    from platformdirs import user_cache_path
-
-    files = [*sorted(Path(__file__).parent.glob("*.py")), Path(measures.__file__)]
-    version = repr([sys.version, *((str(file), file.stat().st_mtime_ns) for file in files)])
-    parent = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("gaintree"))
-    return parent / f"loops-{zlib.crc32(version.encode()):08x}"
-
-
-def is_cached() -> bool:
-    return os.path.exists(cache_folder() / "ready")  # noqa: PTH110 (Path.exists raises on a locked folder)
-
-
-def call(loop: Callable[..., Result], *arguments: Any) -> Result:
-    if loop not in _ready:
-        with _compiling:
-            if loop not in _ready:
-                _ready[loop] = _compile(loop, arguments)
-    result: Result = _ready[loop](*arguments)
-    return result
-
-
-def _compile(loop: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
-    import numba
-
-    _register_helpers()
-    types = tuple(map(numba.typeof, arguments))
-    users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache_folder())
-    try:
-        cache_folder().mkdir(parents=True, exist_ok=True)
-        machine_code = numba.njit(loop, cache=True, nogil=True, **OPTIONS)
-        machine_code.compile(types)
-    except Exception:
-        # The cache is damaged or cannot be written, and either can raise nearly anything. The next run makes
-        # a new one. An error in the loop itself is raised again when it is called.
-        shutil.rmtree(cache_folder(), ignore_errors=True)
-        return numba.njit(loop, nogil=True, **OPTIONS)
-    finally:
-        numba.config.CACHE_DIR = users_folder
-    if loop is level.count_and_score:  # It takes most of the time to compile.
-        with suppress(OSError):
-            (cache_folder() / "ready").touch()
-    return machine_code
-
-
-@cache
-def _register_helpers() -> None:
+def _register_functions() -> None:
     """Let compiled loops call the plain Python functions beside them."""
-    from numba.extending import overload, register_jitable
-
-    if not is_cached():
-        announce("Compiling for large tables (once after installing)")
-    overload(counting.tally, jit_options=OPTIONS, strict=False)(lambda *_: counting.compiled_tally)
-    helpers = {
+    options = OPTIONS | {"no_cfunc_wrapper": True}
+    overload(counting.tally, jit_options=options, strict=False)(lambda *_: counting.compiled_tally)
+    functions = {
         function
-        for module in (counting, cuts, groups, impurity, routing, scoring)
+        for module in (counting, cuts, groups, impurity, level, routing, scoring)
         for function in vars(module).values()
         if isinstance(function, FunctionType) and function is not counting.tally
     }
-    for helper in helpers:
-        register_jitable(**OPTIONS, forceinline=True)(helper)
+    for function in functions:
+        is_small = (
+            function.__module__ in (impurity.__name__, measures.__name__) or function is routing.child_for
+        )
+        register_jitable(**options, forceinline=is_small)(function)
+
+
+def _entry_point(loop: Loop) -> Any:
+    """A C function that takes the address of the loop's arguments, as `machine_code` lays them out."""
+    arguments = _numba_type(signature(loop))
+
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        places = count()
+
+        def read(kind: Any) -> Any:
+            if isinstance(kind, types.BaseTuple):
+                return context.make_tuple(builder, kind, [read(item) for item in kind])
+            word = word_at(builder, values[0], next(places))
+            if isinstance(kind, PlainArray):
+                return from_numpy(context, builder, kind, word)
+            if kind == types.float64:
+                return builder.bitcast(word, context.get_value_type(kind))
+            return context.cast(builder, word, types.int64, kind)
+
+        return read(arguments)
+
+    unpack = intrinsic(lambda context, address: (arguments(address), generate))
+
+    def call(address: int) -> Any:
+        return loop(*unpack(address))
+
+    result = types.void if loop.__annotations__["return"] is None else types.int64
+    return numba.cfunc(result(types.int64), **OPTIONS)(call)
+
+
+def _numba_type(declared: ArgumentType) -> Any:
+    if isinstance(declared, TupleType):
+        return types.BaseTuple.from_types(list(map(_numba_type, declared.items)), declared.kind)
+    if isinstance(declared, ArrayType):
+        return PlainArray(numba.from_dtype(declared.dtype), declared.ndim)
+    return numba.typeof(declared())
+
+
+def _compile_in_background(path: Path) -> None:
+    if hasattr(os, "nice"):
+        os.nice(10)
+    limit = threading.Timer(code_cache.MOST_SECONDS, os._exit, [1])
+    limit.daemon = True
+    limit.start()
+    code_cache.save(path, compile_loops())
+
+
+if __name__ == "__main__":
+    gc.disable()
+    if sys.argv[1:]:
+        _compile_in_background(Path(sys.argv[1]))
+    else:
+        sys.stdout.buffer.write(compile_loops())
+    gc.freeze()

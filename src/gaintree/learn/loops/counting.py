@@ -6,7 +6,7 @@ is packed into one integer key, NumPy sorts the keys, and equal neighbours are a
 
 import numpy as np
 
-from gaintree.learn.loops.structs import Array, Block, Codes, Frontier, Scratch
+from gaintree.learn.loops.structs import Array, Block, Codes, Frontier, Int64Matrix, Scratch
 
 RANK_BITS = 31
 AHEAD = 128
@@ -60,10 +60,9 @@ def compiled_tally(
     for entry in range(first, last):
         if entry % AHEAD == 0:
             scratch.order[0] = fetch_ahead(frontier, entry, codes.tallied, block)
-        values = codes.tallied[frontier.row[entry], block.first_slot :]
-        label, weight = scratch.local[entry - first], frontier.weight[entry]
+        row, label, weight = frontier.row[entry], scratch.local[entry - first], frontier.weight[entry]
         for slot in range(slots):
-            sums[np.uint64((offsets[slot] + values[slot]) * classes + label)] += weight
+            sums[(offsets[slot] + codes.tallied[row, block.first_slot + slot]) * classes + label] += weight
 
 
 def cells_from_tally(scratch: Scratch, offset: int, values: int, classes: int) -> int:
@@ -80,7 +79,7 @@ def cells_from_tally(scratch: Scratch, offset: int, values: int, classes: int) -
 
 
 def pack_keys(
-    frontier: Frontier, nodes: tuple[int, int], codes: Codes, block: Block, entry_bits: int, keys: Array
+    frontier: Frontier, nodes: tuple[int, int], codes: Codes, block: Block, entry_bits: int, keys: Int64Matrix
 ) -> int:
     """keys[slot, entry] = node, code and the entry's place in its node, from the high bits to the low.
 
@@ -101,21 +100,28 @@ def pack_keys(
 
 
 def cells_from_keys(
-    scratch: Scratch, weights: Array, keys: Array, slot: int, span: tuple[int, int], entry_bits: int
+    frontier: Frontier,
+    first: int,
+    last: int,
+    keys: Array,
+    slot: int,
+    base: int,
+    entry_bits: int,
+    scratch: Scratch,
 ) -> int:
-    """`weights` are the node's own, and keys[slot, span] its sorted keys."""
+    """keys[slot] are sorted, and begin with the frontier's entry `base`."""
     key, labels, weight = scratch.cells
-    local = scratch.local
+    local, weights = scratch.local, frontier.weight
     cells, last_value, last_label = 0, -1, -1
-    for place in range(span[0], span[1]):
+    for place in range(first - base, last - base):
         packed = keys[slot, place]
         value = (packed >> entry_bits) & ((1 << RANK_BITS) - 1)
         entry = packed & ((1 << entry_bits) - 1)
         label = local[entry]
         if value == last_value and label == last_label:
-            weight[cells - 1] += weights[entry]
+            weight[cells - 1] += weights[first + entry]
         else:
-            key[cells], labels[cells], weight[cells] = value, label, weights[entry]
+            key[cells], labels[cells], weight[cells] = value, label, weights[first + entry]
             cells += 1
             last_value, last_label = value, label
     return cells

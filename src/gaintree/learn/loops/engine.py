@@ -1,69 +1,77 @@
-"""Runs the loops: interpreted at first, and compiled by Numba, on all cores, once the work is large enough.
+"""Runs the loops: interpreted at first, and as machine code, on all cores, once the work is large enough.
 
-Both ways give the same bits. A process switches to compiled code, and stays with it, as soon as it meets a
-table of `cells` cells or its interpreted loops have run for `seconds`. The limits are lower when the compiled
-code is already in the cache, because loading it takes half a second and compiling it takes about eight.
+Both ways give the same bits. After installing there is no machine code yet. Middling work then has it
+compiled in the background, and changes to it when it is ready; large work waits for it.
 """
 
 import os
+import threading
 import time
 from collections.abc import Callable, Iterable
 from functools import cache
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import numpy as np
 
-from gaintree.learn.loops import compiler
+from gaintree.learn.loops import code_cache
 from gaintree.runtime.cores import core_count
 
 if TYPE_CHECKING:
     from concurrent.futures import ThreadPoolExecutor
 
+    from gaintree.learn.loops.machine_code import MachineCode
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-
-class Limits(NamedTuple):
-    cells: float
-    seconds: float
-
-
-WHEN_CACHED = Limits(cells=200_000, seconds=0.3)
-WHEN_NOT_CACHED = Limits(cells=1_000_000, seconds=8)
+SECONDS_A_CELL = 5e-6
+"""About how long the interpreted loops take to grow a tree, for each cell of its table."""
+LOAD_FROM, BACKGROUND_FROM, WAIT_FROM = 0.03, 0.2, 10.0
+"""Seconds of interpreted work from which it pays to load machine code, to have it made, and to wait."""
 THREADS = min(8, core_count())
 
 compiled = False
 _interpreted_seconds = 0.0
+_loading = threading.Lock()
 
 
 def expect_cells(cells: float) -> None:
     """Call before working on a table of this size."""
-    _switch_if_over(cells, _interpreted_seconds)
+    _switch_if_over(cells * SECONDS_A_CELL)
 
 
 def expect_repeats(times: int) -> None:
     """Call before the work so far is repeated, as growing a tree is for each fold."""
-    _switch_if_over(0, times * _interpreted_seconds)
+    _switch_if_over(min(times * _interpreted_seconds, BACKGROUND_FROM))
 
 
-def _switch_if_over(cells: float, seconds: float) -> None:
+def _switch_if_over(seconds: float) -> None:
     global compiled
-
-    def over(limits: Limits) -> bool:
-        return cells >= limits.cells or seconds >= limits.seconds
-
-    compiled = compiled or over(WHEN_NOT_CACHED) or (over(WHEN_CACHED) and compiler.is_cached())
+    if compiled or seconds < LOAD_FROM:
+        return
+    compiled = seconds >= WAIT_FROM or code_cache.saved_code() is not None
+    if not compiled and seconds >= BACKGROUND_FROM:
+        code_cache.compile_in_background()
 
 
 def run(loop: Callable[..., Result], *arguments: Any) -> Result:
     global _interpreted_seconds
     if compiled:
-        return compiler.call(loop, *arguments)
+        with _loading:
+            code = _machine_code()
+        return cast(Result, code.loops[loop](*arguments))
     began = time.thread_time()
     result = loop(*map(_as_memoryviews, arguments))
     _interpreted_seconds += time.thread_time() - began
-    _switch_if_over(0, _interpreted_seconds)
+    _switch_if_over(_interpreted_seconds)
     return result
+
+
+@cache
+def _machine_code() -> "MachineCode":
+    from gaintree.learn.loops.machine_code import MachineCode
+
+    return MachineCode(code_cache.saved_code() or code_cache.compile_now())
 
 
 def each(job: Callable[[Item], Result], items: Iterable[Item], *, large: bool) -> list[Result]:

@@ -4,12 +4,12 @@ from gaintree.learn.loops.counting import cells_from_keys, cells_from_tally, num
 from gaintree.learn.loops.impurity import L1, L2, SQUARED_ERROR
 from gaintree.learn.loops.scoring import score_candidate
 from gaintree.learn.loops.structs import (
-    Array,
     Block,
     CellList,
     Codes,
     Dictation,
     Frontier,
+    Int64Matrix,
     ScoreArrays,
     Scratch,
     SplitRules,
@@ -21,7 +21,7 @@ def count_and_score(
     nodes: tuple[int, int],
     codes: Codes,
     block: Block,
-    keys: Array,
+    keys: Int64Matrix,
     entry_bits: int,
     rules: SplitRules,
     dictated: Dictation,
@@ -38,14 +38,13 @@ def count_and_score(
         if rules.impurity == SQUARED_ERROR:
             for place in range(L1 + 1):
                 scratch.class_values[place] = rules.class_values[node, place]
-        weights = frontier.weight[first:last]
         if not block.is_sorted:
             tally(frontier, first, last, codes, block, classes, scratch)
         for slot in range(len(block.attributes)):
             at = block.attributes[slot]
             scratch.class_values[L2] = rules.branch_l2[at]
             if block.is_sorted:
-                cells = cells_from_keys(scratch, weights, keys, slot, (first - base, last - base), entry_bits)
+                cells = cells_from_keys(frontier, first, last, keys, slot, base, entry_bits, scratch)
             else:
                 cells = cells_from_tally(scratch, block.offsets[slot], codes.size[at] + 1, classes)
             written += score_candidate(

@@ -1,6 +1,15 @@
 """Sends rows down splits. Growth, pruning, prediction and explanation all go through `child_for`."""
 
-from gaintree.learn.loops.structs import Array, Codes, Frontier, Splits
+from gaintree.learn.loops.structs import (
+    Array,
+    Codes,
+    Float64Matrix,
+    Float64s,
+    Frontier,
+    Int32s,
+    Int64s,
+    Splits,
+)
 
 EVERY_CHILD = -1
 NO_CHILD = -2
@@ -32,9 +41,9 @@ def count_children(
     nodes: tuple[int, int],
     codes: Codes,
     splits: Splits,
-    missing_to: Array,
-    way: Array,
-    children: tuple[Array, Array, Array],
+    missing_to: Int64s,
+    way: Int32s,
+    children: tuple[Float64Matrix, Float64s, Int64s],
 ) -> None:
     """Write each entry's child into `way`, and add up the children's counts, shares and entries.
 
@@ -86,9 +95,9 @@ def fill_children(
     frontier: Frontier,
     nodes: tuple[int, int],
     splits: Splits,
-    way: Array,
-    share: Array,
-    cursor: Array,
+    way: Int32s,
+    share: Float64s,
+    cursor: Int64s,
     below: Frontier,
 ) -> None:
     """Copy entries to the children that stay open. `cursor` is where each goes on in `below`, or −1."""
@@ -114,12 +123,13 @@ def append(frontier: Frontier, entry: int, share: float, child: int, cursor: Arr
         cursor[child] = place + 1
 
 
-def advance(splits: Splits, values: Array, reached: Array, moving: Array) -> None:
+def advance(splits: Splits, values: Float64Matrix, reached: Int32s, moving: Int32s) -> None:
     """Take each row of values[attribute, row] down for as long as it has one way to go.
 
     Many rows step together, so that the processor overlaps their waits for memory.
     """
-    for first in range(0, len(reached), len(moving)):
+    for group in range((len(reached) + len(moving) - 1) // len(moving)):
+        first = group * len(moving)
         count = min(len(moving), len(reached) - first) if splits.attribute[0] >= 0 else 0
         for place in range(count):
             moving[place] = first + place
@@ -138,25 +148,25 @@ def advance(splits: Splits, values: Array, reached: Array, moving: Array) -> Non
 
 def descend(
     splits: Splits,
-    share: Array,
-    values: Array,
-    reached: Array,
+    share: Float64s,
+    values: Float64Matrix,
+    reached: Int32s,
     first_row: int,
     room: int,
-    stack: tuple[Array, Array],
-    ends: tuple[Array, Array, Array],
-) -> tuple[int, int]:
+    stack: tuple[Int64s, Float64s],
+    ends: tuple[Int64s, Int64s, Float64s],
+) -> int:
     """Finish what `advance` began: follow every branch that a row with missing values is shared among.
 
-    Each place where part of a row stops is written to `ends`, until about `room` are written. Returns the
-    next row to do and the number that were written.
+    Each place where part of a row stops is written to `ends`, until about `room` are written. Returns how
+    many were written.
     """
     waiting_node, waiting_weight = stack
     end_row, end_node, end_weight = ends
     written = 0
     for row in range(first_row, values.shape[1]):
         if written >= room:
-            return row, written
+            break
         node, weight, waiting = reached[row], 1.0, 0
         while True:
             at = splits.attribute[node]
@@ -177,4 +187,4 @@ def descend(
                 break
             waiting -= 1
             node, weight = waiting_node[waiting], waiting_weight[waiting]
-    return values.shape[1], written
+    return written
