@@ -16,7 +16,8 @@ REGRESSION_MIN_ROWS = 10
 def decide_pruning(learner: Learner) -> tuple[Learner, Record]:
     """Decide once, on the whole table. Returns the learner that the folds then follow, and the tree."""
     training, weights = learner.training, learner.training.weights
-    rows = round(weights.sum() / training.row_weight)
+    whole_table = training.whole_table
+    rows = round((whole_table.weight if whole_table else weights.sum()) / training.row_weight)
     if training.dataset.schema.is_regression:
         # The mean of a few rows is mostly noise, and one far-off value would pay for a leaf of its own.
         least = float(min(REGRESSION_MIN_ROWS, rows // 20))
@@ -29,6 +30,9 @@ def decide_pruning(learner: Learner) -> tuple[Learner, Record]:
         return replace(learner, settings=small), grow(training, small, weights)
 
     noisy = structs.replace(learner.settings, prune="bits", default="noisy")
+    if whole_table and whole_table.is_too_large_to_grow_whole:
+        learner = replace(learner, settings=noisy)
+        return learner, learner.grow_and_prune(weights, audit=True)
     # Missing values can make the whole tree vast. A tree that stops early has no more leaves than the whole
     # one, so it usually settles the question.
     for stop_early in [early_stop(training.dataset.schema), None] if training.has_missing else [None]:

@@ -2,7 +2,7 @@
 
 from functools import cached_property
 from math import ceil
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,9 @@ from gaintree.model.dataset import Dataset
 from gaintree.model.measures import xlog2x_array
 from gaintree.model.statistics import Moments, statistics_of
 
+if TYPE_CHECKING:
+    from gaintree.learn.counted.whole_table import WholeTable
+
 MOST_TALLIED_CELLS = 2048
 """An attribute whose values × classes are more than this is counted by sorting."""
 TALLIED_IN_A_BLOCK, SORTED_IN_A_BLOCK = 64, 10
@@ -25,6 +28,9 @@ LARGE = 100_000
 
 
 class TrainingData:
+    whole_table: "WholeTable | None" = None
+    """Set if these rows are only a sample of a table that a database counts."""
+
     def __init__(self, dataset: Dataset) -> None:
         self.dataset = dataset
         self.statistics = statistics_of(dataset.schema)
@@ -65,6 +71,12 @@ class TrainingData:
             *_blocks(self.codes, True, SORTED_IN_A_BLOCK),
             *_blocks(self.codes, False, TALLIED_IN_A_BLOCK),
         ]
+
+    @cached_property
+    def single_blocks(self) -> list[Block]:
+        """A block for each attribute, in order."""
+        blocks = [*_blocks(self.codes, True, 1), *_blocks(self.codes, False, 1)]
+        return sorted(blocks, key=lambda block: block.attributes[0])
 
     def _rank(self, at: int) -> tuple[Ints, NDArray[Any], bool]:
         """Codes from 0 with missing last, the value of each code, and whether any is missing."""

@@ -31,6 +31,7 @@ class Stop(IntEnum):
     PRUNED = 8
     DICTATED = 9  # a leaf of an imported tree
     MAX_LEAVES = 10
+    NOT_COUNTED = 11  # a limit on what a database is asked to count
 
 
 class Standing(IntEnum):

@@ -4,22 +4,19 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from gaintree.errors import GaintreeError
 from gaintree.learn.grow.assembly import LevelSplits, NewNodes, assemble
 from gaintree.learn.grow.choosing import Chooser
 from gaintree.learn.grow.dictated import DictatedSplit, dictation
+from gaintree.learn.grow.open_rows import OpenRows, RowsInMemory
 from gaintree.learn.grow.score_log import MOST_RESERVED, GrowingArrays, ScoreLog, new_log
-from gaintree.learn.grow.scorer import Scored, Scorer, batches
-from gaintree.learn.loops import engine
-from gaintree.learn.loops.routing import count_children, fill_children
-from gaintree.learn.loops.structs import Frontier, Splits
-from gaintree.learn.training import LARGE, TrainingData
+from gaintree.learn.grow.scorer import Scored
+from gaintree.learn.loops.structs import Splits
+from gaintree.learn.training import TrainingData
 from gaintree.model.arrays import Flags, Floats, Ints
 from gaintree.model.ragged import ranges, starts
 from gaintree.model.record import Record, Standing, Stop
 from gaintree.model.settings import Settings
 
-MOST_FRAGMENTS = 100_000_000
 ROWS_A_SPLIT = 4
 """A guess at how many rows a table has for each split of its tree, for reserving memory."""
 
@@ -37,11 +34,12 @@ def grow(
     stop_early: StopEarly | None = None,
 ) -> Record:
     """Grow on the rows whose weight is not 0. Without `audit`, as for a fold, the scores are not kept."""
+    if training.whole_table:
+        return training.whole_table.grow(settings, weights, dictated_split, stop_early)
     expected = len(weights) // (1 if training.has_missing else ROWS_A_SPLIT) + 64
     log = new_log(len(training.ranks), expected) if audit else None
-    grower = Grower(training, settings, weights, dictated_split, stop_early)
-    levels = list(grower.levels(log))
-    return assemble(training, settings, grower.created, grower.counts.filled()[0], levels, log)
+    rows = RowsInMemory(training, settings, weights)
+    return Grower(training, settings, rows, dictated_split, stop_early).grow(log)
 
 
 class Grower:
@@ -51,24 +49,26 @@ class Grower:
         self,
         training: TrainingData,
         settings: Settings,
-        weights: Floats,
+        rows: OpenRows,
         dictated_split: DictatedSplit | None,
         stop_early: StopEarly | None,
     ) -> None:
-        self.training, self.settings, self.stop_early = training, settings, stop_early
-        self.scorer = Scorer(training, settings)
-        self.frontier = training.root(weights)
+        self.training, self.settings, self.rows, self.stop_early = training, settings, rows, stop_early
         self.created: list[NewNodes] = []
-        room = min(2 * len(weights), MOST_RESERVED // training.statistics.width)
+        room = min(2 * len(training.weights), MOST_RESERVED // training.statistics.width)
         self.counts = GrowingArrays(("f8",), room, training.statistics.width)
         (counts,) = self.counts.extend(1)
-        counts[:] = training.statistics_of_nodes(self.frontier)
+        counts[:] = rows.root()
         self.chooser = Chooser(training, settings, float(training.statistics.rows(counts[0])))
         self._add_nodes(
             np.array([-1]), np.array([0]), np.ones(1), counts, {0: dictated_split} if dictated_split else {}
         )
 
-    def levels(self, log: ScoreLog | None) -> Iterator[LevelSplits]:
+    def grow(self, log: ScoreLog | None) -> Record:
+        levels = list(self._levels(log))
+        return assemble(self.training, self.settings, self.created, self.counts.filled()[0], levels, log)
+
+    def _levels(self, log: ScoreLog | None) -> Iterator[LevelSplits]:
         while len(self.open):
             decided = self._decide(log)
             yield decided
@@ -83,8 +83,8 @@ class Grower:
         share: Floats,
         counts: Floats,
         dictated_splits: dict[int, DictatedSplit],
-    ) -> Flags:
-        """Record a new level. Returns which of its nodes stay open."""
+    ) -> None:
+        """Record a new level, and find which of its nodes stay open."""
         stop = self.chooser.stop_before_scoring(counts, len(self.created))
         if self.stop_early and self.created:
             _, family, sizes = np.unique(parent, return_inverse=True, return_counts=True)
@@ -94,6 +94,7 @@ class Grower:
         for node, dictated_split in dictated_splits.items():
             if dictated_split.attribute is not None and dictated_split.attribute >= 0:
                 stop[node] = Stop.NONE
+        self.rows.move_on(stop)
         self.created.append(NewNodes(parent, branch, share, stop))
         is_open: Flags = stop == 0
         places = np.flatnonzero(is_open)
@@ -102,13 +103,12 @@ class Grower:
         self.dictated_splits = {
             int(places.searchsorted(node)): each for node, each in dictated_splits.items() if is_open[node]
         }
-        return is_open
 
     def _decide(self, log: ScoreLog | None) -> LevelSplits:
         """Score every attribute at the open nodes, and choose each node's split unless it is dictated."""
         dictated = dictation(self.dictated_splits, len(self.open), self.training.values)
         self.missing_to = dictated.missing_to
-        scored = self.scorer.score(self.frontier, dictated, log)
+        scored = self.rows.score(dictated, log)
         winner, stop = self.chooser.choose(scored.scores, self.node_weights)
         followed = {}
         for node, dictated_split in self.dictated_splits.items():
@@ -183,23 +183,10 @@ class Grower:
         return np.concatenate(keys), np.repeat(nodes, list(map(len, keys)))
 
     def _divide(self, splits: Splits) -> None:
-        """Send the rows down to the next level."""
-        frontier, codes = self.frontier, self.training.codes
+        """Add the children of the open nodes as the next level."""
         children = int(splits.child_count.sum())
-        large = len(frontier.row) > LARGE
-        parts = batches(frontier) if large else [(0, len(self.open))]
-        way = np.empty(len(frontier.row), np.int32)
-        (counts,), share = self.counts.extend(children), np.zeros(children)
-        size = np.zeros(children, np.int64)
-        found = counts, share, size
-        engine.each(
-            lambda part: engine.run(
-                count_children, frontier, part, codes, splits, self.missing_to, way, found
-            ),
-            parts,
-            large=large,
-        )
-
+        (counts,) = self.counts.extend(children)
+        share = self.rows.divide(splits, self.missing_to, counts)
         branch = np.arange(children) - splits.first_child.repeat(splits.child_count)
         if not self.settings.subsets:
             branch[np.isnan(splits.threshold).repeat(splits.child_count)] = splits.route_code
@@ -209,33 +196,4 @@ class Grower:
             for child in range(splits.first_child[node], splits.first_child[node] + splits.child_count[node])
             if (key := (splits.attribute[node], branch[child])) in dictated_split.children
         }
-
-        def entries_of(wanted: Flags) -> Frontier:
-            below = self._empty_frontier(size[wanted])
-            cursor = np.full(children, -1)
-            cursor[wanted] = below.start[:-1]
-            engine.each(
-                lambda part: engine.run(fill_children, frontier, part, splits, way, share, cursor, below),
-                parts,
-                large=large,
-            )
-            return below
-
-        if self.training.dataset.schema.is_regression:  # `count_children` gave only the children's weights.
-            counts[:] = self.training.statistics_of_nodes(entries_of(np.ones(children, bool)))
-        is_open = self._add_nodes(
-            self.open.repeat(splits.child_count), branch, share, counts, dictated_splits
-        )
-        self.frontier = entries_of(is_open)
-
-    def _empty_frontier(self, sizes: Ints) -> Frontier:
-        start = starts(sizes)
-        if start[-1] > max(MOST_FRAGMENTS, 10 * len(self.training.labels)):
-            raise GaintreeError(
-                f"At depth {len(self.created) - 1}, missing values cut the rows into {start[-1]:,} "
-                "fragments. Use --ignore on columns with many categories and many gaps, "
-                "or set --max-depth."
-            )
-        return Frontier(
-            start, np.empty(start[-1], np.int32), np.empty(start[-1], np.int16), np.empty(start[-1])
-        )
+        self._add_nodes(self.open.repeat(splits.child_count), branch, share, counts, dictated_splits)

@@ -16,7 +16,7 @@ from gaintree.learn.loops.structs import Frontier
 from gaintree.model.arrays import Floats
 from gaintree.model.ragged import ranges
 from gaintree.model.settings import Boosting
-from gaintree.model.statistics import HIGH, LOW, VARIANCE, WEIGHT, Moments
+from gaintree.model.statistics import HIGH, LOW, VARIANCE, WEIGHT
 
 
 class TwoClasses(NamedTuple):
@@ -27,10 +27,11 @@ class TwoClasses(NamedTuple):
     """Per node: the gain that a score of 1 stands for."""
 
 
-def as_two_classes(frontier: Frontier, targets: Floats, boosting: Boosting | None) -> TwoClasses:
-    """`targets` has one item for each entry."""
+def as_two_classes(
+    frontier: Frontier, targets: Floats, moments: Floats, boosting: Boosting | None
+) -> TwoClasses:
+    """`targets` has one item for each entry, and `moments` one for each node."""
     first, sizes = frontier.start[:-1], np.diff(frontier.start)
-    moments = Moments().of_groups(frontier.start, targets, frontier.weight)
     # A resample of a node may have only one value.
     span, deviation = (
         np.where(each > 0, each, 1)

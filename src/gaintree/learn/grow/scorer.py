@@ -1,6 +1,7 @@
 """Has the loops count and score all open nodes of a level, in batches that are shared among the cores."""
 
 import threading
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -27,6 +28,7 @@ from gaintree.model.arrays import Floats, Ints
 from gaintree.model.criteria import CRITERIA
 from gaintree.model.ragged import starts
 from gaintree.model.settings import Settings
+from gaintree.model.statistics import Moments
 
 BATCH_BITS = 15
 SMALL_BATCH = 1024
@@ -83,24 +85,60 @@ class Scorer:
     ) -> Scored:
         """`target_rows` says whose numeric target each entry has, if not its own row's."""
         dictated = dictated or dictation({}, len(frontier.start) - 1, self.training.values)
+        blocks = self.training.blocks
         if (targets := self.training.dataset.targets) is None:
-            return self._score_classes(frontier, NO_CLASS_VALUES, dictated, log)
+            return self._score_classes([(frontier, blocks)], NO_CLASS_VALUES, dictated, log)
         targets = targets[frontier.row if target_rows is None else target_rows]
-        two = as_two_classes(frontier, targets, self.settings.boosting)
-        scored = self._score_classes(two.frontier, two.class_values, dictated, log)
+        moments = Moments().of_groups(frontier.start, targets, frontier.weight)
+        return self._score_numbers([(frontier, targets, blocks)], moments, dictated, log)
+
+    def score_counted(
+        self,
+        frontiers: Sequence[Frontier],
+        means: Sequence[Floats],
+        statistics: Floats,
+        dictated: Dictation,
+        log: ScoreLog | None,
+    ) -> Scored:
+        """From a frontier for each attribute, whose entries each stand for all rows of one value and class.
+
+        For regression, `means` has the mean target of each entry, and `statistics` are the nodes' moments.
+        """
+        blocks = [[block] for block in self.training.single_blocks]
+        if self.training.dataset.targets is None:
+            return self._score_classes(
+                list(zip(frontiers, blocks, strict=True)), NO_CLASS_VALUES, dictated, log
+            )
+        return self._score_numbers(
+            list(zip(frontiers, means, blocks, strict=True)), statistics, dictated, log
+        )
+
+    def _score_numbers(
+        self,
+        entries: Sequence[tuple[Frontier, Floats, list[Block]]],
+        moments: Floats,
+        dictated: Dictation,
+        log: ScoreLog | None,
+    ) -> Scored:
+        as_classes = []
+        for frontier, targets, blocks in entries:
+            two = as_two_classes(frontier, targets, moments, self.settings.boosting)
+            as_classes.append((two.frontier, blocks))
+        scored = self._score_classes(as_classes, two.class_values, dictated, log)
         scored.scores.gain[:] *= two.gain_of_whole[:, None]
         scored.scores.gini[:] = 0
         return scored
 
     def _score_classes(
         self,
-        frontier: Frontier,
+        entries: Sequence[tuple[Frontier, list[Block]]],
         class_values: Floats,
         dictated: Dictation,
         log: ScoreLog | None,
     ) -> Scored:
+        """`entries` are those of the same nodes, each with the attributes that they are counted for."""
         training, settings = self.training, self.settings
-        nodes = len(frontier.start) - 1
+        nodes = len(entries[0][0].start) - 1
         log = log or new_log(len(self._most_cells))
         scores = ScoreArrays(*log.scores.extend(nodes))
         rules = SplitRules(
@@ -116,19 +154,24 @@ class Scorer:
             self._alone,
             settings.score_missing,
         )
-        tasks = [(batch, block) for batch in batches(frontier) for block in training.blocks]
+        tasks = [
+            (frontier, batch, block)
+            for frontier, blocks in entries
+            for batch in batches(frontier)
+            for block in blocks
+        ]
         parts = engine.each(
-            lambda task: self._score_task(frontier, *task, rules, dictated, scores),
+            lambda task: self._score_task(*task, rules, dictated, scores),
             tasks,
-            large=self.is_large(frontier),
+            large=self.is_large(entries[0][0]),
         )
         offsets = log.cells.count + starts(np.array([len(part.key) for part in parts], np.int64))
         log.cells.extend(int(offsets[-1] - offsets[0]))
         cells = CellList(*log.cells.filled())
 
         def copy_in(task: int) -> None:
-            batch, block = tasks[task]
-            columns = slice(None) if len(training.blocks) == 1 else block.attributes
+            _, batch, block = tasks[task]
+            columns = slice(None) if len(block.attributes) == len(self._most_cells) else block.attributes
             scores.cell_start[slice(*batch), columns] += offsets[task]
             for whole, part in zip(cells, parts[task], strict=True):
                 whole[offsets[task] : offsets[task + 1]] = part
