@@ -16,6 +16,28 @@ import gaintree
 from gaintree.reporting.pdf import advice, client
 from gaintree.reporting.pdf.jobs import Job
 
+NOTES = """# Notes
+
+Some *emphasis*, a [link](https://example.org), `code`, שלום and a line  \nbreak.
+
+1. one
+    - nested
+2. two
+
+> A quotation
+
+```
+a\tb
+  c
+```
+
+| a | b |
+|---|---|
+| 1 | 2 |
+
+---
+"""
+
 
 def python(script, **options):
     return subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, **options)
@@ -128,3 +150,31 @@ def test_svg_text_is_drawn_in_runs_so_that_hebrew_goes_from_right_to_left():
     with pdfplumber.open(io.BytesIO(client.run(Job(f"<html lang=he>{svg}", "")).pdf)) as pdf:
         letters = sorted(pdf.chars, key=lambda letter: -letter["x0"])
     assert "".join(letter["text"] for letter in letters) == "שלום"
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("watermelon-3.0", {"lang": "zh", "working": "all", "paper": "letter"}),
+        ("credit-g", {"style": "distributions", "folds": 3, "resamples": 20}),
+        ("penguins", {"target": "body_mass_g", "max_depth": 2, "folds": 3, "resamples": 20}),
+    ],
+)
+def test_the_shortcuts_change_no_byte(name, options, tmp_path, monkeypatch):
+    run, pdfs = client.run, {}
+
+    def run_both_ways(job, attachment):
+        for quick in (job.has_built_in_look, False):
+            pdfs[quick] = run(job._replace(has_built_in_look=quick), attachment)
+        return pdfs[False]
+
+    monkeypatch.setattr(client, "run", run_both_ways)
+    (tmp_path / "notes.md").write_text(NOTES, encoding="utf-8")
+    assert gaintree.report(table(name), notes=tmp_path / "notes.md", **options).pdf == pdfs[True].pdf
+
+
+def test_a_style_sheet_of_ones_own_may_use_what_the_shortcuts_leave_out(tmp_path):
+    (tmp_path / "own.css").write_text("h1 { outline: 2px solid #ff0000 }")
+    with pdfplumber.open(io.BytesIO(gaintree.report(table("lenses"), css=tmp_path / "own.css").pdf)) as pdf:
+        shapes = pdf.pages[0].rects + pdf.pages[0].curves
+        assert (1, 0, 0) in [each["non_stroking_color"] for each in shapes]

@@ -11,7 +11,7 @@ from graphviz import Digraph, nohtml
 from gaintree.drawing.cards import SMALL
 from gaintree.drawing.edges import Point, edge_curves, edge_width
 from gaintree.drawing.folding import STACKED, Box
-from gaintree.drawing.fonts import families
+from gaintree.drawing.font_families import families
 from gaintree.drawing.labels import ZOOM, LabelWriter, units
 from gaintree.drawing.layout import Area, CardTree
 from gaintree.drawing.palette import line_colour

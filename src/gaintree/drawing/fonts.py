@@ -1,4 +1,4 @@
-"""The fonts that pictures and reports ask for, and a check that they are installed."""
+"""Checks that the fonts which a text needs are installed."""
 
 import logging
 import re
@@ -8,15 +8,11 @@ import unicodedata
 from bisect import bisect, bisect_left
 from functools import cache
 
+from gaintree.drawing.font_families import families
 from gaintree.drawing.graphviz_program import run_graphviz
 from gaintree.errors import GaintreeError
 from gaintree.runtime.child_process import run_program
 
-# The Simplified Chinese faces must be named. Otherwise Chinese is drawn in the Japanese face.
-FAMILIES = (
-    *("Noto Sans", "Segoe UI", "Helvetica Neue", "Arial"),
-    *("Noto Sans CJK SC", "Noto Sans SC", "PingFang SC", "Microsoft YaHei", "Noto Sans Arabic"),
-)
 SCRIPTS_WITH_OWN_FAMILY = (
     *(
         "Arabic",
@@ -34,19 +30,6 @@ SCRIPTS_WITH_OWN_FAMILY = (
 UNCHECKED = ("Z", "M", "Cc", "Cf")
 """The Unicode categories that are not checked: spaces, marks on other characters, and controls."""
 MOST_NAMED = 6
-
-
-def families(font: str | None = None) -> tuple[str, ...]:
-    if not font:
-        return FAMILIES
-    if not re.fullmatch(r"\w[\w .+-]*", font):
-        raise GaintreeError(f"--font cannot be {font!r}. Give one family's name, such as 'Noto Serif'.")
-    return (font, *FAMILIES)
-
-
-def font_stack(font: str | None = None) -> str:
-    """A value for CSS's font-family. After a blank, WeasyPrint takes a quote in SVG as part of the name."""
-    return ",".join([*(f"'{family}'" for family in families(font)), "sans-serif"])
 
 
 def require_fonts(text: str, font: str | None = None) -> None:

@@ -5,7 +5,7 @@ from functools import cached_property
 from math import inf
 
 from gaintree.drawing.dot import write_dot
-from gaintree.drawing.fonts import font_stack
+from gaintree.drawing.font_families import font_stack
 from gaintree.drawing.graphviz_program import graphviz_error, run_graphviz
 from gaintree.drawing.layout import Area, CardTree
 from gaintree.drawing.legend import description, legend_of

@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 import numpy as np
 
-from gaintree.drawing.fonts import font_stack
+from gaintree.drawing.font_families import font_stack
 from gaintree.drawing.text_metrics import printable
 from gaintree.model.arrays import Floats
 from gaintree.model.nodes import Node

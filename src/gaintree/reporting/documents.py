@@ -2,15 +2,14 @@
 
 import logging
 import re
+from functools import partial
 
 from markupsafe import Markup
 
-from gaintree.drawing.fonts import font_stack, require_fonts
-from gaintree.export.audit_data import audit_frame
-from gaintree.export.csv import csv_bytes
+from gaintree.drawing.font_families import font_stack
+from gaintree.drawing.fonts import require_fonts
 from gaintree.model.record import Record
 from gaintree.reporting import view
-from gaintree.reporting.explorer.page_data import explorer
 from gaintree.reporting.markup import as_html
 from gaintree.reporting.notes import style_sheet
 from gaintree.reporting.paging import paged
@@ -22,12 +21,15 @@ from gaintree.reporting.sections.drawings import drawings
 
 LONGEST_NAME, CUT_NAME_END = 300, 40
 """In characters. In a PDF, a longer name keeps only its two ends."""
+ATTACHMENT = "audit.csv"
 MOST_ATTACHED = 60_000
 """Candidates. Beyond this the report gives the command that exports them."""
 
 
 def html_report(context: ReportContext, index_link: str | None = None) -> str:
     """`index_link` is the file name of the index of the folder that the report is in."""
+    from gaintree.reporting.explorer.page_data import explorer
+
     renderer, tree = _renderer(context), explorer(context)
     body = view.body(context, drawings(context, 680, 900, 900, context.limits.figures))
     places = body.anchors
@@ -46,14 +48,15 @@ def pdf_report(context: ReportContext) -> bytes:
     require_fonts("", context.options.font)
     renderer, look = _renderer(context), _look(context)
     css = str(renderer.source("css/base.css", "css/print.css"))
-    attachment = _attachment(context)
+    attaches = 0 < context.record.scores.standing.size <= MOST_ATTACHED
 
     opening, figures = paged(context, view.opening(context))
-    body = view.body(context, figures, attachment and attachment.name)
+    body = view.body(context, figures, ATTACHMENT if attaches else None)
     renderer.anchors = body.anchors
     html = renderer.render("report.html.j2", opening=opening, body=body, **look)
     html = _with_short_names(html, context.record)
-    result = client.run(Job(html, css, attachment))
+    job = Job(html, css, has_built_in_look=not (context.options.css or context.options.templates))
+    result = client.run(job, partial(_attachment, context) if attaches else None)
 
     for warning in result.warnings:
         logging.getLogger("gaintree").warning(f"WeasyPrint: {warning}")
@@ -80,10 +83,11 @@ def _look(context: ReportContext) -> dict[str, object]:
     return {"fonts": font_stack(options.font), "paper": options.paper, "own_css": own_css}
 
 
-def _attachment(context: ReportContext) -> Attachment | None:
-    if not 0 < context.record.scores.standing.size <= MOST_ATTACHED:
-        return None
-    return Attachment("audit.csv", context.text("closing.attachment"), csv_bytes(audit_frame(context.record)))
+def _attachment(context: ReportContext) -> Attachment:
+    from gaintree.export.audit_data import audit_frame
+    from gaintree.export.csv import csv_bytes
+
+    return Attachment(ATTACHMENT, context.text("closing.attachment"), csv_bytes(audit_frame(context.record)))
 
 
 def framed(html: str) -> str:

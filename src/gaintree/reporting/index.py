@@ -77,7 +77,7 @@ def summarise(record: Record, study: Study, lang: Language) -> Summary:
 
 
 def index_html(entries: Iterable[Entry], lang: Language = "en") -> str:
-    from gaintree.drawing.fonts import font_stack
+    from gaintree.drawing.font_families import font_stack
     from gaintree.reporting.rendering import Renderer
 
     view = {"entries": list(entries), "fonts": font_stack(), "fixed": fixed, "significant": significant}

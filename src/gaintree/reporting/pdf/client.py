@@ -2,13 +2,13 @@
 
 import atexit
 import os
+from collections.abc import Callable
 from string import ascii_letters
 from threading import RLock
 
-from gaintree.drawing.fonts import report_missing, require_fonts
 from gaintree.errors import GaintreeError
 from gaintree.reporting.pdf.advice import missing_libraries
-from gaintree.reporting.pdf.jobs import Job, Result
+from gaintree.reporting.pdf.jobs import Attachment, Job, Result
 from gaintree.runtime.child_process import ChildEnded, ChildProcess
 
 _typesetters: dict[int, ChildProcess] = {}
@@ -33,10 +33,15 @@ def stop() -> None:
         child.kill()
 
 
-def run(job: Job) -> Result:
+def run(job: Job, attachment: Callable[[], Attachment] | None = None) -> Result:
+    """The attachment is made here while the child lays out the pages."""
+    from gaintree.drawing.fonts import report_missing, require_fonts
+
     with _lock:
         try:
-            result: Result = start().ask(job)
+            child = start()
+            child.ask(job)
+            result: Result = child.ask(attachment() if attachment else None)
         except ChildEnded:
             result = Result(failure="crash", cause="its process ended")
         except BaseException:

@@ -1,4 +1,7 @@
-"""The requests that the typesetter receives, and its answers."""
+"""The requests that the typesetter receives, and its answers.
+
+A `Job` is acknowledged at once. The `Attachment`, or None, follows it, and is answered with the `Result`.
+"""
 
 from typing import Literal, NamedTuple
 
@@ -12,7 +15,8 @@ class Attachment(NamedTuple):
 class Job(NamedTuple):
     html: str
     css: str
-    attachment: Attachment | None = None
+    has_built_in_look: bool = False
+    """No style sheet or template is the user's own."""
 
 
 class Result(NamedTuple):
