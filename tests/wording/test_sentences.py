@@ -9,6 +9,7 @@ from support import table, write
 import gaintree
 from gaintree.model.nodes import Node
 from gaintree.model.study import Finding, FindingKind, Stability
+from gaintree.views.leaf_table import leaf_table
 from gaintree.views.pruning_table import pruning_intro, pruning_table
 from gaintree.wording import verdicts
 from gaintree.wording.amounts import rows_text
@@ -163,7 +164,8 @@ def test_every_finding_has_words(kind, words):
         "rows": 5.0,
         "r2": -0.05,
     }
-    heading, body = finding_words(Finding(kind=kind, nodes=(3,), fields=fields), words)
+    record = gaintree.fit(table("lenses")).record
+    heading, body = finding_words(Finding(kind=kind, nodes=(3,), fields=fields), words, record)
     assert heading and any(each in str(body) for each in ("25%", "#3", "5"))
 
 
@@ -259,3 +261,13 @@ def test_a_tree_shaped_by_options_needs_no_such_sentence():
 def test_a_forced_threshold_is_not_taken_for_the_attribute_s_best():
     assert "threshold included" in verdict(table("credit-g"), force="0=duration<=24")
     assert "would otherwise have been chosen" in verdict(table("credit-g"), force="0=duration")
+
+
+@pytest.mark.parametrize(
+    ("depth", "note"),
+    [(1, "#1: It is at depth 1,"), (2, "#3, #4: They are at depth 2,")],
+)
+def test_the_note_on_why_leaves_stopped_agrees_with_their_number(depth, note):
+    _, view = leaf_table(gaintree.fit(table("lenses"), max_depth=depth).record, EN, None)
+    [printed] = view.notes
+    assert str(printed).startswith(note)

@@ -139,12 +139,8 @@ class Tree:
         """What a reviewer should know, most serious first. `study().findings` has the same as data."""
         from gaintree.wording.finding_text import finding_words
 
-        words, schema, has_costs = (
-            Words(self.lang),
-            self.record.schema,
-            bool(self.record.settings.class_costs),
-        )
-        return [safe(str(finding_words(each, words, schema, has_costs)[1])) for each in self.study().findings]
+        words = Words(self.lang)
+        return [safe(str(finding_words(each, words, self.record)[1])) for each in self.study().findings]
 
     @public(ReadOptions, unlisted=SETTLED_BY_MODEL)
     def predict(self, rows: Any, **options: Any) -> list[Any]:

@@ -34,11 +34,12 @@ class DiagramWording:
         self.record, self.words, self.highlight = record, words, highlight
         self.node = cache(partial(Node, record))
         """A node by its id. It is kept, because ranking its candidates takes time."""
+        self.given = forms_of(record)["given"]
         self.task = "number" if record.schema.is_regression else "class"
         """Which form of a message to use."""
 
     def message(self, key: str, /, **fields: object) -> str:
-        return self.words.text(f"diagram.{key}", given=forms_of(self.record)["given"], **fields)
+        return self.words.text(f"diagram.{key}", given=self.given, **fields)
 
     def amount(self, noun: str, count: float) -> str:
         return self.words.text(f"common.{noun}", count=weight(count))

@@ -36,13 +36,9 @@ class Faces(NamedTuple):
     remark: Face
 
     def of(self, role: Role) -> Face:
-        return (
-            self.title
-            if role == "title"
-            else self.remark
-            if role in ("remark", "badge", "row")
-            else self.detail
-        )
+        if role == "title":
+            return self.title
+        return self.remark if role in ("remark", "badge", "row") else self.detail
 
 
 def faces_for(font: str | None) -> Faces:

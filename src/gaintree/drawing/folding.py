@@ -58,12 +58,12 @@ def importance(record: Record, emphasis: float = 1) -> Floats:
     return balanced
 
 
-def profiles(record: Record) -> Floats:
-    """A point for each node. Their distances are effect sizes: Cohen's d for means, and h for rates."""
+def _profile(record: Record, node: int) -> list[float]:
+    """A point whose distance from another node's is an effect size: Cohen's d for means, and h for rates."""
     if record.schema.is_regression:
-        standardised: Floats = (record.means - record.means[0])[:, None] / (sqrt(record.variances[0]) or 1)
-        return standardised
-    return 2 * np.sqrt(measures.shares(record.class_counts))
+        return [(record.means[node] - record.means[0]) / (sqrt(record.variances[0]) or 1)]
+    profile: list[float] = (2 * np.sqrt(measures.shares(record.class_counts[node]))).tolist()
+    return profile
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,6 @@ class FoldingRules:
     record: Record
     highlight: Highlight
     importance: Floats
-    profiles: Floats
     depth: int | None = None
     merge: bool = False
     """Leaves that are alike share a box, and so do the lightest branches of a wide split."""
@@ -149,7 +148,7 @@ class FoldingRules:
         for child in children:
             node, first = child.ids[0], child
             if child.kind == "leaf":
-                profile = self.profiles[node].tolist()
+                profile = _profile(self.record, node)
                 peers = firsts.setdefault(
                     (self.record.nodes.prediction[node], node in self.highlight.reach), []
                 )

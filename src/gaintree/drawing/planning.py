@@ -7,15 +7,7 @@ from itertools import chain
 from gaintree.drawing.card_content import ContentWriter
 from gaintree.drawing.card_text import DiagramWording
 from gaintree.drawing.cards import Card, faces_for, make_card, make_plain_card
-from gaintree.drawing.folding import (
-    MAX_BRANCHES,
-    Box,
-    Empty,
-    FoldingRules,
-    breadth_first,
-    importance,
-    profiles,
-)
+from gaintree.drawing.folding import MAX_BRANCHES, Box, Empty, FoldingRules, breadth_first, importance
 from gaintree.drawing.highlight import Highlight
 from gaintree.drawing.layout import CardTree
 from gaintree.drawing.split_charts import Curves
@@ -65,7 +57,7 @@ class LayoutPlanner:
         self.faces = faces_for(style.font)
         self.writer = ContentWriter(self.wording, style, self.faces.detail, curves)
         weights = importance(record, RATES_EMPHASIS if style.style == "rates" else 1)
-        self._rules = FoldingRules(record, self.wording.highlight, weights, profiles(record))
+        self._rules = FoldingRules(record, self.wording.highlight, weights)
         self._directions = LEFT_RIGHT[style.direction]
         self._cards: dict[object, Card] = {}
 
@@ -84,9 +76,8 @@ class LayoutPlanner:
     def unfolded(self, request: Request) -> CardTree | None:
         """The best picture with every split open, if one fits."""
         rules = replace(self._rules, depth=request.depth, branches=request.branches)
-        tops = (
-            replace(rules, merge=merge).whole(request.root, WHOLE_TREE) for merge in (False, request.merge)
-        )
+        merges = (False, True) if request.merge else (False,)
+        tops = (replace(rules, merge=merge).whole(request.root, WHOLE_TREE) for merge in merges)
         larger = (tree for top in tops if top for tree in self._each_direction(top))
         trees = chain(self.small_candidates(request), larger)
         return next((tree for tree in trees if tree.fits(request.width, request.height)), None)
@@ -103,7 +94,7 @@ class LayoutPlanner:
         return (self._card_tree(top, left_right, narrow) for left_right in self._directions)
 
     def _fitted(self, rules: FoldingRules, request: Request, left_right: bool) -> CardTree:
-        def fits(top: Box, size: int) -> bool:
+        def fits(top: Box, _: int) -> bool:
             return self._card_tree(top, left_right).fits(request.width, request.height)
 
         return self._card_tree(rules.heaviest(request.root, fits), left_right)

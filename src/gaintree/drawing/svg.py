@@ -6,6 +6,7 @@ middle of its cell, so it stays centred in the reader's font, and the edges are 
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from html import escape as escape_html
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
@@ -24,6 +25,7 @@ AUTO = ".gaintree-auto"
 SVG = "{http://www.w3.org/2000/svg}"
 NOT_SHAPES = {f"{SVG}g", f"{SVG}a", f"{SVG}title"}
 NUMBER = re.compile(r"-?[\d.]+(?:e[+-]?\d+)?")
+SEPARATORS = str.maketrans("MCL,", "    ")
 UNPAINTED = ("none", "transparent")
 NO_STROKE = {("stroke", paint) for paint in UNPAINTED}
 RADIUS = 12
@@ -118,23 +120,25 @@ def _drawn(shapes: list[Element], plain: bool) -> Iterator[str]:
             continue
         cell = shape
         if shape.get("fill") not in UNPAINTED or shape.get("stroke") not in UNPAINTED:
-            yield _shape(shape if plain else _as_rectangle(shape))
+            yield _shape(shape) if plain else _rectangle(shape)
 
 
-def _as_rectangle(shape: Element) -> Element:
+def _rectangle(shape: Element) -> str:
     """Graphviz writes out each corner, which doubles the file and is slow to set in a PDF."""
-    area = _bounds(shape)
-    sides = {name: _number(value) for name, value in zip(Area._fields, area, strict=True)}
+    x, y, width, height = _bounds(shape)
+    sides = f'x="{_number(x)}" y="{_number(y)}" width="{_number(width)}" height="{_number(height)}"'
     if shape.tag == f"{SVG}path":
-        sides["rx"] = _number(min(area.width / 3, area.height / 3, RADIUS))
-    paints = {name: value for name, value in shape.items() if name not in ("d", "points")}
-    return Element("rect", sides | paints)
+        sides += f' rx="{_number(min(width / 3, height / 3, RADIUS))}"'
+    return f"<rect {sides}{_attributes(shape, without=('d', 'points'))}/>"
 
 
 def _shape(shape: Element, extras: str = "") -> str:
-    kept = [each for each in shape.items() if each not in NO_STROKE]
-    attributes = "".join([f' {name}="{value}"' for name, value in kept])
-    return f"<{shape.tag.removeprefix(SVG)}{extras}{attributes}/>"
+    return f"<{shape.tag.removeprefix(SVG)}{extras}{_attributes(shape)}/>"
+
+
+def _attributes(shape: Element, without: tuple[str, ...] = ()) -> str:
+    kept = [each for each in shape.items() if each[0] not in without and each not in NO_STROKE]
+    return "".join([f' {name}="{value}"' for name, value in kept])
 
 
 def _text(text: Element, cell: Element | None) -> str:
@@ -157,9 +161,9 @@ def _bounds(shape: Element) -> Area:
     if shape.tag == f"{SVG}ellipse":
         x, y, across, down = (float(shape.attrib[name]) for name in ("cx", "cy", "rx", "ry"))
         return Area(x - across, y - down, 2 * across, 2 * down)
-    numbers = _numbers(shape.get("points") or shape.attrib["d"])
-    xs, ys = numbers[::2], numbers[1::2]
-    return Area(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
+    numbers = (shape.get("points") or shape.attrib["d"]).translate(SEPARATORS).split()
+    xs, ys = sorted(map(float, set(numbers[::2]))), sorted(map(float, set(numbers[1::2])))
+    return Area(xs[0], ys[0], xs[-1] - xs[0], ys[-1] - ys[0])
 
 
 def _data(box: Box) -> str:
@@ -205,5 +209,6 @@ def _numbers(text: str) -> list[float]:
     return list(map(float, NUMBER.findall(text)))
 
 
+@lru_cache(maxsize=4096)
 def _number(value: float) -> str:
     return f"{value:z.1f}".removesuffix(".0")

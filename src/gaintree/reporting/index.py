@@ -56,8 +56,7 @@ def summarise(record: Record, study: Study, lang: Language) -> Summary:
         notes.append(evaluation.method)
     classes = evaluation if isinstance(evaluation, Evaluation) else None
     numbers = evaluation if isinstance(evaluation, RegressionEvaluation) else None
-    costs = bool(record.settings.class_costs)
-    headings = [finding_words(each, Words(lang), record.schema, costs)[0] for each in study.findings]
+    headings = [finding_words(each, Words(lang), record)[0] for each in study.findings]
     return Summary(
         accuracy_notes=tuple(Words(lang).text(f"explorer.index.{note}") for note in notes),
         target=record.schema.target.name,

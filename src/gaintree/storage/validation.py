@@ -1,5 +1,6 @@
 """Checks the structure of a loaded model: that every index is in range, and that the nodes form a tree."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -246,7 +247,7 @@ def check_study(study: Study, record: Record) -> None:
             _check_histogram(curve.histogram, _classes(record))
     for finding in study.findings:
         _within("a finding's nodes", np.array(finding.nodes), 0, len(record))
-        _check_wording(finding_words, finding, "a finding")
+        _check_wording(partial(finding_words, record=record), finding, "a finding")
 
 
 def _check_histogram(histogram: Histogram | None, width: int) -> None:

@@ -96,7 +96,8 @@ def gain_table(
 def _column_keys(node: Node, shown: list[Candidate], parts: Sequence[str], has_wins: bool) -> list[str]:
     criterion = node.record.criterion
     all_known = all(each.known == 1 for each in shown)
-    *steps, score = criterion.steps_with(penalty=any(each.penalty for each in shown))
+    has_penalty = node.record.settings.c45_rules and any(each.penalty for each in shown)
+    *steps, score = criterion.steps_with(penalty=has_penalty)
     stated = compared_by(node)
     is_restated = stated in steps
     expanded: dict[str, Sequence[str]] = {

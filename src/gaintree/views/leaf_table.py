@@ -135,14 +135,15 @@ def _empty_row(split: Node, columns: list[ViewColumn], words: Words) -> ViewRow:
 
 def _stop_reasons(leaves: list[Node], words: Words, most_named: int) -> list[Phrase]:
     """Why the leaves that are not pure were split no further: one note for each reason."""
-    groups: dict[Phrase, list[int]] = {}
+    groups: dict[Stop, list[Node]] = {}
     for leaf in leaves:
         if leaf.stop != Stop.PURE:
-            groups.setdefault(stop_reason(leaf, words), []).append(leaf.id)
+            groups.setdefault(leaf.stop, []).append(leaf)
     notes = []
-    for reason, ids in groups.items():
-        items: list[str | Phrase] = [node_ref(id) for id in sorted(ids)[:most_named]]
-        if len(ids) > most_named:
-            items.append(words.text("tables.more", count=len(ids) - most_named))
-        notes.append(concat(words.phrase("tables.stopped", nodes=words.listing(items, "comma")), reason))
+    for group in groups.values():
+        items: list[str | Phrase] = [node_ref(id) for id in sorted(leaf.id for leaf in group)[:most_named]]
+        if len(group) > most_named:
+            items.append(words.text("tables.more", count=len(group) - most_named))
+        named = words.phrase("tables.stopped", nodes=words.listing(items, "comma"))
+        notes.append(concat(named, stop_reason(group[0], words, len(group))))
     return notes

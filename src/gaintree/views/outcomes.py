@@ -7,7 +7,6 @@ from math import floor, log10, sqrt
 import numpy as np
 
 from gaintree.model.arrays import Floats
-from gaintree.model.measures import shares
 from gaintree.model.record import Record
 from gaintree.model.study import TestTable
 from gaintree.model.traversal import subtree_sums
@@ -82,7 +81,10 @@ def main_outcome(record: Record) -> Outcome | None:
 
 def class_information(record: Record) -> Floats:
     """Per node, its rows times the divergence of its classes from the table's, in bits."""
-    counts = record.class_counts
-    own, overall = shares(counts), np.maximum(shares(counts[0]), 1e-300)
-    bits: Floats = (counts * np.log2(np.where(own > 0, own / overall, 1))).sum(axis=1) / record.rows[0]
-    return bits.round(12)
+    counts, rows = record.class_counts, record.rows
+    # With many classes most counts are zero, so only the others are worked on.
+    node, label = np.nonzero(counts)
+    held = counts[node, label]
+    bits = held * np.log2(held / rows[node] / (counts[0, label] / rows[0]))
+    information: Floats = np.bincount(node, bits, len(record)) / rows[0]
+    return information.round(12)

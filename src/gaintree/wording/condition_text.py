@@ -14,7 +14,7 @@ def bound_text(bound: float, kind: Kind) -> str:
     return exact(bound.short if isinstance(bound, RoundedBound) else bound, kind)
 
 
-def _sides(bound: float, kind: Kind) -> tuple[str, str]:
+def sides_text(bound: float, kind: Kind) -> tuple[str, str]:
     """The text of the low side of a threshold, and of the high side."""
     text = bound_text(bound, kind)
     if not isinstance(bound, RoundedBound):
@@ -26,7 +26,7 @@ def _sides(bound: float, kind: Kind) -> tuple[str, str]:
 
 def _limits(condition: Condition) -> list[str]:
     bounds = (condition.above, HIGH), (condition.at_most, LOW)
-    limits = [_sides(bound, condition.column.kind)[side] for bound, side in bounds if bound is not None]
+    limits = [sides_text(bound, condition.column.kind)[side] for bound, side in bounds if bound is not None]
     return [f"= {MISSING}"] if f"= {MISSING}" in limits else limits
 
 

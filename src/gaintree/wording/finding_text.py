@@ -1,12 +1,12 @@
 """A finding as a heading and a sentence or two."""
 
-from gaintree.model.schema import Schema
+from gaintree.model.record import Record
 from gaintree.model.study import Finding
 from gaintree.wording.amounts import rows_text
 from gaintree.wording.formatting import fixed, percent, weight
 from gaintree.wording.naming import quoted
 from gaintree.wording.phrases import Phrase, code, node_ref
-from gaintree.wording.words import Words
+from gaintree.wording.words import Words, forms_of
 
 OPTIONS = {
     "leak": "--ignore",
@@ -16,18 +16,10 @@ OPTIONS = {
 }
 
 
-def finding_words(
-    finding: Finding, words: Words, schema: Schema | None = None, costs: bool = False
-) -> tuple[str, Phrase]:
-    """A finding counts real rows, except in a weighted model of format 1, which `schema` shows."""
-    weighted = bool(schema and schema.weighted)
-    sums_weights = bool(schema and schema.weight_type == "unknown") and finding.kind != "few_rows"
-    fields: dict[str, object] = {
-        "option": code(OPTIONS.get(finding.kind, "")),
-        "weighted": weighted,
-        "costs": costs,
-        "regression": bool(schema and schema.is_regression),
-    }
+def finding_words(finding: Finding, words: Words, record: Record) -> tuple[str, Phrase]:
+    """A finding counts real rows, except in a weighted model of format 1."""
+    sums_weights = record.schema.weight_type == "unknown" and finding.kind != "few_rows"
+    fields: dict[str, object] = {"option": code(OPTIONS.get(finding.kind, "")), **forms_of(record)}
     for key, value in finding.fields.items():
         if isinstance(value, str):
             fields[key] = quoted(value, words)

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 
 from gaintree.model.candidates import Candidate
-from gaintree.model.conditions import Condition
 from gaintree.model.record import Record
 from gaintree.model.settings import PRESETS
-from gaintree.wording.condition_text import branch_text
+from gaintree.wording.condition_text import sides_text
 from gaintree.wording.phrases import Phrase, concat, name
 from gaintree.wording.words import Words
 
@@ -29,9 +28,8 @@ def candidate_name(candidate: Candidate) -> Phrase:
     """With its threshold, if it has one."""
     if candidate.threshold is None:
         return name(candidate.name)
-    return concat(
-        name(candidate.name), " ", branch_text(Condition(candidate.column, at_most=candidate.threshold))
-    )
+    low_side, _ = sides_text(candidate.threshold, candidate.column.kind)
+    return concat(name(candidate.name), " ", low_side)
 
 
 def algorithm_name(record: Record, words: Words) -> str:

@@ -1,6 +1,7 @@
 """Text in pieces, so that each output language can escape it and stress names in its own way."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 Role = Literal["plain", "name", "node", "code"]
@@ -12,11 +13,14 @@ class Span(NamedTuple):
     """A "name" is set in bold, a "node" such as "#3" may become a link, and "code" is what a user types."""
 
 
+_plain = lru_cache(maxsize=4096)(Span)
+
+
 class Phrase(tuple[Span, ...]):
     __slots__ = ()
 
     def __str__(self) -> str:
-        return "".join(span.text for span in self)
+        return "".join([span.text for span in self])
 
 
 def name(text: str) -> Phrase:
@@ -32,12 +36,13 @@ def code(text: str) -> Phrase:
 
 
 def concat(*parts: object) -> Phrase:
-    return Phrase(
-        span
-        for part in parts
-        for span in (part if isinstance(part, Phrase) else [Span(str(part))])
-        if span.text
-    )
+    spans: list[Span] = []
+    for part in parts:
+        if isinstance(part, Phrase):
+            spans += [span for span in part if span.text]
+        elif text := str(part):
+            spans.append(_plain(text))
+    return Phrase(spans)
 
 
 def joined(items: Iterable[object], separator: str) -> Phrase:

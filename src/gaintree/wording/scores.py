@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from gaintree.model.candidates import Candidate
-from gaintree.model.criteria import criterion_of
 from gaintree.model.nodes import Node
+from gaintree.model.record import Record
 from gaintree.model.settings import TIE
 from gaintree.wording.formatting import fixed, magnitude, scaled
 
@@ -25,12 +25,17 @@ MEASURES: dict[str, Callable[[Candidate], float]] = {
 """Every measure that a criterion can name."""
 
 
+def score_measure(record: Record) -> str:
+    """The measure that the candidates' `score` is."""
+    return record.criterion.steps_with(penalty=record.settings.c45_rules)[-1]
+
+
 def compared_by(node: Node) -> str:
     """The measure that explains a node's choice: the textbooks' own, wherever it ranks as the score does."""
     criterion = node.record.criterion
     if criterion.stated_as == "gini_index" and any(each.known < 1 for each in node.candidates):
         return criterion.steps[-1]
-    return criterion.stated_as or criterion.steps_with(penalty=node.record.settings.c45_rules)[-1]
+    return criterion.stated_as or score_measure(node.record)
 
 
 def measure_text(node: Node, measure: str, value: float, places: int = PLACES[0]) -> str:
@@ -66,13 +71,15 @@ def _places_for(node: Node, pair: list[Candidate]) -> int:
 
 def verdict_places(node: Node) -> int:
     """The same for a split's winner and runner-up, who need not be next to each other in the table."""
-    return max(score_places(node), _places_for(node, list(filter(None, [node.winner, node.runner_up]))))
+    winner, rival = node.ranked[0], node.runner_up
+    pair = [winner, rival] if rival else [winner]
+    places = score_places(node)
+    return places if pair == node.ranked[:2] else max(places, _places_for(node, pair))
 
 
 def printed_scores(node: Node) -> tuple[str, str, str]:
     """The winner's score, the runner-up's, and the gap between those two as they are printed."""
-    settings, places = node.record.settings, verdict_places(node)
-    measure = criterion_of(settings).steps_with(penalty=settings.c45_rules)[-1]
+    measure, places = score_measure(node.record), verdict_places(node)
     scores = (MEASURES[measure](each) if each else 0.0 for each in (node.winner, node.runner_up))
     first, second = (measure_text(node, measure, score, places) for score in scores)
     gap = abs(float(first.replace(",", "")) - float(second.replace(",", "")))

@@ -61,7 +61,7 @@ def chance_sentence(node: Node, stability: Stability, words: Words) -> Phrase:
     """How the winner's score compares with what the candidates score when the target is shuffled."""
     settings, winner = node.record.settings, node.winner
     if stability.criterion == settings.criterion:
-        measure, score = measure_name(settings, words), winner.score
+        measure, score = measure_name(node.record, words), winner.score
     else:  # Model format 1 tested the gain, whatever the criterion.
         measure, score = words.text("verdicts.measure.gain"), winner.gain
     p, lowest_p = stability.p_value, 1 / (stability.resamples + 1)

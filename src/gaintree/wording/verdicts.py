@@ -3,34 +3,26 @@
 import re
 
 from gaintree.model.candidates import Candidate
-from gaintree.model.criteria import criterion_of
 from gaintree.model.nodes import Node
 from gaintree.model.record import Record, Standing, Stop
-from gaintree.model.settings import TIE, Settings
+from gaintree.model.settings import TIE
 from gaintree.wording.amounts import min_rows_text
 from gaintree.wording.formatting import weight
 from gaintree.wording.naming import candidate_name, quoted, some_names
 from gaintree.wording.phrases import Phrase, code, concat, joined, node_ref
 from gaintree.wording.prediction_text import prediction_text
-from gaintree.wording.scores import (
-    MEASURES,
-    compared_by,
-    measure_text,
-    verdict_places,
-)
+from gaintree.wording.scores import MEASURES, compared_by, measure_text, score_measure, verdict_places
 from gaintree.wording.words import Words, forms_of
 
 
-def measure_name(settings: Settings, words: Words) -> str:
+def measure_name(record: Record, words: Words) -> str:
     """The name of the candidates' `score`."""
-    score = criterion_of(settings).steps_with(penalty=settings.c45_rules)[-1]
-    return words.text(f"verdicts.measure.{score}")
+    return words.text(f"verdicts.measure.{score_measure(record)}")
 
 
 def criterion_name(record: Record, words: Words) -> str:
     """What the tree was grown by, as textbooks name it."""
-    stated = record.criterion.stated_as
-    return words.text(f"verdicts.measure.{stated}") if stated else measure_name(record.settings, words)
+    return words.text(f"verdicts.measure.{record.criterion.stated_as or score_measure(record)}")
 
 
 def default_tree_sentence(record: Record, words: Words) -> Phrase | None:
@@ -117,18 +109,19 @@ def _remarks(node: Node, words: Words) -> list[Phrase]:
     return remarks
 
 
-def stop_reason(node: Node, words: Words) -> Phrase:
-    """Why a leaf was not split, as a sentence."""
+def stop_reason(node: Node, words: Words, count: int = 1) -> Phrase:
+    """Why a leaf was not split, as a sentence about it or about `count` leaves with its reason."""
     settings = node.record.settings
     return words.phrase(
         f"verdicts.stop.{node.stop.name.lower()}",
         **forms_of(node.record),
+        count=count,
         max_leaves=settings.max_leaves,
-        measure=measure_name(settings, words),
+        measure=measure_name(node.record, words),
         max_depth=settings.max_depth,
         min_rows=min_rows_text(node.record, words),
         min_gain=f"{settings.min_gain:g}",
-        option=code(f"--{Stop(node.stop).name.lower().replace('_', '-')}"),
+        option=code(f"--{node.stop.name.lower().replace('_', '-')}"),
         method=words.text(f"verdicts.pruning.{settings.prune}"),
         origin=node.record.origin,
     )

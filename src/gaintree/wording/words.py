@@ -36,6 +36,11 @@ def _entry(lang: Language, key: str) -> Any:
     return reduce(getitem, path, _catalogue(lang, area))
 
 
+@cache
+def _parsed(message: str) -> list[tuple[str, str | None, str | None, str | None]]:
+    return list(Formatter().parse(message))
+
+
 class Words:
     """The messages of one language."""
 
@@ -57,7 +62,7 @@ class Words:
     def phrase(self, key: str, /, **fields: object) -> Phrase:
         """Fill a message in, keeping the names, nodes and code in its fields apart."""
         parts: list[object] = []
-        for literal, field, spec, _ in Formatter().parse(self._message(key, fields)):
+        for literal, field, spec, _ in _parsed(self._message(key, fields)):
             parts.append(literal)
             if field is not None:
                 parts.append(format(fields[field], spec) if spec else fields[field])

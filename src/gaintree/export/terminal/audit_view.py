@@ -88,7 +88,7 @@ class _Audit:
         if self.study and self.study.findings:
             yield heading(words.text("audit.findings"))
             for finding in self.study.findings[:MOST_FINDINGS]:
-                title, body = finding_words(finding, words, record.schema, bool(record.settings.class_costs))
+                title, body = finding_words(finding, words, record)
                 yield Group(styled(title, "bold"), styled(body))
         shown = heaviest_splits(record, LARGEST_SPLITS if record.split_count > WHOLE_TREE else None)
         shown = sorted({0, *shown, *record.forced_splits})

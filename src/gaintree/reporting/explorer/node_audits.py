@@ -1,5 +1,6 @@
 """Each node's verdict and whole gain table."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from gaintree.model.arrays import Ints
 from gaintree.model.nodes import Node
+from gaintree.model.ranking import Contests, contests
 from gaintree.model.record import Record, Standing
 from gaintree.options.declarations import Language
 from gaintree.reporting.explorer.candidate_branches import candidate_branches
@@ -41,14 +43,26 @@ def audited_nodes(record: Record, count: int, room: int) -> tuple[Ints, int]:
     return np.sort(ids[:fitting]), len(ids) - fitting
 
 
+def _nodes_with_contests(record: Record, ids: list[int]) -> Iterator[Node]:
+    """To find how a thousand splits were won takes little longer than for one, so each node is told."""
+    splits = [id for id in ids if record.nodes.attribute[id] >= 0]
+    found, places = contests(record, np.array(splits, int)), {id: at for at, id in enumerate(splits)}
+    for id in ids:
+        node = Node(record, id)
+        if (at := places.get(id)) is not None:
+            node._contest = Contests._make(field[at : at + 1] for field in found)
+        yield node
+
+
 def node_audits(context: ReportContext, count: int, audited: Ints, pool: TextPool) -> dict[str, Any]:
     """The verdict, rows and notes of each of `audited` that has a candidate, and the reasons for leaves."""
     record, words = context.record, CachedWords(context.options.lang)
     studied = context.study.splits if context.study else {}
     layouts: dict[object, int] = {}
     audits = {}
-    for id, branches in candidate_branches(record, audited, pool).items():
-        node = Node(record, id)
+    by_node = candidate_branches(record, audited, pool)
+    for node in _nodes_with_contests(record, list(by_node)):
+        id, branches = node.id, by_node[node.id]
         view = gain_table(node, words, PARTS, stability=studied[id].stability if id in studied else None)
         rows = [
             [

@@ -25,12 +25,7 @@ from gaintree.wording.naming import candidate_name, quoted
 from gaintree.wording.phrases import Phrase, code, concat, node_ref
 from gaintree.wording.scores import printed_scores
 from gaintree.wording.stability_text import chance_sentence
-from gaintree.wording.verdicts import (
-    empty_branches,
-    exclusions,
-    measure_name,
-    verdict,
-)
+from gaintree.wording.verdicts import empty_branches, exclusions, measure_name, verdict
 
 TEXTBOOK_ROWS, TEXTBOOK_COLUMNS = 40, 12
 FEWEST_SPLITS = 3
@@ -229,7 +224,7 @@ def _brief_table(context: ReportContext, ids: list[int], left_out: int) -> Table
             node=node.id,
         )
 
-    measure = measure_name(context.record.settings, context.words)
+    measure = measure_name(context.record, context.words)
     headings = [
         Heading(context.title("node"), "label"),
         Heading(context.title("under"), "label"),

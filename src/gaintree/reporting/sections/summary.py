@@ -205,9 +205,7 @@ def findings(context: ReportContext) -> tuple[list[Callout], list[Callout]]:
 
 
 def _callout(context: ReportContext, finding: Finding) -> Callout:
-    heading, body = finding_words(
-        finding, context.words, context.record.schema, bool(context.record.settings.class_costs)
-    )
+    heading, body = finding_words(finding, context.words, context.record)
     named = {span.text for span in body if span.role == "node"}
     others = [node_ref(node) for node in finding.nodes[:NODES_OF_A_FINDING] if f"#{node}" not in named]
     see = context.phrase("see", nodes=context.words.listing(others, "comma")) if others else None
