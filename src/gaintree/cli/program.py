@@ -1,5 +1,9 @@
 """The group of all commands, and the exit status for each way that a run can end."""
 
+import os
+import re
+import shlex
+from difflib import get_close_matches
 from typing import Any
 
 import click
@@ -9,6 +13,7 @@ from gaintree.cli import audit_commands, document_commands, model_commands
 from gaintree.cli.output import prepare_streams
 from gaintree.cli.parameters import write_examples
 from gaintree.cli.status import STATUS
+from gaintree.errors import GaintreeError
 from gaintree.runtime.failures import cause_of
 from gaintree.version import __version__
 
@@ -39,9 +44,30 @@ class Program(click.Group):
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         write_examples(EXAMPLES, formatter)
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in self.commands and self._is_like_a_table(args[0]):
+            suggestion = f"gaintree report {_as_argument(args[0])}"
+            raise GaintreeError(f"Put a command before the table. To write a report, run: {suggestion}")
+        return super().resolve_command(ctx, args)
+
+    def _is_like_a_table(self, word: str) -> bool:
+        if word == "-" or re.search(r"[./\\]", word):
+            return True
+        # `gaintree reports` is a mistyped command, even beside a folder of that name.
+        return os.path.lexists(word) and not get_close_matches(word, self.commands, cutoff=0.8)
+
     def invoke(self, ctx: click.Context) -> Any:
         with STATUS.watching(), keeping_flags():
             return super().invoke(ctx)
+
+
+def _as_argument(table: str) -> str:
+    if "://" in table:
+        return "URL --query TABLE"  # A database's URL may hold a password.
+    # shlex would also quote a name for its Chinese letters.
+    return table if re.fullmatch(r"[\w./-]+", table) else shlex.quote(table)
 
 
 @click.group(
@@ -53,8 +79,11 @@ class Program(click.Group):
 def program() -> None:
     """Turn a table into a decision tree that explains itself.
 
-    A TABLE is a file such as CSV, Excel or Parquet, or - for standard input. A SOURCE is a table or a saved
-    model. Exit status: 0 on success, 1 when a check finds a difference, 2 on bad input.
+    Start with 'gaintree report TABLE'. A TABLE is a file such as CSV, Excel or Parquet, a database, or - for
+    standard input. A SOURCE is a table or a saved model. The examples use the tables in the data folder of
+    gaintree's repository.
+
+    Exit status: 0 on success, 1 when a check finds a difference, 2 on bad input.
     """
 
 
