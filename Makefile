@@ -13,8 +13,8 @@ help:
 	@echo "make example   set up, then write lenses.pdf and lenses.svg"
 	@echo "make test      set up, then run the tests"
 	@echo "make lint      check style, types and the direction of imports"
-	@echo "make reports   make the examples in reports/ again"
-	@echo "make docs      build the manual into site/"
+	@echo "make reports   remake the examples in reports/, and the README's picture"
+	@echo "make docs      build the manual; then open site/index.html"
 	@echo "make bench     time gaintree beside its peers"
 
 example: system $(VENV)/.has-gaintree
@@ -30,11 +30,12 @@ lint: $(VENV)/.has-extra-dev
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports
 
-reports: system $(VENV)/.has-gaintree
+reports: system $(VENV)/.has-extra-dev
 	$(BIN)/gaintree build --all
+	$(BIN)/python scripts/draw_page_one.py
 
 docs: system $(VENV)/.has-extra-dev
-	$(BIN)/mkdocs build --strict
+	$(BIN)/zensical build --clean --strict
 
 bench: system $(VENV)/.has-extra-bench
 	$(BIN)/python -m compileall -q src templates benchmarks
