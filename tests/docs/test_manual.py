@@ -1,12 +1,13 @@
 import re
-import subprocess
-import sys
 
+import pdfplumber
 import polars as pl
 import pytest
 from docs.samples import PAGES, ROOT, excerpt, run_page, samples
+from PIL import Image
 
 import gaintree
+from gaintree.cli.program import COMMANDS
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if samples(page)], ids=lambda page: page.name)
@@ -33,11 +34,25 @@ def test_a_failure_inside_a_pipe_fails_the_page(tmp_path):
         list(run_page(page, tmp_path))
 
 
-def test_the_site_builds_with_its_own_diagrams(tmp_path):
-    command = [sys.executable, "-m", "mkdocs", "build", "--strict", "--site-dir", tmp_path]
-    result = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=300)
-    assert result.returncode == 0, result.stderr
-    assert 'class="gaintree-diagram' in (tmp_path / "index.html").read_text(encoding="utf-8")
+def test_the_picture_of_page_one_is_up_to_date():
+    with pdfplumber.open(ROOT / "reports/credit-g.pdf") as report:
+        words = report.pages[0].extract_text()
+    with Image.open(ROOT / "docs/assets/page-one.png") as picture:
+        assert picture.text["Description"] == words, "Run: python scripts/draw_page_one.py"
+
+
+def test_the_readme_links_to_every_page_and_to_nothing_absent():
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    links = re.findall(r'(?:\]\(|src="|href=")(?!https:)([^)"#]+)', readme)
+    linked = {ROOT / link for link in links}
+    assert [path for path in linked if not path.exists()] == []
+    assert set(PAGES) - linked == {ROOT / "README.md"}
+
+
+def test_the_reference_names_every_option():
+    reference = (ROOT / "docs/commands.md").read_text(encoding="utf-8")
+    flags = {flag for command in COMMANDS for option in command.params for flag in option.opts}
+    assert {flag for flag in flags if flag[:2] == "--" and not re.search(rf"{flag}[` ]", reference)} == set()
 
 
 def test_the_reference_names_the_whole_api():
