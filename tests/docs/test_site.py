@@ -66,12 +66,12 @@ def test_every_page_works_from_disk_and_fits_a_phone(site, tab):
     assert targets - places == set()
 
 
-@pytest.mark.parametrize(("words", "page"), [("Kish", "method.html"), ("快速入门", "quick-start-zh.html")])
+@pytest.mark.parametrize(("words", "page"), [("Kish", "columns.html"), ("快速入门", "quick-start-zh.html")])
 def test_search_works_from_disk(site, tab, words, page):
     tab.goto((site / "index.html").as_uri())
     assert tab.locator("svg.gaintree-diagram").count() == 1
     tab.locator(".md-search__button").click()
     tab.get_by_role("combobox").press_sequentially(words)
-    tab.locator(f"ol a[href*='{page}']").first.click()
+    tab.locator(f"ol a[href*='{page}']", has_text=words).first.click()
     tab.wait_for_url(f"**/{page}*")
     assert words in tab.locator("article").inner_text()
