@@ -3,7 +3,7 @@
 import heapq
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from math import dist, inf, sqrt
+from math import dist, fsum, inf, sqrt
 from typing import Literal
 
 import numpy as np
@@ -58,12 +58,12 @@ def importance(record: Record, emphasis: float = 1) -> Floats:
     return balanced
 
 
-def _profile(record: Record, node: int) -> list[float]:
-    """A point whose distance from another node's is an effect size: Cohen's d for means, and h for rates."""
+def _profiles(record: Record, ids: list[int]) -> Floats:
+    """A point for each node. Their distances are effect sizes: Cohen's d for means, and h for rates."""
     if record.schema.is_regression:
-        return [(record.means[node] - record.means[0]) / (sqrt(record.variances[0]) or 1)]
-    profile: list[float] = (2 * np.sqrt(measures.shares(record.class_counts[node]))).tolist()
-    return profile
+        standardised: Floats = (record.means[ids, None] - record.means[0]) / (sqrt(record.variances[0]) or 1)
+        return standardised
+    return 2 * np.sqrt(measures.shares(record.class_counts[ids]))
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,7 @@ class FoldingRules:
         boxes = [self._box(root, 0)]
         for box in boxes:
             if self._can_open(box):
-                self._open(box, max_branches)
+                self._open(box, self._branches(box), max_branches)
                 boxes.extend(box.children)
             if len(boxes) > most:
                 return None
@@ -101,8 +101,9 @@ class FoldingRules:
             if rows < min_rows and not needed:
                 continue
             limits = PATH_LIMITS if needed else OTHER_LIMITS
+            branches = self._branches(box)
             for max_branches in ROOT_LIMITS if box is top else limits:
-                self._open(box, max_branches)
+                self._open(box, branches, max_branches)
                 if fitted := fits(top, size + len(box.children)):
                     break
             if not (fitted or needed):
@@ -120,18 +121,20 @@ class FoldingRules:
         return box.kind == "folded" and box.level != self.depth
 
     def _rows(self, box: Box) -> float:
-        return round(float(self.importance[list(box.ids)].sum()), 12)
+        return round(fsum(map(self.importance.item, box.ids)), 12)
 
     def _rank(self, box: Box) -> tuple[bool, float, float]:
         reach = sum(self.highlight.reach.get(node, 0.0) for node in box.ids)
         return self.highlight.main.isdisjoint(box.ids), -round(reach, 9), -self._rows(box)
 
-    def _open(self, box: Box, max_branches: float) -> None:
+    def _branches(self, box: Box) -> list[Box]:
+        ids = self.branches if self.branches and box.level == 0 else Node(self.record, box.ids[0]).child_ids
+        children = [self._box(child, box.level + 1) for child in ids]
+        return self._merge_leaves(children) if self.merge and len(children) > 2 else children
+
+    def _open(self, box: Box, branches: list[Box], max_branches: float) -> None:
         node = Node(self.record, box.ids[0])
-        branches = self.branches if self.branches and box.level == 0 else node.child_ids
-        children = [self._box(child, box.level + 1) for child in branches]
-        if self.merge and len(children) > 2:
-            children = self._limit_branches(self._merge_leaves(children), max_branches)
+        children = self._limit_branches(branches, max_branches) if self.merge else branches.copy()
         unmatched_value = self.highlight.unmatched_value(node.id)
         others = [value for value in node.empty if value != unmatched_value] if self.empty != "hidden" else []
         if unmatched_value is not None:
@@ -145,10 +148,10 @@ class FoldingRules:
     def _merge_leaves(self, children: list[Box]) -> list[Box]:
         groups: dict[Box, list[Box]] = {}
         firsts: dict[object, list[tuple[Box, list[float]]]] = {}
-        for child in children:
+        profiles = _profiles(self.record, [child.ids[0] for child in children]).tolist()
+        for child, profile in zip(children, profiles, strict=True):
             node, first = child.ids[0], child
             if child.kind == "leaf":
-                profile = _profile(self.record, node)
                 peers = firsts.setdefault(
                     (self.record.nodes.prediction[node], node in self.highlight.reach), []
                 )
@@ -156,12 +159,12 @@ class FoldingRules:
                 if first is child:
                     peers.append((child, profile))
             groups.setdefault(first, []).append(child)
-        return [_joined(group, first.kind) for first, group in groups.items()]
+        return [_joined(group, first.kind) if len(group) > 1 else first for first, group in groups.items()]
 
     def _limit_branches(self, children: list[Box], max_branches: float) -> list[Box]:
         if len(children) <= max_branches:
-            return children
-        kept = set(sorted(children, key=self._rank)[: int(max_branches * 0.7)])
+            return children.copy()
+        kept = set(heapq.nsmallest(int(max_branches * 0.7), children, key=self._rank))
         rest = _joined([child for child in children if child not in kept], "rest")
         return [*(child for child in children if child in kept), rest]
 

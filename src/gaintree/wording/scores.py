@@ -11,7 +11,6 @@ from gaintree.wording.formatting import fixed, magnitude, scaled
 PLACES = range(3, 15)
 
 MEASURES: dict[str, Callable[[Candidate], float]] = {
-    "entropy_after": lambda each: each.entropy_after,
     "gain": lambda each: each.gain,
     "penalty": lambda each: each.penalty,
     "net_gain": lambda each: each.score,
@@ -22,7 +21,7 @@ MEASURES: dict[str, Callable[[Candidate], float]] = {
     "variance_fall": lambda each: each.gain,
     "variance_share": lambda each: each.score,
 }
-"""Every measure that a criterion can name."""
+"""The measures that a criterion can name, and that the record holds."""
 
 
 def score_measure(record: Record) -> str:

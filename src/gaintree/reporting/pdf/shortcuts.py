@@ -20,7 +20,7 @@ from tinyhtml5 import inputstream
 from weasyprint import css, draw, html
 from weasyprint.css.properties import INHERITED, INITIAL_NOT_COMPUTED, INITIAL_VALUES
 from weasyprint.formatting_structure import boxes
-from weasyprint.layout import background, block, inline, table
+from weasyprint.layout import background, block, inline, preferred, table
 from weasyprint.pdf import fonts
 from weasyprint.text import line_break
 from weasyprint.text.ffi import pango
@@ -202,7 +202,7 @@ _replaces("get_font_description", line_break)(_once_per_text_style)
 _replaces("can_break_text", inline)(cache)
 
 
-@_replaces("split_first_line", line_break, inline)
+@_replaces("split_first_line", line_break, inline, preferred)
 def _measure_each_text_once(original: Function) -> Function:
     """A text that once fitted on one line has the same size wherever it has the room."""
     lines: dict[object, Any] = {}

@@ -9,7 +9,7 @@ from gaintree.model.nodes import Node
 from gaintree.model.traversal import leaves_under
 from gaintree.reporting.parts import ClassName, Picture, shorten
 from gaintree.reporting.report_context import ReportContext
-from gaintree.reporting.sections.splits import path_text
+from gaintree.reporting.sections.splits import short_path
 from gaintree.views.table_view import shown_count
 from gaintree.wording.amounts import node_size, rows_text
 from gaintree.wording.condition_text import condition_text
@@ -109,7 +109,7 @@ def _boxes(figure: Figure) -> dict[int, Area]:
 def _caption(context: ReportContext, figure: Figure, roots: set[int]) -> Phrase:
     root, sentences = Node(context.record, figure.root), []
     if root.parent:
-        rows, path = node_size(root, context.words), path_text(context, root)
+        rows, path = node_size(root, context.words), short_path(context, root)
         sentences.append(context.phrase("tree.hangs", parent=node_ref(root.parent.id), path=path, rows=rows))
     if continued := [f"#{node}" for node in sorted(figure.folded) if node in roots]:
         sentences.append(

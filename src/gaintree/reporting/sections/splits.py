@@ -126,7 +126,7 @@ def _works_root_only(context: ReportContext) -> bool:
     )
 
 
-def path_text(context: ReportContext, node: Node) -> Phrase:
+def short_path(context: ReportContext, node: Node) -> Phrase:
     conditions = [shorten(condition_text(each), LONGEST_LABEL) for each in merge(node.path)]
     if len(conditions) > 12:
         conditions[2:-8] = ["…"]
@@ -171,7 +171,7 @@ def _place(context: ReportContext, node: Node) -> Phrase:
     if not node.parent:
         return context.phrase("splits.root", rows=rows)
     return context.phrase(
-        "splits.place", rows=rows, path=path_text(context, node), parent=node_ref(node.parent.id)
+        "splits.place", rows=rows, path=short_path(context, node), parent=node_ref(node.parent.id)
     )
 
 
