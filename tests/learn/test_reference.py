@@ -10,7 +10,6 @@ import reference
 from random_tables import as_bytes, fit_rows, nodes_of, random_table
 
 import gaintree
-from gaintree.learn import training
 from gaintree.learn.grow import scorer
 from gaintree.learn.grow.thresholds import threshold_between
 from gaintree.learn.loops import engine
@@ -42,7 +41,7 @@ def assert_equals_reference(tree, expected):
 @pytest.mark.parametrize("criterion", ["gain", "gain-ratio", "gini"])
 def test_every_candidate_equals_the_naive_reference(either_engine, monkeypatch, criterion, path):
     if path == "sorted":
-        monkeypatch.setattr(training, "MOST_TALLIED_CELLS", 0)
+        monkeypatch.setattr(scorer, "TALLIED_FOR_AN_ENTRY", 0)
         monkeypatch.setattr(scorer, "BATCH_BITS", 4)
     for seed in range(60):
         rows, chance = random_table(seed), random.Random(seed)

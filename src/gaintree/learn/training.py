@@ -18,9 +18,7 @@ from gaintree.model.statistics import Moments, statistics_of
 if TYPE_CHECKING:
     from gaintree.learn.counted.whole_table import WholeTable
 
-MOST_TALLIED_CELLS = 2048
-"""An attribute whose values × classes are more than this is counted by sorting."""
-TALLIED_IN_A_BLOCK, SORTED_IN_A_BLOCK = 64, 10
+NARROW_IN_A_BLOCK, WIDE_IN_A_BLOCK = 64, 10
 TABLED_TERMS = 1 << 21
 HASHED_AT_ONCE = 1 << 16
 LARGE = 100_000
@@ -60,16 +58,16 @@ class TrainingData:
         self.has_missing = any(missing for _, _, missing in ranked)
 
         size = np.array([len(values) for values in self.values], dtype=np.int64)
-        is_sorted = (size > 255) | (size * self.classes > MOST_TALLIED_CELLS)
-        slot = np.where(is_sorted, is_sorted.cumsum(), (~is_sorted).cumsum()) - 1
-        to_tally = self._by_row(~is_sorted, np.uint8, large)
-        to_sort = self._by_row(is_sorted, np.int32, large)
-        self.codes = Codes(to_tally, to_sort, is_sorted, slot, size, ordered, ordinal)
-        for at in np.flatnonzero(is_sorted):
-            self.ranks[at] = to_sort[:, slot[at]]  # so that they are held once
+        is_wide = size > 255
+        slot = np.where(is_wide, is_wide.cumsum(), (~is_wide).cumsum()) - 1
+        narrow = self._by_row(~is_wide, np.uint8, large)
+        wide = self._by_row(is_wide, np.int32, large)
+        self.codes = Codes(narrow, wide, is_wide, slot, size, ordered, ordinal)
+        for at in np.flatnonzero(is_wide):
+            self.ranks[at] = wide[:, slot[at]]  # so that they are held once
         self.blocks = [
-            *_blocks(self.codes, True, SORTED_IN_A_BLOCK),
-            *_blocks(self.codes, False, TALLIED_IN_A_BLOCK),
+            *_blocks(self.codes, True, WIDE_IN_A_BLOCK),
+            *_blocks(self.codes, False, NARROW_IN_A_BLOCK),
         ]
 
     @cached_property
@@ -171,11 +169,11 @@ class TrainingData:
         return Frontier(np.array([0, len(rows)]), rows, self.labels[rows], weights[rows])
 
 
-def _blocks(codes: Codes, is_sorted: bool, most: int) -> list[Block]:
-    attributes = np.flatnonzero(codes.is_sorted == is_sorted)
+def _blocks(codes: Codes, is_wide: bool, most: int) -> list[Block]:
+    attributes = np.flatnonzero(codes.is_wide == is_wide)
     if not len(attributes):
         return []
     return [
-        Block(part, int(codes.slot[part[0]]), np.append(0, np.cumsum(codes.size[part] + 1)), is_sorted)
+        Block(part, int(codes.slot[part[0]]), np.append(0, np.cumsum(codes.size[part] + 1)), is_wide)
         for part in np.array_split(attributes, ceil(len(attributes) / most))
     ]

@@ -14,13 +14,13 @@ import numpy as np
 
 from gaintree.learn.loops.structs import Frontier
 from gaintree.model.arrays import Floats
-from gaintree.model.ragged import ranges
 from gaintree.model.settings import Boosting
 from gaintree.model.statistics import HIGH, LOW, VARIANCE, WEIGHT
 
 
 class TwoClasses(NamedTuple):
-    frontier: Frontier
+    high: Floats
+    """Per entry: the part of its weight that is of the class "highest"."""
     class_values: Floats
     """Per node: each class's value, and α. In standard deviations, so a score is a share of the variance."""
     gain_of_whole: Floats
@@ -46,11 +46,4 @@ def as_two_classes(
     else:  # Measured from the node's mean, which loses the fewest digits.
         class_values = np.column_stack([-high_share, 1 - high_share, 0 * span]) * (span / deviation)[:, None]
         gain_of_whole = moments[:, VARIANCE]
-
-    as_low = ranges(2 * first, sizes)
-    as_high = as_low + sizes.repeat(sizes)
-    row, label, weight = (np.empty(2 * len(targets), each.dtype) for each in frontier[1:])
-    row[as_low] = row[as_high] = frontier.row
-    label[as_low], label[as_high] = 0, 1
-    weight[as_low], weight[as_high] = frontier.weight - high_weight, high_weight
-    return TwoClasses(Frontier(2 * frontier.start, row, label, weight), class_values, gain_of_whole)
+    return TwoClasses(high_weight, class_values, gain_of_whole)

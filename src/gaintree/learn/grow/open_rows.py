@@ -50,7 +50,7 @@ class RowsInMemory:
         frontier, codes = self.frontier, self.training.codes
         self.depth += 1
         self.splits, self.large = splits, len(frontier.row) > LARGE
-        self.parts = batches(frontier) if self.large else [(0, len(frontier.start) - 1)]
+        self.parts = batches(frontier, True) if self.large else [(0, len(frontier.start) - 1)]
         self.way = np.empty(len(frontier.row), np.int32)
         self.share, self.size = np.zeros(len(counts)), np.zeros(len(counts), np.int64)
         found = counts, self.share, self.size

@@ -31,12 +31,14 @@ from gaintree.model.settings import Settings
 from gaintree.model.statistics import Moments
 
 BATCH_BITS = 15
-SMALL_BATCH = 1024
 ENTRIES_A_NODE = 50
 """A node costs about as much to score as this many entries."""
+TALLIED_FOR_AN_ENTRY = 8
+"""Sorting an entry costs about as much as reading this many places of a tally."""
+LARGEST_TALLY = 1 << 18
 C45_SHARE_OF_A_CLASS, C45_MOST_ROWS = 0.1, 25.0
 """C4.5 wants a tenth of an average class on each side of a threshold, but never more than 25 rows."""
-NO_CLASS_VALUES = np.empty((0, 3))
+NO_CLASS_VALUES, NO_HIGH = np.empty((0, 3)), np.empty(0)
 NO_KEYS = np.empty((0, 0), np.int64)
 
 
@@ -45,12 +47,25 @@ class Scored(NamedTuple):
     cells: CellList
 
 
-def batches(frontier: Frontier) -> list[tuple[int, int]]:
-    """Runs of nodes with under 2 ** BATCH_BITS entries between them, or a single larger node."""
+class Entries(NamedTuple):
+    """The entries of the open nodes, and the attributes that they are counted for."""
+
+    frontier: Frontier
+    blocks: list[Block]
+    high: Floats = NO_HIGH
+
+
+def batches(frontier: Frontier, shared: bool) -> list[tuple[int, int]]:
+    """Runs of nodes with under 2 ** BATCH_BITS entries between them, or a single larger node.
+
+    If they are to be `shared` among the threads, they are small enough for each thread to get several.
+    """
     start, nodes = frontier.start, len(frontier.start) - 1
-    if start[-1] <= min(SMALL_BATCH, 1 << BATCH_BITS):
+    half = 1 << (BATCH_BITS - 1)
+    if shared:
+        half = min(half, int(start[-1]) // (2 * engine.THREADS) + 1)
+    elif start[-1] <= half:
         return [(0, nodes)]
-    half = min(1 << (BATCH_BITS - 1), int(start[-1]) // (2 * engine.THREADS) + 1)
     crossing = np.flatnonzero(np.diff(start // half))
     large = crossing[start[crossing + 1] - start[crossing] >= half]
     return list(pairwise(sorted({0, nodes, *(crossing + 1).tolist(), *large.tolist()})))
@@ -73,7 +88,7 @@ class Scorer:
         self._alone = np.array([column.name in settings.one_against_rest for column in columns], bool)
         self._branch_l2 = np.array([settings.branch_l2(column) for column in columns], float)
 
-    def is_large(self, frontier: Frontier) -> bool:
+    def _is_large(self, frontier: Frontier) -> bool:
         return (len(frontier.row) + ENTRIES_A_NODE * len(frontier.start)) * len(self._most_cells) > LARGE
 
     def score(
@@ -87,7 +102,7 @@ class Scorer:
         dictated = dictated or dictation({}, len(frontier.start) - 1, self.training.values)
         blocks = self.training.blocks
         if (targets := self.training.dataset.targets) is None:
-            return self._score_classes([(frontier, blocks)], NO_CLASS_VALUES, dictated, log)
+            return self._score_classes([Entries(frontier, blocks)], NO_CLASS_VALUES, dictated, log)
         targets = targets[frontier.row if target_rows is None else target_rows]
         moments = Moments().of_groups(frontier.start, targets, frontier.weight)
         return self._score_numbers([(frontier, targets, blocks)], moments, dictated, log)
@@ -106,9 +121,7 @@ class Scorer:
         """
         blocks = [[block] for block in self.training.single_blocks]
         if self.training.dataset.targets is None:
-            return self._score_classes(
-                list(zip(frontiers, blocks, strict=True)), NO_CLASS_VALUES, dictated, log
-            )
+            return self._score_classes(list(map(Entries, frontiers, blocks)), NO_CLASS_VALUES, dictated, log)
         return self._score_numbers(
             list(zip(frontiers, means, blocks, strict=True)), statistics, dictated, log
         )
@@ -123,7 +136,7 @@ class Scorer:
         as_classes = []
         for frontier, targets, blocks in entries:
             two = as_two_classes(frontier, targets, moments, self.settings.boosting)
-            as_classes.append((two.frontier, blocks))
+            as_classes.append(Entries(frontier, blocks, two.high))
         scored = self._score_classes(as_classes, two.class_values, dictated, log)
         scored.scores.gain[:] *= two.gain_of_whole[:, None]
         scored.scores.gini[:] = 0
@@ -131,14 +144,14 @@ class Scorer:
 
     def _score_classes(
         self,
-        entries: Sequence[tuple[Frontier, list[Block]]],
+        entries: Sequence[Entries],
         class_values: Floats,
         dictated: Dictation,
         log: ScoreLog | None,
     ) -> Scored:
-        """`entries` are those of the same nodes, each with the attributes that they are counted for."""
         training, settings = self.training, self.settings
-        nodes = len(entries[0][0].start) - 1
+        nodes = len(entries[0].frontier.start) - 1
+        large = engine.compiled and self._is_large(entries[0].frontier)
         log = log or new_log(len(self._most_cells))
         scores = ScoreArrays(*log.scores.extend(nodes))
         rules = SplitRules(
@@ -155,16 +168,12 @@ class Scorer:
             settings.score_missing,
         )
         tasks = [
-            (frontier, batch, block)
-            for frontier, blocks in entries
-            for batch in batches(frontier)
-            for block in blocks
+            (each, batch, block)
+            for each in entries
+            for batch in batches(each.frontier, large)
+            for block in each.blocks
         ]
-        parts = engine.each(
-            lambda task: self._score_task(*task, rules, dictated, scores),
-            tasks,
-            large=self.is_large(entries[0][0]),
-        )
+        parts = engine.each(lambda task: self._score_task(*task, rules, dictated, scores), tasks, large=large)
         offsets = log.cells.count + starts(np.array([len(part.key) for part in parts], np.int64))
         log.cells.extend(int(offsets[-1] - offsets[0]))
         cells = CellList(*log.cells.filled())
@@ -181,26 +190,29 @@ class Scorer:
 
     def _score_task(
         self,
-        frontier: Frontier,
+        counted: Entries,
         batch: tuple[int, int],
         block: Block,
         rules: SplitRules,
         dictated: Dictation,
         scores: ScoreArrays,
     ) -> CellList:
-        codes = self.training.codes
+        frontier, codes = counted.frontier, self.training.codes
         nodes, entries = batch[1] - batch[0], int(frontier.start[batch[1]] - frontier.start[batch[0]])
         entry_bits = BATCH_BITS if nodes > 1 else 31
         keys = NO_KEYS
-        if block.is_sorted:
+        tally = int(block.offsets[-1]) * self.training.classes
+        if tally > min(LARGEST_TALLY, TALLIED_FOR_AN_ENTRY * len(block.attributes) * entries / nodes):
             keys = self._keys(len(block.attributes) * entries).reshape(-1, entries)
             engine.run(pack_keys, frontier, batch, codes, block, entry_bits, keys)
             keys.sort()
-        kept = empty_cells(np.minimum(self._most_cells[block.attributes] * nodes, entries).sum())
-        scratch = self._scratch(entries)
+        most = 2 * entries if len(counted.high) else entries
+        kept = empty_cells(np.minimum(self._most_cells[block.attributes] * nodes, most).sum())
+        scratch = self._scratch(most)
         count = engine.run(
             count_and_score,
             frontier,
+            counted.high,
             batch,
             codes,
             block,
@@ -225,15 +237,12 @@ class Scorer:
         scratch: Scratch | None = getattr(self._space, "scratch", None)
         if scratch is None or len(scratch.local) < entries:
             classes, categories = self.training.classes, self._most_categories + 2
-            tally = max(
-                (block.offsets[-1] for block in self.training.blocks if not block.is_sorted), default=0
-            )
             scratch = self._space.scratch = Scratch(
                 empty_cells(entries + 1),
                 *(np.empty(count, np.uint16) for count in (entries, classes)),
                 *(
                     np.empty(count)
-                    for count in (tally * classes, classes, classes, classes, 2 * classes, L2 + 1)
+                    for count in (LARGEST_TALLY, classes, classes, classes, 2 * classes, classes, L2 + 1)
                 ),
                 *(np.zeros(categories, dtype) for dtype in ("i8", "i8", "f8", "i8")),
             )

@@ -63,8 +63,9 @@ def _register_functions() -> None:
         if isinstance(function, FunctionType) and function is not counting.tally
     }
     for function in functions:
-        is_small = (
-            function.__module__ in (impurity.__name__, measures.__name__) or function is routing.child_for
+        is_small = function.__module__ in (impurity.__name__, measures.__name__) or function in (
+            counting.code_at,
+            routing.child_for,
         )
         register_jitable(**options, forceinline=is_small)(function)
 

@@ -8,6 +8,7 @@ from gaintree.learn.loops.structs import (
     CellList,
     Codes,
     Dictation,
+    Float64s,
     Frontier,
     Int64Matrix,
     ScoreArrays,
@@ -18,6 +19,7 @@ from gaintree.learn.loops.structs import (
 
 def count_and_score(
     frontier: Frontier,
+    high: Float64s,
     nodes: tuple[int, int],
     codes: Codes,
     block: Block,
@@ -29,24 +31,27 @@ def count_and_score(
     scores: ScoreArrays,
     kept: CellList,
 ) -> int:
-    """Fill in `scores`, copy the branch counts to `kept`, and return how many cells that took."""
+    """Fill in `scores`, copy the branch counts to `kept`, and return how many cells that took.
+
+    Without `keys`, the entries are tallied.
+    """
     base = frontier.start[nodes[0]]
     written = 0
     for node in range(nodes[0], nodes[1]):
         first, last = frontier.start[node], frontier.start[node + 1]
-        classes = number_classes(frontier, first, last, scratch)
+        classes = number_classes(frontier, high, first, last, scratch)
         if rules.impurity == SQUARED_ERROR:
             for place in range(L1 + 1):
                 scratch.class_values[place] = rules.class_values[node, place]
-        if not block.is_sorted:
-            tally(frontier, first, last, codes, block, classes, scratch)
+        if not len(keys):
+            tally(frontier, high, first, last, codes, block, classes, scratch)
         for slot in range(len(block.attributes)):
             at = block.attributes[slot]
             scratch.class_values[L2] = rules.branch_l2[at]
-            if block.is_sorted:
-                cells = cells_from_keys(frontier, first, last, keys, slot, base, entry_bits, scratch)
+            if len(keys):
+                cells = cells_from_keys(frontier, high, first, last, keys, slot, base, entry_bits, scratch)
             else:
-                cells = cells_from_tally(scratch, block.offsets[slot], codes.size[at] + 1, classes)
+                cells = cells_from_tally(scratch, block, slot, classes)
             written += score_candidate(
                 scratch, cells, classes, node, at, codes, rules, dictated, scores, kept, written
             )

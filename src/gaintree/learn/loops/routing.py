@@ -55,12 +55,12 @@ def count_children(
         at = splits.attribute[node]
         if at < 0:
             continue
-        is_sorted, slot, absent = codes.is_sorted[at], codes.slot[at], codes.size[at]
+        is_wide, slot, absent = codes.is_wide[at], codes.slot[at], codes.size[at]
         first_child = splits.first_child[node]
         missing = 0
         for entry in range(frontier.start[node], frontier.start[node + 1]):
             # A loop of its own, so that the cache misses overlap.
-            way[entry] = codes.sorted[rows[entry], slot] if is_sorted else codes.tallied[rows[entry], slot]
+            way[entry] = codes.wide[rows[entry], slot] if is_wide else codes.narrow[rows[entry], slot]
         for entry in range(frontier.start[node], frontier.start[node + 1]):
             code = way[entry]
             if code == absent:

@@ -40,9 +40,9 @@ class Frontier(NamedTuple):
 class Codes(NamedTuple):
     """The attributes as codes, or as ranks if ordered. The code `size[attribute]` stands for missing."""
 
-    tallied: UInt8Matrix  # [row, slot]: attributes with few values, which are counted in a table
-    sorted: Int32Matrix  # [row, slot]: the others, which are counted by sorting
-    is_sorted: Bools  # this and the rest are per attribute
+    narrow: UInt8Matrix  # [row, slot]: the attributes whose codes fit in a byte
+    wide: Int32Matrix  # [row, slot]: the others
+    is_wide: Bools  # this and the rest are per attribute
     slot: Int64s
     size: Int64s
     ordered: Bools  # a number or a date
@@ -55,7 +55,7 @@ class Block(NamedTuple):
     attributes: Int64s
     first_slot: int
     offsets: Int64s  # where each attribute's values begin in the tally
-    is_sorted: bool
+    is_wide: bool
 
 
 class Dictation(NamedTuple):
@@ -120,6 +120,7 @@ class Scratch(NamedTuple):
     total: Float64s  # the same, over the rows whose value is known
     left: Float64s  # the same, on the left of the cut that is being tried
     term: Float64s
+    rarity: Float64s  # 1 ÷ its share of `total`
     class_values: Float64s  # those of this node, then α and λ
     first_cell: Int64s  # this and the rest are per category at this node
     order: Int64s
