@@ -7,7 +7,7 @@ from msgspec import structs
 from gaintree.learn.grow.grower import grow
 from gaintree.learn.learner import Learner
 from gaintree.learn.prune.bits import early_stop, prune_bits
-from gaintree.model.record import Record, Standing
+from gaintree.model.record import Record, Standing, Stop
 
 FEWEST_ROWS_TO_PRUNE = 100
 REGRESSION_MIN_ROWS = 10
@@ -40,6 +40,8 @@ def decide_pruning(learner: Learner) -> tuple[Learner, Record]:
         pruned = prune_bits(grown)
         if 3 * pruned.leaf_count <= grown.leaf_count or pruned.split_count == 0 < grown.split_count:
             return replace(learner, settings=noisy), pruned
+        if not (grown.nodes.stop == Stop.PRUNED).any():
+            break  # Nothing stopped early, so this is the whole tree.
     clean = structs.replace(noisy, prune="none", default="clean")
     is_id3 = not (grown.scores.standing == Standing.NO_GAIN.value).any()
     whole = replace(grown, settings=clean) if is_id3 else grow(training, clean, weights)

@@ -30,7 +30,11 @@ def shares(counts: Floats) -> Floats:
 
 def entropy(counts: Floats) -> Floats:
     """In bits, over the last axis; never −0.0."""
-    result: Floats = 0.0 - xlog2x_array(shares(counts)).sum(axis=-1)
+    present = counts > 0  # Of many classes, most are absent from most nodes.
+    totals = np.broadcast_to(counts.sum(axis=-1, keepdims=True), counts.shape)
+    terms = np.zeros(counts.shape)
+    terms[present] = xlog2x_array(counts[present] / totals[present])
+    result: Floats = 0.0 - terms.sum(axis=-1)
     return result
 
 

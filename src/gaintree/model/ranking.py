@@ -22,6 +22,12 @@ class Reason(IntEnum):
     DICTATED = 5
 
 
+def candidate_counts(standing: Ints) -> Ints:
+    """How many attributes are candidates at each node."""
+    counts: Ints = (standing < Standing.SINGLE_VALUE.value).sum(axis=-1)
+    return counts
+
+
 def leaders(score: Floats, eligible: Flags) -> Flags:
     """The eligible candidates that have the highest score, or tie with it, along the last axis."""
     score = np.where(eligible, score, -np.inf)
@@ -66,7 +72,7 @@ def contests(record: Record, splits: Ints) -> Contests:
     reason = np.where(tied.any(axis=1), Reason.COLUMN_ORDER + favoured[winner], Reason.HIGHEST_SCORE)
     alone = best == -np.inf
     reason[alone] = Reason.ONLY_ELIGIBLE
-    reason[(standing < Standing.SINGLE_VALUE).sum(axis=1) == 1] = Reason.ONLY_CANDIDATE
+    reason[candidate_counts(standing) == 1] = Reason.ONLY_CANDIDATE
     reason[record.nodes.dictated[splits]] = Reason.DICTATED
     runner_up = leaders(rivals, rivals > -np.inf).argmax(axis=1) if len(splits) else each
     lead = score[each, winner] - np.where(alone, np.nan, best)

@@ -8,7 +8,7 @@ from gaintree.learn.training import TrainingData
 from gaintree.model.arrays import Flags, Floats, Ints
 from gaintree.model.criteria import CRITERIA
 from gaintree.model.measures import split_bits, threshold_penalty
-from gaintree.model.ranking import leaders
+from gaintree.model.ranking import candidate_counts, leaders
 from gaintree.model.record import Standing, Stop
 from gaintree.model.settings import TIE, Settings
 from gaintree.options.name_lists import resolve_names
@@ -62,7 +62,7 @@ class Chooser:
 
     def pays(self, scores: ScoreArrays, node_weights: Floats | float) -> Flags:
         """The candidates that save more bits than it takes to describe their split."""
-        candidates = (scores.standing < Standing.SINGLE_VALUE.value).sum(axis=1, keepdims=True)
+        candidates = candidate_counts(scores.standing)[:, None]
         saved = np.reshape(node_weights, (-1, 1)) / self.training.row_weight * scores.gain
         price = split_bits(candidates, scores.cuts, scores.branches)
         pays: Flags = (scores.standing == Standing.ELIGIBLE.value) & (saved > price + TIE)

@@ -13,15 +13,20 @@ from gaintree.learn.grow.scorer import Scored
 from gaintree.learn.loops.structs import Splits
 from gaintree.learn.training import TrainingData
 from gaintree.model.arrays import Flags, Floats, Ints
+from gaintree.model.measures import BITS_A_BRANCH, split_bits
 from gaintree.model.ragged import ranges, starts
+from gaintree.model.ranking import candidate_counts
 from gaintree.model.record import Record, Standing, Stop
 from gaintree.model.settings import Settings
 
 ROWS_A_SPLIT = 4
 """A guess at how many rows a table has for each split of its tree, for reserving memory."""
 
-StopEarly = Callable[[Floats, Floats, Ints], Flags]
-"""Which new nodes pruning is sure to remove, given their sums, their parents' sums and child counts."""
+StopEarly = Callable[[Floats, Floats | float], Flags]
+"""Given the nodes' sums and the price of their splits in bits, those splits that pruning is sure to undo.
+
+The first such split on a path is grown all the same, because the pruning ledger shows what it would cost.
+"""
 
 
 def grow(
@@ -55,6 +60,8 @@ class Grower:
     ) -> None:
         self.training, self.settings, self.rows, self.stop_early = training, settings, rows, stop_early
         self.created: list[NewNodes] = []
+        self.to_be_pruned = np.zeros(1, bool)
+        """Per node of the deepest level: pruning will undo a split above it or, once chosen, its own."""
         room = min(2 * len(training.weights), MOST_RESERVED // training.statistics.width)
         self.counts = GrowingArrays(("f8",), room, training.statistics.width)
         (counts,) = self.counts.extend(1)
@@ -86,11 +93,8 @@ class Grower:
     ) -> None:
         """Record a new level, and find which of its nodes stay open."""
         stop = self.chooser.stop_before_scoring(counts, len(self.created))
-        if self.stop_early and self.created:
-            _, family, sizes = np.unique(parent, return_inverse=True, return_counts=True)
-            stop[self.stop_early(counts, self.counts.filled()[0][parent], sizes[family]) & (stop == 0)] = (
-                Stop.PRUNED
-            )
+        if self.stop_early and len(asked := np.flatnonzero(self.to_be_pruned & (stop == 0))):
+            stop[asked[self.stop_early(counts[asked], BITS_A_BRANCH)]] = Stop.PRUNED
         for node, dictated_split in dictated_splits.items():
             if dictated_split.attribute is not None and dictated_split.attribute >= 0:
                 stop[node] = Stop.NONE
@@ -99,7 +103,8 @@ class Grower:
         is_open: Flags = stop == 0
         places = np.flatnonzero(is_open)
         self.open = self.counts.count - len(stop) + places
-        self.node_weights = self.training.statistics.rows(counts[places])
+        self.node_weights = self.training.statistics.rows(counts)[places]
+        self.to_be_pruned = self.to_be_pruned[places]
         self.dictated_splits = {
             int(places.searchsorted(node)): each for node, each in dictated_splits.items() if is_open[node]
         }
@@ -110,6 +115,8 @@ class Grower:
         self.missing_to = dictated.missing_to
         scored = self.rows.score(dictated, log)
         winner, stop = self.chooser.choose(scored.scores, self.node_weights)
+        if self.stop_early:
+            self._stop_splits_that_cannot_pay(self.stop_early, scored, winner, stop)
         followed = {}
         for node, dictated_split in self.dictated_splits.items():
             if (attribute := dictated_split.attribute) is None:
@@ -128,6 +135,19 @@ class Grower:
         return LevelSplits(
             self.open, stop, self._splits(winner, scored), self.counts.count, neighbours, followed
         )
+
+    def _stop_splits_that_cannot_pay(
+        self, stop_early: StopEarly, scored: Scored, winner: Ints, stop: Ints
+    ) -> None:
+        scores, nodes = scored.scores, np.flatnonzero(winner >= 0)
+        if self.dictated_splits:
+            nodes = np.setdiff1d(nodes, list(self.dictated_splits))
+        won = nodes, winner[nodes]
+        price = split_bits(candidate_counts(scores.standing)[nodes], scores.cuts[won], scores.branches[won])
+        undone = nodes[stop_early(self.counts.filled()[0][self.open[nodes]], price)]
+        removed = undone[self.to_be_pruned[undone]]
+        winner[removed], stop[removed] = -1, Stop.PRUNED
+        self.to_be_pruned[undone] = True
 
     def _can_split(self, scored: Scored, node: int, attribute: int) -> bool:
         """In a fold, a forced attribute may have one value, or a forced threshold every row on one side."""
@@ -196,4 +216,5 @@ class Grower:
             for child in range(splits.first_child[node], splits.first_child[node] + splits.child_count[node])
             if (key := (splits.attribute[node], branch[child])) in dictated_split.children
         }
+        self.to_be_pruned = self.to_be_pruned.repeat(splits.child_count)
         self._add_nodes(self.open.repeat(splits.child_count), branch, share, counts, dictated_splits)

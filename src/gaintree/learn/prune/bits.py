@@ -6,9 +6,10 @@ import numpy as np
 
 from gaintree.learn.grow.grower import StopEarly
 from gaintree.learn.prune.subtrees import bottom_up, cut_back, replacements
-from gaintree.model.arrays import Flags, Floats, Ints
-from gaintree.model.measures import BITS_A_BRANCH, entropy, split_bits
-from gaintree.model.record import Record, Standing
+from gaintree.model.arrays import Flags, Floats
+from gaintree.model.measures import entropy, split_bits
+from gaintree.model.ranking import candidate_counts
+from gaintree.model.record import Record
 from gaintree.model.schema import Schema
 
 ROUNDING = 1e-9
@@ -48,7 +49,7 @@ def _description_bits(record: Record) -> Floats:
     nodes, scores = record.nodes, record.scores
     splits = np.flatnonzero(nodes.attribute >= 0)
     row = nodes.scored[splits]
-    candidates = (scores.standing < Standing.SINGLE_VALUE.value).sum(axis=1)[row]
+    candidates = candidate_counts(scores.standing)[row]
     thresholds = scores.cuts[row, nodes.attribute[splits]]
     if record.schema.is_regression:
         # Neighbouring thresholds give nearly the same means, so half the bits are precise enough.
@@ -62,11 +63,14 @@ def _description_bits(record: Record) -> Floats:
 
 def early_stop(schema: Schema) -> StopEarly | None:
     """Saves growing what `prune_bits` would remove. The pruned record, with its ledger, is the same."""
-    return None if schema.is_regression else partial(_sure_to_be_removed, schema.row_weight)
+    return None if schema.is_regression else partial(_cannot_pay, schema.row_weight)
 
 
-def _sure_to_be_removed(row_weight: float, sums: Floats, parent_sums: Floats, branches: Ints) -> Flags:
-    """The node holds too few bits to pay for any split, and its parent too few to pay for its own."""
-    own, parents = (each.sum(axis=1) / row_weight * entropy(each) for each in (sums, parent_sums))
-    removed: Flags = (own <= BITS_A_BRANCH) & (parents <= BITS_A_BRANCH * (branches - 1))
-    return removed
+def _cannot_pay(row_weight: float, sums: Floats, price: Floats | float) -> Flags:
+    rows = sums.sum(axis=1) / row_weight
+    # A row outside the commonest class takes at least a bit, which settles most nodes without logarithms.
+    unsure = np.flatnonzero(rows - sums.max(axis=1) / row_weight <= price)
+    bits = np.full(len(sums), np.inf)
+    bits[unsure] = rows[unsure] * entropy(sums[unsure])
+    too_few: Flags = bits <= price
+    return too_few
