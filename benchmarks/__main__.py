@@ -1,165 +1,138 @@
 """Times gaintree and its peers side by side, and prints Markdown tables.
 
-adult, letter, connect-4 and mushroom are public tables; put them, as CSV with a header and the class
-last, anywhere under the folder that GAINTREE_TABLES names. Cases whose table or peer is absent are skipped.
+adult, letter, connect-4, bank and mushroom are public tables; put them, as CSV with a header and the class
+last, anywhere under the folder that GAINTREE_TABLES names. Cases whose table is absent are skipped.
 """
 
 import argparse
 import json
-import os
-import statistics
 import subprocess
 import sys
 import sysconfig
 import tempfile
-import time
-from functools import cache
 from pathlib import Path
 
 from benchmarks import places, survey
+from benchmarks.measuring import GAINTREE, heading, once, process, ratio, row, seconds, shown
 
-# A child inherits its parent's peak memory, so this process imports nothing heavy and holds no table.
-GAINTREE = Path(sysconfig.get_path("scripts"), "gaintree")
+HERE = Path(__file__).parent
 PEERS = ("scikit-learn", "ydf")
 WITH_WEKA = (*PEERS, "weka") if Path(places.WEKA).exists() else PEERS
 MILLION = 1_000_000
 
-# job, table, peers, how many times faster gaintree aims to be
+# job, table, its rows if it is made up, peers
 CALLS = [
-    ("fit", f"categorical:{MILLION}", PEERS, 10),
-    ("fit", f"numeric:{MILLION}", PEERS, 4),
-    *(("fit", name, WITH_WEKA, 2) for name in ("adult", "letter", "connect-4", "gappy:100000")),
-    *(("predict", f"{kind}:{MILLION}", PEERS[:1], 2) for kind in ("categorical", "numeric")),
+    *(("fit", kind, MILLION, PEERS) for kind in ("categorical", "numeric", "regression")),
+    *(("fit", name, None, WITH_WEKA) for name in ("adult", "letter", "connect-4")),
+    ("fit", "gappy", 100_000, WITH_WEKA),
+    ("default", "gappy", 100_000, PEERS),
+    *(("predict", kind, MILLION, PEERS[:1]) for kind in ("categorical", "numeric")),
 ]
-# command, table, peer, the peer's table, aim
-COMMANDS = [
-    ("diagram", "lenses", "scikit-learn", "lenses", 3),
-    ("diagram", "mushroom", "scikit-learn", "mushroom", 2),
-    ("diagram", "credit-g", "scikit-learn", "credit-g", 2),
-    ("report", "lenses", "dtreeviz", "lenses", 1.5),
-    ("report", "mushroom", "dtreeviz", "mushroom", 1.5),
-    ("report", "credit-g", "dtreeviz", "credit-g", 4),
-    ("report", "adult", "dtreeviz", "credit-g", 1),
-]
+PICTURED = ("lenses", "mushroom", "credit-g")
+REPORTED = ("lenses", "credit-g", "bank", "adult")
 
 
-def row(*cells):
-    print(f"| {' | '.join(map(str, cells))} |", flush=True)
-
-
-def heading(*cells):
-    print()
-    row(*cells)
-    row(*["---"] * len(cells))
-
-
-def shown(result):
-    memory = f", {result['bytes'] / 1e6:,.0f} MB" if "bytes" in result else ""
-    return f"{result['seconds']:.3g} s{memory}"
-
-
-def verdict(ours, theirs, aim):
-    ratio = theirs["seconds"] / ours["seconds"]
-    return f"{ratio:.1f}×", f"{aim}×{'' if ratio >= aim else ', missed'}"
-
-
-def call(*arguments):
-    command = [sys.executable, "-m", "benchmarks.contenders", *arguments]
-    return json.loads(subprocess.check_output(command, cwd=places.ROOT).splitlines()[-1])
-
-
-def once(command, folder, environment=None):
-    """The time of a whole run, and the peak memory of its largest process."""
-    began = time.perf_counter()
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    child = subprocess.Popen(command, cwd=folder, env=environment, **quiet)
-    _, status, usage = os.wait4(child.pid, 0)
-    if status:
-        raise SystemExit(f"Failed: {' '.join(map(str, command))}")
-    unit = 1 if sys.platform == "darwin" else 1024
-    return {"seconds": time.perf_counter() - began, "bytes": usage.ru_maxrss * unit}
-
-
-@cache
-def process(*command, cold=False):
-    """The median of up to seven runs."""
-    runs = []
-    while len(runs) < 7 and sum(run["seconds"] for run in runs) < 25:
-        with tempfile.TemporaryDirectory() as folder:
-            runs.append(once(command, folder, os.environ | ({"NUMBA_CACHE_DIR": folder} if cold else {})))
-    return {key: statistics.median(run[key] for run in runs) for key in runs[0]}
-
-
-def calls(wanted):
-    heading("Call", "gaintree", "First call", "Peers", "Faster by", "Aim")
-    for job, name, peers, aim in CALLS:
-        if wanted(f"{job} {name}") and (":" in name or places.path_of(name)):
+def calls(wanted, scale):
+    heading("Call", "gaintree", "First call", "Peers", "Faster by")
+    for job, kind, rows, peers in CALLS:
+        name = f"{kind}:{round(rows * scale)}" if rows else kind
+        if wanted(f"{job} {name}") and (rows or places.path_of(name)):
             ours, theirs = call(job, "gaintree", name), {peer: call(job, peer, name) for peer in peers}
             others = "; ".join(f"{peer} {shown(result)}" for peer, result in theirs.items())
-            fastest = min(theirs.values(), key=lambda result: result["seconds"])
-            row(f"{job} {name}", shown(ours), f"{ours['first']:.2g} s", others, *verdict(ours, fastest, aim))
+            row(f"{job} {name}", shown(ours), f"{ours['first']:.2g} s", others, ratio(fastest(theirs), ours))
 
 
-def commands(wanted):
-    heading("Command", "gaintree", "Nothing compiled yet", "Peer", "Faster by", "Aim")
-    script = Path(__file__).with_name("peer_picture.py")
-    for command, name, peer, peers_table, aim in COMMANDS:
-        if wanted(f"{command} {name}") and places.path_of(name):
-            words = (
-                GAINTREE,
-                command,
-                places.path_of(name),
-                "-o",
-                "out.svg" if command == "diagram" else "out.pdf",
-            )
-            ours, cold = process(*words), process(*words, cold=True)
-            theirs = process(sys.executable, script, peer, places.path_of(peers_table), "out.svg")
-            other = f"{peer} on {peers_table} {shown(theirs)}"
-            row(
-                f"{command} {name}",
-                shown(ours),
-                f"{cold['seconds']:.3g} s",
-                other,
-                *verdict(ours, theirs, aim),
-            )
+def commands(wanted, scale):
+    """The peers grow and draw the whole tree, so gaintree does too."""
+    heading("Whole process", "First run", "Later runs", "Peers", "Faster by, first run", "Later")
+
+    def race(name, command, peers):
+        first, later = process(*command, first_run=True), process(*command)
+        theirs = {peer: process(*words) for peer, words in peers.items()}
+        others, best = "; ".join(f"{peer} {shown(each)}" for peer, each in theirs.items()), fastest(theirs)
+        row(name, seconds(first), shown(later), others, ratio(best, first), ratio(best, later))
+
+    for verb, output, peer in (("diagram", "out.svg", "scikit-learn"), ("report", "out.pdf", "dtreeviz")):
+        for name in PICTURED:
+            if wanted(f"{verb} {name}") and (path := places.path_of(name)):
+                ours = GAINTREE, verb, path, "--algorithm", "id3", "-o", output
+                race(
+                    f"{verb} {name}",
+                    ours,
+                    {peer: (sys.executable, HERE / "peer_picture.py", peer, path, "out.svg")},
+                )
+    if wanted("fit adult") and (path := places.path_of("adult")):
+        target = path.read_text().partition("\n")[0].rpartition(",")[2]
+        scripts = {
+            who: (sys.executable, HERE / "one_fit.py", who, path, target) for who in ("gaintree", *PEERS)
+        }
+        race("one fit of adult", scripts.pop("gaintree"), scripts)
     if wanted("help"):
-        ours, theirs = process(GAINTREE, "--help"), process(sys.executable, "-c", "import numpy")
-        row("--help", shown(ours), "", f"import numpy {shown(theirs)}", *verdict(ours, theirs, 0.5))
+        race("--help", (GAINTREE, "--help"), {"import numpy": (sys.executable, "-c", "import numpy")})
 
 
-def scaling(wanted):
-    if not wanted("scaling"):
-        return
+def reports(wanted, scale):
+    heading("Default PDF", "First run", "Later runs", "Times that of lenses")
+    words = {name: (GAINTREE, "report", places.path_of(name), "-o", "out.pdf") for name in REPORTED}
+    for name, command in words.items():
+        if wanted(name) and places.path_of(name):
+            first, later = process(*command, first_run=True), process(*command)
+            row(name, seconds(first), shown(later), ratio(later, process(*words["lenses"])))
+
+
+def scaling(wanted, scale):
     heading("Parquet to PDF", "gaintree", "Time", "Memory")
     results = []
-    for rows in (MILLION, 10 * MILLION):
+    for rows in (round(MILLION * scale), round(10 * MILLION * scale)):
+        if not wanted(name := f"categorical:{rows}"):
+            continue
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "table.parquet")
-            write = (
-                f"from benchmarks import tables; tables.frame('categorical:{rows}').to_parquet({str(path)!r})"
-            )
-            subprocess.run([sys.executable, "-c", write], cwd=places.ROOT, check=True)
-            results.append(process(GAINTREE, "report", path, "-o", "out.pdf"))
-        growth = (f"{results[-1][key] / results[0][key]:.1f}×" for key in ("seconds", "bytes"))
-        row(f"categorical:{rows}", shown(results[-1]), *growth)
+            python("-c", f"from benchmarks import tables; tables.frame({name!r}).to_parquet({str(path)!r})")
+            results.append(once([GAINTREE, "report", path, "-o", "out.pdf"], folder))
+        row(name, shown(results[-1]), *(ratio(results[-1], results[0], key) for key in ("seconds", "bytes")))
 
 
-def everything(wanted):
-    if not wanted("survey"):
-        return
-    heading("gaintree …", "One run")
+def everything(wanted, scale):
     with tempfile.TemporaryDirectory() as folder:
-        subprocess.run([sys.executable, "-m", "benchmarks.awkward", folder], cwd=places.ROOT, check=True)
-        for line in survey.RUNS:
+        python("-m", "benchmarks.awkward", folder, str(scale))
+        heading("Table", "`diagram`", "`report`", "Times as long")
+        for table in filter(wanted, survey.TABLES):
+            diagram, report = (
+                once([GAINTREE, verb, *table.split()], folder) for verb in ("diagram", "report")
+            )
+            row(f"`{table}`", shown(diagram), shown(report), ratio(report, diagram))
+        heading("gaintree …", "One run")
+        for line in filter(wanted, survey.RUNS):
             row(f"`{line}`", shown(once([GAINTREE, *line.split()], folder)))
 
 
+def python(*arguments):
+    return subprocess.check_output([sys.executable, *arguments], cwd=places.ROOT)
+
+
+def call(*arguments):
+    return json.loads(python("-m", "benchmarks.contenders", *arguments).splitlines()[-1])
+
+
+def fastest(results):
+    return min(results.values(), key=lambda result: result["seconds"])
+
+
+PARTS = {"calls": calls, "commands": commands, "reports": reports, "scaling": scaling, "survey": everything}
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-    parser.add_argument("words", nargs="*", help="run only the cases whose name holds one of these")
-    words = parser.parse_args().words
+    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; by default, all")
+    parser.add_argument("--only", default="", metavar="TEXT", help="run only the cases whose name holds this")
+    parser.add_argument(
+        "--scale", type=float, default=1, help="multiply the size of the made-up tables by this"
+    )
+    options = parser.parse_args()
+    if unknown := set(options.parts) - set(PARTS):
+        parser.error(f"There is no part called {min(unknown)}.")
     for folder in (sysconfig.get_path("purelib"), places.ROOT / "src", places.ROOT / "templates"):
         subprocess.run([sys.executable, "-m", "compileall", "-qq", "-j0", folder], check=False)
-    call("predict", "gaintree", "numeric:100000")  # compiles the loops, as any large table does once
-    for part in (calls, commands, scaling, everything):
-        part(lambda name: not words or any(word in name for word in words))
+    python("-c", "from gaintree.learn.loops.code_cache import *; saved_code() or compile_now()")
+    for part in options.parts or PARTS:
+        PARTS[part](lambda name: options.only in name, options.scale)

@@ -1,6 +1,7 @@
 """One contender on one table, in a process of its own: `python -m benchmarks.contenders JOB WHO TABLE`.
 
-Each starts from the same pandas frame and grows to full depth by entropy. Prints JSON.
+Each starts from the same pandas frame. The job `default` grows the tree that it gives with no options.
+`fit` and `predict` grow to full depth, by entropy or by squared error. Prints JSON.
 """
 
 import json
@@ -17,20 +18,23 @@ import pandas as pd
 import psutil
 
 from benchmarks import tables
+from benchmarks.one_fit import YDF_WHOLE_TREE
 from benchmarks.places import WEKA
 
-SECONDS_OF_REPEATS = 6
+SECONDS_OF_REPEATS = 3
 MOST_REPEATS = 15
+SECONDS_NOT_REPEATED = 15
 
 
-def gaintree_learner():
+def gaintree_learner(whole, regression):
     import gaintree.api.fitting
 
-    return lambda table: gaintree.fit(table, target=table.columns[-1], algorithm="id3").predict
+    options = {"algorithm": "id3"} if whole else {}
+    return lambda table: gaintree.fit(table, target=table.columns[-1], **options).predict
 
 
-def sklearn_learner():
-    from sklearn.tree import DecisionTreeClassifier
+def sklearn_learner(whole, regression):
+    from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
     def encoded(table, known):
         """Ordinal codes, by the quickest route that pandas has."""
@@ -45,19 +49,24 @@ def sklearn_learner():
 
     def fit(table):
         known = {}
+        cells = encoded(table.iloc[:, :-1], known)
+        if regression:
+            model = DecisionTreeRegressor().fit(cells, table.iloc[:, -1])
+            return lambda rows: model.predict(encoded(rows, known))
         labels, classes = pd.factorize(table.iloc[:, -1])
-        model = DecisionTreeClassifier(criterion="entropy").fit(encoded(table.iloc[:, :-1], known), labels)
+        model = DecisionTreeClassifier(criterion="entropy" if whole else "gini").fit(cells, labels)
         return lambda rows: classes.to_numpy()[model.predict(encoded(rows, known))]
 
     return fit
 
 
-def ydf_learner():
+def ydf_learner(whole, regression):
     import ydf
 
     ydf.verbose(0)
-    full = {"max_depth": -1, "min_examples": 1, "validation_ratio": 0.0}
-    return lambda table: ydf.CartLearner(label=table.columns[-1], **full).train(table).predict_class
+    task = ydf.Task.REGRESSION if regression else ydf.Task.CLASSIFICATION
+    options = YDF_WHOLE_TREE if whole else {}
+    return lambda table: ydf.CartLearner(label=table.columns[-1], task=task, **options).train(table).predict
 
 
 def weka_seconds(table):
@@ -88,7 +97,7 @@ def timed(job):
         job()
         seconds.append(time.perf_counter() - began)
         done.set()
-        if seconds[0] > 5 * SECONDS_OF_REPEATS:
+        if seconds[0] > SECONDS_NOT_REPEATED:
             break
     return {
         "seconds": float(np.median(seconds[1:] or seconds)),
@@ -101,10 +110,11 @@ def main(job, who, name):
     table = tables.frame(name)
     if who == "weka":
         return {"seconds": weka_seconds(table)}
-    fit = {"gaintree": gaintree_learner, "scikit-learn": sklearn_learner, "ydf": ydf_learner}[who]()
-    if job == "fit":
+    learner = {"gaintree": gaintree_learner, "scikit-learn": sklearn_learner, "ydf": ydf_learner}[who]
+    fit = learner(whole=job != "default", regression=name.startswith("regression"))
+    if job != "predict":
         return timed(lambda: fit(table))
-    predict, rows = fit(table[:200_000]), tables.frame(name, seed=1).iloc[:, :-1]
+    predict, rows = fit(table[: len(table) // 5]), tables.frame(name, seed=1).iloc[:, :-1]
     return timed(lambda: predict(rows))
 
 

@@ -1,4 +1,4 @@
-"""The tables that are timed, as pandas frames whose last column is the class."""
+"""The tables that are timed, as pandas frames whose last column is the target."""
 
 import numpy as np
 import pandas as pd
@@ -14,9 +14,8 @@ def frame(name, seed=0):
     kind, _, rows = name.partition(":")
     if not rows:
         return pd.read_csv(path_of(name), keep_default_na=False, na_values=["", "?"])
-    return {"categorical": categorical, "numeric": numeric, "gappy": gappy}[kind](
-        int(rows), np.random.default_rng(seed)
-    )
+    make = {"categorical": categorical, "numeric": numeric, "gappy": gappy, "regression": regression}
+    return make[kind](int(rows), np.random.default_rng(seed))
 
 
 def categorical(rows, chance):
@@ -28,9 +27,18 @@ def categorical(rows, chance):
 
 
 def numeric(rows, chance):
+    columns, signal = _numbers(rows, chance)
+    return _labelled(columns, np.digitize(signal, [0.2, 1.4]), chance)
+
+
+def regression(rows, chance):
+    columns, signal = _numbers(rows, chance)
+    return pd.DataFrame(columns | {"y": signal + chance.normal(scale=0.3, size=rows)})
+
+
+def _numbers(rows, chance):
     x = chance.normal(size=(ATTRIBUTES, rows))
-    classes = np.digitize(x[0] + x[1] * x[2] + np.abs(x[3]) - x[4] / 2, [0.2, 1.4])
-    return _labelled({f"x{at}": column for at, column in enumerate(x)}, classes, chance)
+    return {f"x{at}": column for at, column in enumerate(x)}, x[0] + x[1] * x[2] + np.abs(x[3]) - x[4] / 2
 
 
 def mixed(rows, chance):
