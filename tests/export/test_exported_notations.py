@@ -19,8 +19,8 @@ from support import write
 
 import gaintree
 from gaintree.errors import GaintreeError
+from gaintree.export.rules.sql_dialects import PORTABLE
 from gaintree.export.rules.sql_limits import check_sql_can_read
-from gaintree.export.rules.sql_text import identifier
 from gaintree.options.conversion import pick
 from gaintree.options.declarations import ReadOptions
 from gaintree.table.reading import read_against, read_training
@@ -127,7 +127,7 @@ def in_python(tree, rows):
 
 def in_sqlite(tree, rows):
     with closing(sqlite3.connect(":memory:")) as database:
-        database.execute(f"CREATE TABLE data ({', '.join(map(identifier, rows[0]))})")
+        database.execute(f"CREATE TABLE data ({', '.join(map(PORTABLE.identifier, rows[0]))})")
         marks = ",".join("?" * len(rows[0]))
         database.executemany(f"INSERT INTO data VALUES ({marks})", [list(row.values()) for row in rows])
         return [row[-1] for row in database.execute(tree.rules("sql"))]

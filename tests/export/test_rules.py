@@ -15,7 +15,7 @@ from support import table, write
 import gaintree
 from gaintree.errors import GaintreeError
 from gaintree.export.rules import tree_tables
-from gaintree.export.rules.sql_text import identifier
+from gaintree.export.rules.sql_dialects import PORTABLE
 
 ALGORITHMS = ["id3", "c45", "cart"]
 NASTY = [
@@ -50,7 +50,7 @@ def save(path, rows, delimiter=","):
 
 def in_sqlite(query, rows):
     with closing(sqlite3.connect(":memory:")) as database:
-        database.execute(f"CREATE TABLE data ({', '.join(map(identifier, rows[0]))})")
+        database.execute(f"CREATE TABLE data ({', '.join(map(PORTABLE.identifier, rows[0]))})")
         database.executemany(f"INSERT INTO data VALUES ({','.join('?' * len(rows[0]))})", map(values, rows))
         return [row[-1] for row in database.execute(query)]
 
@@ -129,7 +129,7 @@ def test_a_tree_thousands_of_levels_deep(tmp_path):
 def test_the_deepest_tree_that_is_nested(tmp_path):
     rows = [{"x": each + 0.25, "y": "ab"[each % 2]} for each in range(tree_tables.MOST_NESTED_LEVELS + 1)]
     tree = gaintree.fit(save(tmp_path / "deep.csv", rows), keep="x")
-    assert tree.record.depth == tree_tables.MOST_NESTED_LEVELS and "decided AS" in tree.rules("sql")
+    assert tree.record.depth == tree_tables.MOST_NESTED_LEVELS and "THEN CASE" in tree.rules("sql")
     assert_agree(tree, tmp_path / "deep.csv")
 
 

@@ -12,6 +12,7 @@ Algorithm = Literal["id3", "c45", "cart"]
 CriterionName = Literal["gain", "gain-ratio", "gini", "variance"]
 Pruning = Literal["none", "bits", "pre", "reduced-error", "error-based", "cost-complexity"]
 Language = Literal["en", "zh"]
+SqlDialect = Literal["sqlite", "duckdb", "postgresql", "spark"]
 WeightType = Literal["counts", "relative"]
 Texts = tuple[str, ...]
 Values = str | float | Iterable[str | float]
@@ -196,6 +197,21 @@ class AuditOptions(LanguageOptions, frozen=True, kw_only=True):
 
     node: Annotated[Annotated[int, Meta(ge=0)] | None, about("Only this node, in detail.", "N")] = None
     attribute: Annotated[str | None, about("Only this candidate, with its arithmetic.", "COL")] = None
+
+
+class RulesOptions(Struct, frozen=True, kw_only=True):
+    """SQL"""
+
+    dialect: Annotated[
+        SqlDialect | None,
+        about(
+            "The engine that runs the SQL, on typed columns. Default: SQLite or DuckDB, on text too.",
+            python=Literal[SqlDialect, "postgres"],
+        ),
+    ] = None
+    sql_table: Annotated[
+        str | None, about("The table or view that the SQL reads, such as sales.loans. Default: data.", "NAME")
+    ] = None
 
 
 FIT_GROUPS = (ReadOptions, GrowOptions, StudyOptions)

@@ -111,7 +111,7 @@ def python_rules(record: Record, words: Words) -> str:
     docstrings = {key: words.text(f"rules.code.{key}") for key in ("predict", "vote", "read")}
     comments = {key: words.text(f"rules.code.{key}") for key in ("parser", "readers", "splits")}
     comments["outputs"] = words.text(f"{kind}.outputs")
-    outputs = tree_tables.outputs(record).items()
+    outputs = tree_tables.outputs(record, record.statistics.at_cost(record.outputs())).items()
     return MODULE.substitute(
         docstrings | {f"{key}_comment": tree_tables.comment("#", text) for key, text in comments.items()},
         header=header,

@@ -1,260 +1,145 @@
-"""A tree as one query that SQLite and DuckDB both run.
+"""A tree as one SQL query, which is the same for every engine but for the pieces in `sql_dialects.py`."""
 
-A small tree is a nested CASE. Rows that it cannot decide, and all rows of a large tree, walk the tree as
-tables in a recursive query, which can divide a row and has no limit on depth.
-"""
-
-from collections.abc import Iterable, Iterator
+import csv
+import re
 from string import Template
 
+from gaintree.errors import GaintreeError
 from gaintree.export.rules import tree_tables
-from gaintree.export.rules.sql_categories import USUAL_MARKERS
-from gaintree.export.rules.sql_cells import ORDERED_MARKERS, UNREADABLE, reading_steps
+from gaintree.export.rules.sql_cells import reading
+from gaintree.export.rules.sql_dialects import DIALECTS, UNREADABLE, Dialect, double, inert_comment
 from gaintree.export.rules.sql_limits import check_sql_can_read
-from gaintree.export.rules.sql_text import double, identifier, reference, text, texts, threshold
-from gaintree.model.conditions import Condition
-from gaintree.model.nodes import Node
+from gaintree.export.rules.sql_routing import leaf_case, row_parts
+from gaintree.export.rules.tree_tables import filled
 from gaintree.model.record import Record
-from gaintree.model.schema import Column
 from gaintree.model.settings import TIE
+from gaintree.options.declarations import RulesOptions
 from gaintree.wording.words import Words
 
+MOST_PROBABILITIES = 1_000
+"""PostgreSQL returns at most 1,664 columns, and SQLite 2,000."""
+SUBQUERY_NAME = re.compile(
+    r"numbered_rows|(category|number)_markers|reading_step\d|tested_cells|node_outputs|row_parts|class_totals"
+    r"|tree_(leaves|splits|branches|moves|walk|results)",
+    re.IGNORECASE,
+)
+
+# Results are computed once for each outcome: a node's id, or minus the number of a row that was divided.
 QUERY = Template("""\
 $header
 
-WITH RECURSIVE
-numbered AS MATERIALIZED (SELECT ROW_NUMBER() OVER () AS $row, *$copies FROM data),
+WITH ${recursive}numbered_rows AS $materialized(SELECT $row_number AS $row, *$copies FROM $table),
 $reading
 
-${tree}\
-$walk_comment
-splits(node, attribute, threshold, unseen) AS MATERIALIZED (VALUES
-$splits
-),
-branches(node, answer, child, share) AS (VALUES
-$branches
-),
-outputs(node, class, amount) AS MATERIALIZED (VALUES
-$outputs
-),
-moves AS MATERIALIZED (
-  SELECT node, answer, child, 1e0 AS share FROM branches
-  UNION ALL
-  SELECT DISTINCT node, '', child, share FROM branches WHERE share > 0
-),
-walk($row, node, weight, stuck) AS (
-  SELECT $row, 0, 1e0, 1 = 0 FROM $start
-  UNION ALL
-  SELECT w.$row, COALESCE(m.child, s.unseen, w.node), w.weight * COALESCE(m.share, 1),
-    COALESCE(m.child, s.unseen) IS NULL
-  FROM walk AS w
-  CROSS JOIN splits AS s
-  CROSS JOIN cells AS c
-  LEFT JOIN moves AS m ON m.node = w.node AND m.answer = COALESCE(CASE s.attribute
-$answers
-  END, '')
-  WHERE s.node = w.node AND c.$row = w.$row AND NOT w.stuck
-),
-totals AS (
-  SELECT $row, class, SUM(weight * amount) AS total,
-    MAX(SUM(weight * amount)) OVER (PARTITION BY $row) AS highest
-  FROM walk CROSS JOIN outputs AS o
-  WHERE o.node = walk.node AND (stuck OR walk.node NOT IN (SELECT node FROM splits))
-  GROUP BY $row, class
-),
-$walked
+$tree_comment
+tree_leaves AS $materialized(SELECT c.*,$materializing_column $leaf_case AS $leaf FROM tested_cells AS c),
 
-SELECT numbered.*, $answer AS $prediction
-FROM numbered
-${join}\
-${join_cells}\
-LEFT JOIN walked ON walked.$row = numbered.$row
-ORDER BY numbered.$row;
-""")
+$results_comment
+node_outputs(node, class, amount) AS $materialized(VALUES
+$outputs),
+${walk}\
+row_parts(outcome, node, weight) AS (
+  SELECT DISTINCT node, node, CAST(1 AS $double) FROM node_outputs UNION ALL
+$parts),
+class_totals AS (
+  SELECT outcome, leaf, class, SUM(weight * amount) AS total$highest
+  FROM (SELECT *, FIRST_VALUE(node) OVER (PARTITION BY outcome ORDER BY ROUND(weight * 1e12) DESC, node)
+    AS leaf FROM row_parts WHERE weight > 0) AS p
+  JOIN node_outputs USING (node) GROUP BY outcome, leaf, class),
+tree_results AS (SELECT outcome, leaf,
+$results
+  FROM class_totals GROUP BY outcome, leaf)
 
-BEST_CLASS = Template("""\
-classes(class, name) AS (VALUES
-$classes
-),
-walked AS (
-  SELECT $row, name AS result FROM classes JOIN (
-    SELECT $row, MIN(class) AS best FROM totals WHERE total >= highest * (1 - $tie) GROUP BY $row
-  ) AS voted ON class = best
-)""")
-AVERAGE = Template("walked AS (SELECT $row, total AS result FROM totals)")
-
-TREE = Template("""\
-$comment
-decided AS MATERIALIZED (
-  SELECT $row,
-    CASE
-$tests
-    END AS result
-  FROM cells
-),
-
+SELECT t.*, $added
+FROM numbered_rows AS t JOIN tree_leaves AS c ON c.$row = t.$row
+LEFT JOIN tree_results AS r ON r.outcome = COALESCE(c.$leaf, -t.$row)
+ORDER BY t.$row;
 """)
 
 
-def sql_rules(record: Record, words: Words) -> str:
-    columns = tree_tables.tested_columns(record)
-    row, prediction = _unused("tree_row", record), _unused("prediction", record)
-    purpose = words.text("rules.code.sql", row=row, prediction=prediction)
-    header = tree_tables.header(record, words, "--", purpose, words.text("rules.code.sql_cells"))
-    if not columns:
-        label = _literal(Node(record, 0).prediction)
-        return f"{header}\n\nSELECT ROW_NUMBER() OVER () AS {row}, *, {label} AS {prediction} FROM data;\n"
+def sql_rules(record: Record, words: Words, options: RulesOptions) -> str:
+    dialect, table = DIALECTS[options.dialect], "data" if options.sql_table is None else options.sql_table
+    schema, columns = record.schema, tree_tables.tested_columns(record)
     check_sql_can_read(record, columns)
-    parts = _nested_parts(record, words, row) | _tables(record) | {"join_cells": ""}
-    if ordered := [f"c.{reference(each)}" for each in columns if each.ordered]:
-        unreadable = f"{UNREADABLE} IN (\n{tree_tables.filled(ordered, '  ')}\n)"
-        parts["answer"] = f"CASE WHEN {unreadable} THEN NULL ELSE {parts['answer']} END"
-        parts["join_cells"] = f"JOIN cells AS c ON c.{row} = numbered.{row}\n"
-    renamed = (each for each in columns if identifier(each.name) != reference(each))
-    return QUERY.substitute(
-        parts,
-        header=header,
-        row=row,
-        prediction=prediction,
-        copies="".join(f", {identifier(each.name)} AS {reference(each)}" for each in renamed),
-        reading="\n".join(_reading(record, columns, row, words)),
-        answers="\n".join(f"    WHEN {text(each.name)} THEN {_answer(each)}" for each in columns),
-        walked=_walked(record, row),
-    )
-
-
-def _literal(prediction: str | float) -> str:
-    return text(prediction) if isinstance(prediction, str) else double(prediction)
-
-
-def _walked(record: Record, row: str) -> str:
-    """The subquery that turns a row's totals into its prediction."""
-    classes = [f"({label}, {text(name)})" for label, name in enumerate(record.schema.classes)]
-    template = AVERAGE if record.schema.is_regression else BEST_CLASS
-    return template.substitute(row=row, classes=tree_tables.filled(classes, "  "), tie=TIE)
-
-
-def _reading(record: Record, columns: list[Column], row: str, words: Words) -> Iterator[str]:
-    """The subqueries that lead from the table to `cells`, which has the values that the tree tests."""
-    yield tree_tables.comment("--", words.text("rules.code.steps", unreadable=UNREADABLE))
-    if not all(column.ordered for column in columns):
-        yield _marker_table("missing", USUAL_MARKERS)
-    if any(column.ordered for column in columns):
-        yield _marker_table("no_value", ORDERED_MARKERS)
-    steps = [reading_steps(column) for column in columns]
-    count, source = max(map(len, steps)), _source(columns, dict(record.schema.headings), row)
-    for place in range(count):
-        selected = [row]
-        for column, own in zip(columns, steps, strict=True):
-            step = own[place] if place < len(own) else {reference(column): reference(column)}
-            selected += [name if name == value else f"{value} AS {name}" for name, value in step.items()]
-        name = "cells" if place == count - 1 else f"step{place + 1}"
-        listing = ",\n    ".join(selected)
-        yield f"{name} AS MATERIALIZED (\n  SELECT {listing}\n  FROM {source}\n),"
-        source = name
-
-
-def _source(columns: list[Column], headings: dict[str, str], row: str) -> str:
-    """The table `t`. A column whose header had blanks around it may have been loaded with or without them.
-
-    A natural join supplies whichever of the two names is absent. If both are, `t` has no rows.
-    """
-    cells, blanks, checks = [row], [], []
-    for column in columns:
-        if column.name not in headings:
-            cells.append(reference(column))
-            continue
-        name, heading = reference(column), identifier(headings[column.name])
-        cells.append(f"COALESCE({name}, {heading}) AS {name}")
-        blanks.append(f"NULL AS {name}, NULL AS {heading}")
-        checks.append(f"NOT EXISTS (SELECT 1 FROM numbered NATURAL JOIN (SELECT {blanks[-1]}))")
-    if not blanks:
-        return "numbered AS t"
-    return (
-        f"(\n    SELECT {', '.join(cells)}\n"
-        f"    FROM numbered NATURAL LEFT JOIN (SELECT {', '.join(blanks)})\n"
-        f"    WHERE {' AND '.join(checks)}\n  ) AS t"
-    )
-
-
-def _marker_table(name: str, markers: Iterable[str]) -> str:
-    rows = tree_tables.filled([texts([marker]) for marker in sorted(markers)], "  ")
-    return f"{name}(marker) AS (VALUES\n{rows}\n),"
-
-
-def _unused(name: str, record: Record) -> str:
-    schema = record.schema
+    results, highest = _results(record, dialect)
     taken = {each.lower() for each in (*schema.names, *schema.positions, schema.target.name)}
-    while name in taken:
+    row, leaf, *others = (_unused(name, taken) for name in ("tree_row", "leaf", *results))
+    added = [f"r.leaf AS {leaf}"]
+    added += [f"r.result{place} AS {dialect.identifier(name)}" for place, name in enumerate(others)]
+
+    steps = "\n".join(reading(columns, dict(schema.headings), row, dialect))
+    doubtful = [each for each in columns if each.ordered and UNREADABLE in steps]
+    names = [(dialect.identifier(each.name), dialect.cell_name(each.name)) for each in columns]
+    outputs = [
+        f"({node}, {label}, {double(value)})"
+        for node, values in tree_tables.outputs(record, record.outputs()).items()
+        for label, value in values.items()
+    ]
+    walk, parts = row_parts(record, dialect, row, leaf)
+    purpose = words.text("sql.purpose", engine=dialect.title, row=row, leaf=leaf, prediction=others[-1])
+    cells = words.text("sql.typed" if options.dialect else "sql.typed_or_text")
+    notes = [purpose, cells, *([words.text("sql.unreadable", mark=UNREADABLE)] if doubtful else [])]
+    return QUERY.substitute(
+        header=inert_comment(tree_tables.header(record, words, "--", str(words.sentences(notes)))),
+        recursive="RECURSIVE " if walk else "",
+        materialized=dialect.materialized,
+        materializing_column=dialect.materializing_column,
+        double=dialect.double_type,
+        row_number=dialect.row_number,
+        row=row,
+        leaf=leaf,
+        table=_table_name(table, dialect),
+        copies="".join(f", {name} AS {copy}" for name, copy in names if name != copy),
+        reading=steps,
+        tree_comment=_comment(words, "sql.nested" if tree_tables.can_nest(record) else "sql.not_nested"),
+        leaf_case=leaf_case(record, doubtful, words, dialect),
+        results_comment=_comment(words, "sql.results"),
+        outputs=filled(outputs, "  "),
+        walk=walk,
+        parts=parts,
+        highest=highest,
+        results=filled([f"{each} AS result{place}" for place, each in enumerate(results.values())], "    "),
+        added=filled(added, "  ").lstrip(),
+    )
+
+
+def _comment(words: Words, key: str) -> str:
+    return tree_tables.comment("--", words.text(key))
+
+
+def _unused(name: str, taken: set[str]) -> str:
+    """Adds the name to those that are taken. Most engines do not tell names apart by their letter case."""
+    while name.lower() in taken:
         name += "_"
+    taken.add(name.lower())
     return name
 
 
-def _nested_parts(record: Record, words: Words, row: str) -> dict[str, str]:
-    walk = words.text(f"{tree_tables.kind_of(record)}.walk")
-    if not tree_tables.can_nest(record):
-        parts = {"tree": "", "start": "cells", "answer": "walked.result", "join": ""}
-        return parts | {"walk_comment": tree_tables.comment("--", walk)}
-    comment = tree_tables.comment("--", words.text("rules.code.tree"))
-    return {
-        "tree": TREE.substitute(comment=comment, row=row, tests="\n".join(_tests(record, words))),
-        "start": "decided WHERE result IS NULL",
-        "answer": "COALESCE(decided.result, walked.result)",
-        "join": f"JOIN decided ON decided.{row} = numbered.{row}\n",
-        "walk_comment": "\n".join(
-            tree_tables.comment("--", each) for each in (words.text("rules.code.rest"), walk)
-        ),
+def _table_name(name: str, dialect: Dialect) -> str:
+    """Dots divide a name into catalogue, schema and table. A part that holds a dot is given in quotes."""
+    try:
+        [parts] = csv.reader([name], delimiter=".", quotechar=dialect.identifier("a")[0], strict=True)
+    except csv.Error:
+        parts = []
+    if not parts or not all(parts):
+        raise GaintreeError(f"--sql-table cannot be {name!r}. Give a name such as loans or sales.loans.")
+    if len(parts) == 1 and SUBQUERY_NAME.fullmatch(parts[0]):
+        raise GaintreeError(f"The query has a part called {name}. Give --sql-table as SCHEMA.{name}.")
+    return dialect.identifier(*parts)
+
+
+def _results(record: Record, dialect: Dialect) -> tuple[dict[str, str], str]:
+    """Each added column with its SQL, and the column of `class_totals` that the prediction needs."""
+    classes, costs = record.schema.classes, record.settings.class_costs
+    if record.schema.is_regression:
+        return {"prediction": "SUM(total)"}, ""
+    results = {
+        f"p({name})": f"SUM(CASE class WHEN {label} THEN total ELSE 0 END)"
+        for label, name in enumerate(classes if len(classes) <= MOST_PROBABILITIES else ())
     }
-
-
-def _tests(record: Record, words: Words) -> Iterator[str]:
-    for event, node in tree_tables.nested(record):
-        indent = "  " * (node.depth + 2)
-        if event == "leave":
-            yield f"{indent}END"
-        elif node.condition:
-            then = (
-                f"{_literal(node.prediction)}  -- {tree_tables.leaf_note(node, words)}"
-                if node.is_leaf
-                else "CASE"
-            )
-            yield f"{indent}WHEN {_test(node.condition)} THEN {then}"
-
-
-def _test(condition: Condition) -> str:
-    cell, column = reference(condition.column), condition.column
-    if comparison := tree_tables.comparison(condition):
-        sign, bound = comparison
-        return f"{cell} {sign} {threshold(bound, column)}"
-    if not (categories := condition.categories):
-        return "1 = 0"
-    return f"{cell} = {text(categories[0])}" if len(categories) == 1 else f"{cell} IN {texts(categories)}"
-
-
-def _answer(column: Column) -> str:
-    cell = f"c.{reference(column)}"
-    if not column.ordered:
-        return cell
-    return f"CASE WHEN {cell} <= s.threshold THEN '<=' WHEN {cell} > s.threshold THEN '>' END"
-
-
-def _tables(record: Record) -> dict[str, str]:
-    splits, branches = [], []
-    for split in tree_tables.splits(record):
-        bound = double(split.threshold) if split.column.ordered else "NULL"
-        splits.append(f"({split.node}, {text(split.column.name)}, {bound}, {split.unseen or 'NULL'})")
-        branches += [
-            f"({split.node}, {text(answer)}, {child}, {double(split.shares[child])})"
-            for answer, child in split.children.items()
-        ]
-        # An imported split may have a branch that only missing values take.
-        branches += [
-            f"({split.node}, NULL, {child}, 1e0)" for child in split.shares.keys() - split.children.values()
-        ]
-    outputs = [
-        f"({node}, {label}, {double(value)})"
-        for node, values in tree_tables.outputs(record).items()
-        for label, value in values.items()
-    ]
-    tables = {"splits": splits, "branches": branches, "outputs": outputs}
-    return {key: tree_tables.filled(rows, "  ") for key, rows in tables.items()}
+    by_class = " ".join(f"WHEN {label} THEN {double(cost)}" for label, cost in enumerate(costs or ()))
+    at_cost = f" * CASE class {by_class} END" if costs else ""
+    best = f"MIN(CASE WHEN total{at_cost} >= highest * (1 - {TIE}) THEN class END)"
+    names = [f"WHEN {label} THEN {dialect.text(name)}" for label, name in enumerate(classes)]
+    results["prediction"] = filled([f"CASE {best}", *names, "END"], "      ", separator="").lstrip()
+    return results, f",\n    MAX(SUM(weight * amount){at_cost}) OVER (PARTITION BY outcome) AS highest"

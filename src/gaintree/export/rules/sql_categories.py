@@ -3,23 +3,27 @@
 import re
 from collections import Counter
 
-from gaintree.export.rules.sql_text import case, text, texts
+import numpy as np
+
+from gaintree.export.rules.sql_dialects import SPARK, Dialect
+from gaintree.export.rules.tree_tables import filled
 from gaintree.model.parsing.column_readers import column_reader
 from gaintree.model.parsing.missing_text import ALWAYS_MISSING
 from gaintree.model.schema import Column
 
 USUAL_MARKERS = frozenset({*ALWAYS_MISSING, "NA"})
-"""The query lists these once, in its table `missing`."""
+"""The query lists these once, in its table `category_markers`."""
 _TRUTHS = {"true": "true", "t": "true", "yes": "true", "false": "false", "f": "false", "no": "false"}
 _NUMBER = re.compile(r"[+-]?(\d{1,15}(\.\d{0,15})?|\.\d{1,15})", re.ASCII)
 
 
-def category_value(column: Column, cell: str) -> str:
-    """`cell` is trimmed text. The result is NULL if it is missing, and the same text if it is unseen."""
-    read = column_reader(column)
+def category_value(column: Column, cell: str, dialect: Dialect) -> str:
+    """`cell` is trimmed text. The result is NULL if it is missing, and no category if it is unseen."""
+    read, text, texts = column_reader(column), dialect.text, dialect.texts
     written = {category: category for category in column.categories} | dict(column.labels)
+    truths = {each: found for each in ("true", "false") if (found := read(each)) in column.categories}
     listed = {form: "" for marker in column.missing for form in (marker, *_number_forms(marker))}
-    meanings = _guessed_forms(written) | listed | {each: read(each) or "" for each in USUAL_MARKERS}
+    meanings = _guessed_forms(written) | truths | listed | {each: read(each) or "" for each in USUAL_MARKERS}
     meanings |= dict(column.labels) | dict(column.spellings)
 
     exact = dict.fromkeys(each for each in column.categories if meanings.get(each, each) == each)
@@ -30,24 +34,42 @@ def category_value(column: Column, cell: str) -> str:
         if meaning and form not in exact
     ]
     own = sorted(form for form, meaning in meanings.items() if not meaning and form not in USUAL_MARKERS)
-    is_own = f" OR {cell} IN {texts(own)}" if own else ""
-    branches.append(f"WHEN {cell} IN (SELECT marker FROM missing){is_own} THEN NULL")
-
-    # Categories that match in any letter case, and with or without a full stop.
-    folded = Counter(map(_fold, written))
-    caseless = [
-        f"WHEN {text(_fold(form))} THEN {text(category)}"
-        for form, category in written.items()
-        if folded[_fold(form)] == 1 and read(_fold(form).upper() + ".") == read(_fold(form)) == category
-    ]
-    if not caseless:
-        return case(*branches, f"ELSE {cell}")
-    by_fold = "\n        ".join([f"CASE LOWER(RTRIM({cell}, '.'))", *caseless, f"ELSE {cell} END"])
-    return case(*branches, f"ELSE {by_fold}")
+    if own:
+        branches.append(f"WHEN {cell} IN {texts(own)} THEN NULL")
+    # Spark would make a join of each subquery.
+    markers = texts(sorted(USUAL_MARKERS)) if dialect is SPARK else "(SELECT marker FROM category_markers)"
+    branches.append(f"WHEN {cell} NOT IN {markers} THEN {_respelled(column, written, cell, dialect)}")
+    return "CASE " + filled(branches, "      ", separator="").lstrip() + " END"
 
 
-def _fold(form: str) -> str:
-    return form.rstrip(".").lower()
+def _respelled(column: Column, written: dict[str, str], cell: str, dialect: Dialect) -> str:
+    """Matches a category in any letter case or with a full stop, or a number with any zeros at its end."""
+    read = column_reader(column)
+    if all(map(_NUMBER.fullmatch, written)):
+        bare = dialect.trim_end.format(dialect.trim_end.format(cell, "0"), ".")
+        folded = f"CASE WHEN {cell} LIKE '%.%' THEN {bare} ELSE {cell} END"
+        keys = {form: form.rstrip("0").rstrip(".") if "." in form else form for form in written}
+        others = {form: key + ("00" if "." in key else ".00") for form, key in keys.items()}
+        # A decimal column spells the marker -9 as -9.00.
+        markers = [
+            f"WHEN {dialect.text(each)} THEN NULL" for each in column.missing if _NUMBER.fullmatch(each)
+        ]
+    else:
+        folded = f"LOWER({dialect.trim_end.format(cell, '.')})"
+        keys = {form: form.rstrip(".").lower() for form in written}
+        others, markers = {form: key.upper() + "." for form, key in keys.items()}, []
+    uses = Counter(keys.values())
+    matches = {
+        key: written[form]
+        for form, key in keys.items()
+        if uses[key] == 1 and read(others[form]) == read(key) == written[form]
+    }
+    if not markers and matches == {category: category for category in column.categories}:
+        return folded
+    branches = [f"WHEN {dialect.text(key)} THEN {dialect.text(each)}" for key, each in matches.items()]
+    if not (branches := branches + markers):
+        return cell
+    return f"CASE {folded}\n{filled(branches, '        ', separator='')} ELSE {cell} END"
 
 
 def _guessed_forms(written: dict[str, str]) -> dict[str, str]:
@@ -65,10 +87,16 @@ def _guessed_forms(written: dict[str, str]) -> dict[str, str]:
 def _number_forms(form: str) -> list[str]:
     if not _NUMBER.fullmatch(form):
         return []
-    return list(dict.fromkeys([repr(float(form)), repr(float(form)).removesuffix(".0")]))
+    value = float(form)
+    forms = [repr(value), repr(value).removesuffix(".0")]
+    if value and not 1e-3 <= abs(value) < 1e7:  # Spark writes these as 1.0E7.
+        forms.append(np.format_float_scientific(value, trim="0", exp_digits=1).upper().replace("+", ""))
+    return list(dict.fromkeys(forms))
 
 
 def _time_forms(form: str) -> list[str]:
+    if re.fullmatch(r"\d{4}-\d\d-\d\d", form):
+        return [f"{form} 00:00:00"]
     return [f"{form:0>5}:00"] if re.fullmatch(r"\d\d?:\d\d", form) else []
 
 

@@ -1,267 +1,96 @@
-"""The SQL that turns a table's cells into what the tree tests, as `model/parsing` does in Python.
+"""The subqueries that lead from the table to `tested_cells`, which has the values that the tree tests."""
 
-SQLite and DuckDB share no regular expressions and no date functions, so a cell is taken apart with TRIM,
-INSTR and SUBSTR, in a few steps. A step maps names to expressions, which may use the results of
-earlier steps. The last step gives the column's value: NULL if the cell is missing, and
-UNREADABLE if it cannot be read.
-"""
-
-from string import ascii_lowercase
+from collections.abc import Iterator
 
 from gaintree.export.rules.sql_categories import USUAL_MARKERS, category_value
-from gaintree.export.rules.sql_text import case, double, identifier, reference, replaced, text, texts
-from gaintree.model.parsing.date_text import MONTH_NAMES
+from gaintree.export.rules.sql_dialects import DUCKDB, PORTABLE, UNREADABLE, Dialect, double
+from gaintree.export.rules.sql_notations import Step, text_steps
+from gaintree.export.rules.tree_tables import filled
+from gaintree.model.parsing.date_text import DAY
 from gaintree.model.parsing.missing_text import MISSING_SIGNS, MISSING_WORDS, marker_numbers
-from gaintree.model.parsing.number_text import singular
-from gaintree.model.parsing.typography import plain
 from gaintree.model.schema import Column
 
-Step = dict[str, str]
-
-UNREADABLE = "-1.7e308"
-ORDERED_MARKERS = sorted({each.lower() for each in USUAL_MARKERS | MISSING_SIGNS | MISSING_WORDS})
-"""The query lists these once, in its table `no_value`."""
-_APOSTROPHE = "'"
-_DIGITS = "'0123456789'"
-_NOT_DIGITS = f"'{ascii_lowercase} ,./-年月日号'"
+MARKERS = {
+    "category_markers": USUAL_MARKERS,
+    "number_markers": {each.lower() for each in USUAL_MARKERS | MISSING_SIGNS | MISSING_WORDS},
+}
 
 
-class Parts:
-    """The names of one column's intermediate results: `parts.hour` is "arrival: hour"."""
+def reading(columns: list[Column], headings: dict[str, str], row: str, dialect: Dialect) -> Iterator[str]:
+    names = [dialect.cell_name(column.name) for column in columns]
+    steps = [_steps(column, name, dialect) for column, name in zip(columns, names, strict=True)]
+    expressions = "".join(each for own in steps for step in own for each in step.values())
+    for table, markers in MARKERS.items():
+        if f"FROM {table})" in expressions:
+            rows = filled([dialect.texts([marker]) for marker in sorted(markers)], "  ")
+            yield f"{table}(marker) AS (VALUES\n{rows}),"
+    count, source = max(map(len, steps), default=1), _source(columns, headings, row, dialect)
+    for place in range(count):
+        selected = [row]
+        for name, own in zip(names, steps, strict=True):
+            step = own[place] if place < len(own) else {name: name}
+            selected += [alias if alias == value else f"{value} AS {alias}" for alias, value in step.items()]
+        table = "tested_cells" if place == count - 1 else f"reading_step{place + 1}"
+        listing = ",\n    ".join(selected)
+        # SQLite and PostgreSQL would repeat a step's expressions wherever the next step uses their names.
+        is_stored = dialect is not DUCKDB and (count > 2 or place == count - 1)
+        yield f"{table} AS {dialect.materialized if is_stored else ''}(SELECT {listing}\n  FROM {source}),"
+        source = table
 
-    def __init__(self, column: Column) -> None:
-        self._column = column
 
-    def __getattr__(self, part: str) -> str:
-        return identifier(f"{self._column.name}: {part}")
-
-
-def reading_steps(column: Column) -> list[Step]:
-    """Each step's names with their expressions. The first reads the table `t`; the last gives the value."""
-    cell, parts = f"t.{reference(column)}", Parts(column)
+def _steps(column: Column, name: str, dialect: Dialect) -> list[Step]:
+    """The first step reads the table `t`, and the last gives the value."""
+    cell = dialect.cell_name(column.name, "t.")
     if not column.ordered:
-        first = {parts.text: f"TRIM(CAST({cell} AS TEXT))"}
-        return [first, {reference(column): category_value(column, parts.text)}]
-    # Models of format 1 did not record their symbols, and a Unicode minus is the commonest.
-    symbols = {symbol: plain(f"a{symbol}a")[1:-1] for symbol in sorted({*column.symbols, "−"})}
-    spelled = f"TRIM({replaced(f'CAST({cell} AS TEXT)', symbols)})"
-    if column.kind == "number":
-        return _carrying(_number_steps(column, parts, cell, spelled))
-    # A negative duration in gaintree's own CSV has an apostrophe in front.
-    first = {parts.text: f"LOWER(LTRIM({spelled}, {text(_APOSTROPHE)}))"}
-    rest = _time_steps(column, parts) if column.kind in ("time", "duration") else _date_steps(column, parts)
-    return _carrying([first, *rest])
+        spelled = f"TRIM(CAST({cell} AS {dialect.text_type}))"
+        return [{name: spelled}, {name: category_value(column, name, dialect)}]
+    by_kind = {"number": dialect.number, "time": dialect.time, "duration": dialect.duration}
+    if not (template := by_kind.get(column.kind, dialect.moment)):
+        return text_steps(column, cell)
+    value = template.format(cell)
+    if column.kind == "date":
+        return [
+            {name: value},
+            {name: f"CASE {name} WHEN {UNREADABLE} THEN {name} ELSE {name} / {DAY} END"},
+        ]
+    if column.kind != "number":
+        return [{name: value}]
+    for marker in _missing_numbers(column, dialect):
+        value = f"NULLIF({value}, {marker})"
+    if column.notation == "comma":  # CAST would make 1.2 of the text 1.200.
+        is_text = dialect.is_text.format(cell)
+        value = f"CASE WHEN {is_text} AND {cell} IS NOT NULL THEN {UNREADABLE} ELSE {value} END"
+    if column.unit != "%":
+        return [{name: value}]
+    could_be_share = f"ABS({name}) < 1 AND {name} <> 0"
+    return [{name: value}, {name: f"CASE WHEN {could_be_share} THEN {UNREADABLE} ELSE {name} END"}]
 
 
-def _carrying(steps: list[Step]) -> list[Step]:
-    """Each step also passes on the earlier results that a later step uses."""
-    carried: list[Step] = [{}]
-    for place, step in enumerate(steps):
-        later = " ".join(expression for each in steps[place + 1 :] for expression in each.values())
-        carried.append({name: name for name in carried[-1] if name in later} | step)
-    return carried[1:]
+def _missing_numbers(column: Column, dialect: Dialect) -> list[str]:
+    signs = [each[:-3] for each in column.missing if each.lower() in ("inf", "+inf", "-inf")]
+    finite = [double(marker) for marker in sorted(marker_numbers(column.missing))]
+    return finite + [dialect.infinity.format(sign=sign) for sign in signs]
 
 
-def _is_missing(column: Column, cell: str) -> str:
-    tests = [
-        f"LOWER({cell}) IN (SELECT marker FROM no_value)",
-        f"{cell} LIKE '#%' AND NOT {cell} GLOB '#[0-9]*'",
-    ]
-    if listed := {plain(form) for marker in column.missing for form in (marker, marker.lower())}:
-        tests.append(f"{cell} IN {texts(sorted(listed))}")
-    return " OR ".join([f"{cell} IS NULL", *tests])
+def _source(columns: list[Column], headings: dict[str, str], row: str, dialect: Dialect) -> str:
+    """The table `t`. A column whose header had blanks around it may have been loaded with or without them.
 
-
-def _number_steps(column: Column, parts: Parts, cell: str, spelled: str) -> list[Step]:
-    mark, group = (",", ".") if column.notation == "comma" else (".", ",")
-    unit = singular(column.unit)
-    noise = dict.fromkeys(filter(None, [column.unit, unit, " ", "'"]), "")
-    unsigned = f"TRIM({parts.bare}, '+-()')"
-    # A thousands separator comes before three digits, and not after the decimal mark or a lone 0.
-    misplaced = f"{unsigned} LIKE '%{group}%'"
-    if column.notation:
-        misplaced += (
-            f" AND ({unsigned} LIKE '0{group}%' OR {unsigned} LIKE '%{mark}%{group}%'\n"
-            f"        OR NOT {unsigned} || '{mark}' GLOB '*{group}[0-9][0-9][0-9][{mark}eE]*')"
-        )
-    exponent = f"LTRIM({parts.digits}, '0123456789.')"
-    is_number = (
-        f"{parts.digits} GLOB '*[0-9]*' AND {parts.digits} NOT LIKE '%.%.%'\n"
-        f"        AND ({exponent} = '' OR {exponent} GLOB '[eE]*[0-9]')"
-    )
-    sign = f"CASE WHEN SUBSTR({parts.bare}, 1, 1) IN ('-', '(') THEN -1 ELSE 1 END"
-    value = case(
-        f"WHEN {parts.bare} IS NULL THEN {parts.cast}",
-        f"WHEN {is_number}",
-        f"  THEN CAST({parts.digits} AS DOUBLE) * {sign}",
-        f"WHEN LOWER({parts.bare}) = 'true' THEN 1",
-        f"WHEN LOWER({parts.bare}) IN ('false', '-') THEN 0",
-        f"ELSE {UNREADABLE}",
-    )
-    digits = replaced(unsigned, {".": "", ",": "."} if mark == "," else {",": ""})
-    steps = [
-        {parts.text: spelled, parts.cast: _cast(cell, mark)},
-        {
-            parts.bare: case(
-                f"WHEN {parts.cast} IS NOT NULL THEN NULL",
-                f"WHEN {_is_missing(column, parts.text)}",
-                f"THEN NULL ELSE {replaced(parts.text, noise)}",
-            )
-        },
-        {parts.digits: case(f"WHEN {misplaced} THEN ''", f"ELSE {digits}")},
-    ]
-    without_unit = f"INSTR({parts.text}, {text(unit)}) = 0 AND " if unit else ""
-    exceptions = [
-        f"WHEN {without_unit}{parts.number} = {double(marker)} THEN NULL"
-        for marker in sorted(marker_numbers(column.missing))
-    ]
-    if unit == "%":
-        exceptions.append(
-            f"WHEN {without_unit}ABS({parts.number}) < 1 AND {parts.number} <> 0 THEN {UNREADABLE}"
-        )
-    if not exceptions:
-        return [*steps, {reference(column): value}]
-    return [*steps, {parts.number: value}, {reference(column): case(*exceptions, f"ELSE {parts.number}")}]
-
-
-def _cast(cell: str, mark: str) -> str:
-    """The value of a typed number or of plain digits, which need no further step. Otherwise NULL."""
-    spelled = f"CAST({cell} AS TEXT)"
-    allowed = texts(["", "."] if mark == "." else [""])
-    return case(
-        f"WHEN NOT {spelled} GLOB '*[0-9]' THEN NULL",
-        f"WHEN TRIM({spelled}, {_DIGITS}) IN {allowed}",
-        f"  OR TYPEOF({cell}) NOT IN ('text', 'VARCHAR') AND TYPEOF({cell}) NOT LIKE 'ENUM%'",
-        f"THEN CAST({cell} AS DOUBLE)",
-    )
-
-
-def _date_steps(column: Column, parts: Parts) -> list[Step]:
-    """Splits the text at its first colon, then the date into its numbers, and counts the days since 1970."""
-    timed = f"{parts.text} || ' 0:00'"
-    months = (
-        f"WHEN {parts.before} LIKE '%{name[:3]}%' THEN {number}"
-        for number, name in enumerate(MONTH_NAMES.split(), 1)
-    )
-    date = parts.date
-    first, middle, last = map(_integer, (parts.first, parts.middle, parts.last))
-    year_first = f"LENGTH({parts.first}) = 4"
-    if column.notation == "ymd":
-        year_first += f" OR {parts.named} IS NULL AND LENGTH({parts.last}) = 2"
-    by_order = {"mdy": (first, middle), "dmy": (middle, first)}
-    month, day = by_order.get(
-        column.notation or "", (f"CASE WHEN {first} = {middle} THEN {first} END", first)
-    )
-    year = (
-        f"({parts.year} + CASE WHEN {parts.year} < 69 THEN 2000 WHEN {parts.year} < 100 THEN 1900 ELSE 0 END)"
-    )
-    # `years` counts years that start on 1 March, so that a leap day is the last day of its year.
-    years = parts.years
-    days = (
-        f"365 * {years} + {_divided(years, 4)} - {_divided(years, 100)} + {_divided(years, 400)}\n        "
-        f"+ {_divided(f'(153 * (({parts.month} + 9) % 12) + 2)', 5)} + {parts.day} - 719469"
-    )
-    offset = _integer(f"REPLACE(SUBSTR({parts.zone}, 2), ':', '')")
-    offset_minutes = (
-        f"CASE WHEN {parts.zone} LIKE '-%' THEN -1 ELSE 1 END * CASE WHEN LENGTH({parts.zone}) <= 3 "
-        f"THEN 60 * {offset}\n      ELSE {offset} - 40 * {_divided(offset, 100)} END"
-    )
-    last_day = _integer(f"SUBSTR('312931303130313130313031', 2 * {parts.month} - 1, 2)")
-    seconds = f"(86400e0 * ({days}) + {parts.clock})"
-    return [
-        {
-            parts.before: case(
-                f"WHEN {_is_missing(column, parts.text)}",
-                f"THEN NULL ELSE SUBSTR({timed}, 1, INSTR({timed}, ':') - 1)",
-            ),
-            parts.after: _after_colon(parts.text),
-        },
-        {
-            parts.date: f"TRIM(RTRIM({parts.before}, {_DIGITS}), {_NOT_DIGITS})",
-            parts.named: case(*months),
-            parts.zone: f"LTRIM(LTRIM({parts.after}, '0123456789:.,'), ' apmzutcg')",
-        },
-        {
-            parts.first: _leading(date, _DIGITS),
-            parts.middle: _leading(f"LTRIM(LTRIM({date}, {_DIGITS}), {_NOT_DIGITS})", _DIGITS),
-            parts.last: _trailing_digits(date),
-            parts.clock: f"{_clock(parts)}\n      - 60 * {offset_minutes}",
-        },
-        {
-            parts.year: f"CASE WHEN {year_first} THEN {first} ELSE {last} END",
-            parts.month: f"COALESCE({parts.named}, CASE WHEN {year_first} THEN {middle} ELSE {month} END)",
-            parts.day: case(
-                f"WHEN {year_first} THEN {last}", f"WHEN {parts.named} > 0 THEN {first}", f"ELSE {day}"
-            ),
-        },
-        {parts.years: f"{year} - CASE WHEN {parts.month} < 3 THEN 1 ELSE 0 END"},
-        {
-            reference(column): case(
-                f"WHEN {parts.before} IS NULL THEN NULL",
-                f"WHEN {parts.month} BETWEEN 1 AND 12 AND {parts.day} BETWEEN 1 AND {last_day}",
-                f"  THEN {seconds} / 86400" if column.kind == "date" else f"  THEN {seconds}",
-                f"ELSE {UNREADABLE}",
-            )
-        },
-    ]
-
-
-def _time_steps(column: Column, parts: Parts) -> list[Step]:
-    """Splits the text at its first colon. What stands before the hour may be a sign or a number of days."""
-    prefix = f"RTRIM({parts.before}, {_DIGITS})"
-    days = f"CAST(SUBSTR({parts.before}, 1, INSTR({parts.before}, ' ') - 1) AS INTEGER)"
-    clock = f"CASE WHEN {prefix} LIKE '%-' THEN -1 ELSE 1 END * ({_clock(parts)})"
-    return [
-        {
-            parts.before: case(
-                f"WHEN {_is_missing(column, parts.text)} THEN NULL",
-                f"WHEN {parts.text} LIKE '%:%' THEN SUBSTR({parts.text}, 1, INSTR({parts.text}, ':') - 1)",
-                f"WHEN {parts.text} LIKE '%day%' THEN {parts.text} || ' 0'",
-                f"WHEN {parts.text} LIKE '%m%' OR {parts.text} LIKE '%午%'",
-                f"  THEN RTRIM({parts.text}, ' apm.上下午')",
-                "ELSE ''",
-            ),
-            parts.after: _after_colon(parts.text),
-        },
-        {
-            reference(column): case(
-                f"WHEN {parts.before} IS NULL THEN NULL",
-                f"WHEN {prefix} GLOB '*[0-9] day*' THEN 86400e0 * {days} + {clock}",
-                f"WHEN TRIM({prefix}, ' +-上下午') = '' AND {prefix} <> {parts.before} THEN {clock}",
-                f"ELSE {UNREADABLE}",
-            )
-        },
-    ]
-
-
-def _clock(parts: Parts) -> str:
-    """The seconds in a time whose hour ends `before`, and whose minutes and seconds begin `after`."""
-    hour = _integer(_trailing_digits(parts.before))
-    half = replaced(parts.text, {".": "", "上午": "am", "下午": "pm"})
-    seconds = f"REPLACE(SUBSTR({_leading(parts.after, text('0123456789:.,'))}, 4), ',', '.')"
+    A natural join supplies whichever of the two names is absent. If both are, `t` has no rows.
+    """
+    cells, blanks, checks = [row], [], []
+    for column in columns:
+        name = dialect.cell_name(column.name)
+        if column.name not in headings or dialect is not PORTABLE:
+            cells.append(name)
+            continue
+        heading = dialect.identifier(headings[column.name])
+        cells.append(f"COALESCE({name}, {heading}) AS {name}")
+        blanks.append(f"NULL AS {name}, NULL AS {heading}")
+        checks.append(f"NOT EXISTS (SELECT 1 FROM numbered_rows NATURAL JOIN (SELECT {blanks[-1]}))")
+    if not blanks:
+        return "numbered_rows AS t"
     return (
-        f"3600e0 * CASE WHEN {half} LIKE '%pm%' THEN {hour} % 12 + 12\n"
-        f"        WHEN {half} LIKE '%am%' THEN {hour} % 12\n        ELSE {hour} END\n"
-        f"      + 60 * {_integer(_leading(parts.after, _DIGITS))} + CAST('0' || {seconds} AS DOUBLE)"
+        f"(\n    SELECT {', '.join(cells)}\n"
+        f"    FROM numbered_rows NATURAL LEFT JOIN (SELECT {', '.join(blanks)})\n"
+        f"    WHERE {' AND '.join(checks)}\n  ) AS t"
     )
-
-
-def _after_colon(cell: str) -> str:
-    return f"CASE WHEN {cell} LIKE '%:%' THEN SUBSTR({cell}, INSTR({cell}, ':') + 1) ELSE '' END"
-
-
-def _leading(cell: str, characters: str) -> str:
-    return f"SUBSTR({cell}, 1, LENGTH({cell}) - LENGTH(LTRIM({cell}, {characters})))"
-
-
-def _trailing_digits(cell: str) -> str:
-    return f"SUBSTR({cell}, LENGTH(RTRIM({cell}, {_DIGITS})) + 1)"
-
-
-def _integer(digits: str) -> str:
-    return f"CAST('0' || {digits} AS BIGINT)"
-
-
-def _divided(number: str, by: int) -> str:
-    """Rounded down. `/` rounds whole numbers in SQLite, but not in DuckDB."""
-    return f"({number} - {number} % {by}) / {by}"

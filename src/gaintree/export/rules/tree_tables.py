@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from gaintree.model.arrays import Floats
 from gaintree.model.conditions import Condition
 from gaintree.model.nodes import Node
 from gaintree.model.record import Record
@@ -58,12 +59,11 @@ def splits(record: Record) -> Iterator[Split]:
         yield Split(id, column, threshold, children, shares, None if unseen < 0 else first + unseen)
 
 
-def outputs(record: Record) -> dict[int, dict[int, float]]:
-    """What each node contributes to a row that ends there: at a leaf, or at a split on categories.
+def outputs(record: Record, values: Floats) -> dict[int, dict[int, float]]:
+    """The [node, class] values of the nodes where a row can end: leaves, and splits on categories.
 
-    That is each class's probability times its cost. A regression tree has one output, the mean.
+    A class whose value is 0 is left out. A regression tree has one output, the mean.
     """
-    values = record.statistics.at_cost(record.outputs())
     can_end = np.isnan(record.nodes.threshold)[:, None]
     node, label = np.nonzero(can_end & ((values != 0) | record.schema.is_regression))
     found: dict[int, dict[int, float]] = {}
@@ -109,15 +109,15 @@ def leaf_note(node: Node, words: Words) -> str:
     return words.text("rules.classes.leaf", node=node.id, agreeing=agreeing, size=node_size(node, words))
 
 
-def filled(items: list[str], indent: str) -> str:
-    """The items with commas between them, as many on a line as fit. No item is broken over lines."""
+def filled(items: list[str], indent: str, separator: str = ",") -> str:
+    """As many items on a line as fit. No item is broken over lines."""
     lines: list[str] = []
     for item in items:
         if lines and len(lines[-1]) + len(item) < COMMENT_WIDTH:
-            lines[-1] += f", {item}"
+            lines[-1] += f"{separator} {item}"
         else:
             lines.append(indent + item)
-    return ",\n".join(lines)
+    return f"{separator}\n".join(lines)
 
 
 def comment(sign: str, text: str) -> str:
