@@ -9,7 +9,7 @@ from gaintree.model.study import Accuracy, Evaluation, RegressionEvaluation, Stu
 from gaintree.options.declarations import Language
 from gaintree.wording.finding_text import finding_words
 from gaintree.wording.formatting import fixed, significant
-from gaintree.wording.naming import candidate_name
+from gaintree.wording.naming import candidate_text
 from gaintree.wording.weight_text import evaluation_is_weighted
 from gaintree.wording.words import Words
 
@@ -64,7 +64,7 @@ def summarise(record: Record, study: Study, lang: Language) -> Summary:
         attributes=len(record.schema.attributes),
         leaves=record.leaf_count,
         depth=record.depth,
-        root_split=None if root.is_leaf else str(candidate_name(root.winner)),
+        root_split=None if root.is_leaf else candidate_text(root.winner),
         accuracy=classes.accuracy if classes else None,
         baseline=classes.baseline if classes else None,
         auc=classes.auc if classes else None,

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container
+from functools import lru_cache
 
 from markupsafe import Markup, escape
 
@@ -25,9 +26,14 @@ def as_html(value: object, anchors: Container[int] = ()) -> Markup:
     if isinstance(value, Markup):
         return value
     if not isinstance(value, Phrase):
-        return escape(safe(str(value)))
+        return _escaped(str(value))
     html = "".join([_span_html(span, anchors) for span in value])
     return Markup(FRACTION.sub(_stacked, html) if isinstance(value, Formula) else html)
+
+
+@lru_cache(maxsize=4096)
+def _escaped(text: str) -> Markup:
+    return escape(safe(text))
 
 
 def _stacked(found: re.Match[str]) -> str:
@@ -37,7 +43,7 @@ def _stacked(found: re.Match[str]) -> str:
 
 
 def _span_html(span: Span, anchors: Container[int]) -> str:
-    text = escape(safe(span.text))
+    text = _escaped(span.text)
     if span.role == "name":
         return f"<b>{text}</b>"
     if span.role == "code":

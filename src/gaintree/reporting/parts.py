@@ -118,7 +118,7 @@ class Table:
         pairs = zip(self.headings, self.needs, strict=True)
         return round(sum(min(need, most.get(heading.kind, need)) for heading, need in pairs), 1)
 
-    @property
+    @cached_property
     def widths(self) -> list[str | None]:
         """For CSS. A table that is too wide for the page takes the excess out of its labels."""
         kinds = [heading.kind for heading in self.headings]

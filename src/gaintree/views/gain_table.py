@@ -22,13 +22,15 @@ from gaintree.views.table_view import (
     shown_count,
 )
 from gaintree.wording.formatting import fixed, percent, weight
-from gaintree.wording.naming import candidate_name
+from gaintree.wording.naming import candidate_text
 from gaintree.wording.phrases import Phrase
 from gaintree.wording.scores import MEASURES, compared_by, measure_text, score_places
 from gaintree.wording.verdicts import disqualification
 from gaintree.wording.words import Words
 
 KINDS: dict[str, ColumnKind] = {"mark": "label", "candidate": "text", "bar": "graphic"}
+ELIGIBLE = Standing.ELIGIBLE
+"""Python 3.11 is slow to look up a member of an enum."""
 FOOTNOTE_MARKS = "*†‡§¶"
 
 
@@ -71,7 +73,7 @@ def gain_table(
             case "mark":
                 return f"={marks[each.name]}" if each.name in tied else marks[each.name]
             case "candidate":
-                return f"{candidate_name(each)} {'' if 'mark' in keys else marks[each.name]}".rstrip()
+                return f"{candidate_text(each)} {'' if 'mark' in keys else marks[each.name]}".rstrip()
             case "entropy_after":
                 return fixed(entropies_after[each], places)
             case "known":
@@ -132,17 +134,18 @@ def _entropies_after(node: Node, candidates: list[Candidate]) -> dict[Candidate,
 
 def _footnotes(candidates: list[Candidate], words: Words) -> tuple[dict[str, str], dict[str, str]]:
     """Each candidate's footnote mark, by name (empty unless it was ruled out), and each reason's mark."""
-    marks: dict[str, str] = {}
+    marks = {each.name: "" for each in candidates}
     reasons: dict[str, str] = {}
     for each in candidates:
-        why = str(disqualification(each, words) or "")
-        if why and why not in reasons:
-            reasons[why] = FOOTNOTE_MARKS[len(reasons)]
-        marks[each.name] = reasons.get(why, "")
+        if each.standing != ELIGIBLE:
+            why = str(disqualification(each, words))
+            if why not in reasons:
+                reasons[why] = FOOTNOTE_MARKS[len(reasons)]
+            marks[each.name] = reasons[why]
     return marks, reasons
 
 
 def _style(candidate: Candidate) -> RowStyle:
     if candidate.chosen:
         return "chosen"
-    return "" if candidate.standing == Standing.ELIGIBLE else "quiet"
+    return "" if candidate.standing == ELIGIBLE else "quiet"

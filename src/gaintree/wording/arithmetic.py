@@ -27,8 +27,6 @@ from gaintree.wording.condition_text import branch_text
 from gaintree.wording.formatting import magnitude
 from gaintree.wording.words import Words
 
-__all__ = ["Line", "split_off_shared", "working"]
-
 Impurity = Literal["entropy", "gini"]
 
 OF_THE_NODE = ("entropy", "gini", "mean", "variance")

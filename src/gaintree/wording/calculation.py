@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 from math import floor, log10
 from typing import NamedTuple
 
@@ -77,6 +78,7 @@ def _visible_places(value: float) -> int:
     return next((places for places in PLACES[:7] if round(value, places)), PLACES[0])
 
 
+@lru_cache(maxsize=4096)
 def rows_term(rows: float, places: int) -> Term:
     """A weight, which keeps its significant digits however small it is."""
     if 0 < rows < 0.1:

@@ -26,10 +26,18 @@ def some_names(names: Sequence[str], words: Words, limit: int = MOST_NAMES) -> P
 
 def candidate_name(candidate: Candidate) -> Phrase:
     """With its threshold, if it has one."""
-    if candidate.threshold is None:
-        return name(candidate.name)
-    low_side, _ = sides_text(candidate.threshold, candidate.column.kind)
-    return concat(name(candidate.name), " ", low_side)
+    limit = _limit(candidate)
+    return concat(name(candidate.name), " ", limit) if limit else name(candidate.name)
+
+
+def candidate_text(candidate: Candidate) -> str:
+    """The same as plain text."""
+    limit = _limit(candidate)
+    return f"{candidate.name} {limit}" if limit else candidate.name
+
+
+def _limit(candidate: Candidate) -> str | None:
+    return None if candidate.threshold is None else sides_text(candidate.threshold, candidate.column.kind)[0]
 
 
 def algorithm_name(record: Record, words: Words) -> str:

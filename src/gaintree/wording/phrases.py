@@ -23,6 +23,7 @@ class Phrase(tuple[Span, ...]):
         return "".join([span.text for span in self])
 
 
+@lru_cache(maxsize=4096)
 def name(text: str) -> Phrase:
     return Phrase([Span(text, "name")])
 

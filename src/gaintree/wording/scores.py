@@ -60,6 +60,9 @@ def _places_for(node: Node, pair: list[Candidate]) -> int:
     is_contest = len(pair) == 2 and abs(first - second) > TIE
     other, measure = second if is_contest else 0.0, compared_by(node)
 
+    if not round(first - other, PLACES[-1]):
+        return PLACES[0]
+
     def tells_apart(places: int) -> bool:
         stated = {measure_text(node, measure, MEASURES[measure](each), places) for each in pair}
         scores_differ = round(first - other, places) and fixed(first, places) != fixed(other, places)

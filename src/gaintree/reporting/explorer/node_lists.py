@@ -60,6 +60,9 @@ def compact(values: Floats) -> list[float]:
 
 def as_printed(sizes: Floats) -> list[float]:
     """Rounded, for rows that are only shown. Rows with missing values have long fractions."""
+    if (sizes < 1e15).all() and (sizes % 1 == 0).all():
+        whole: list[float] = sizes.astype(np.int64).tolist()
+        return whole
     distinct, places = np.unique(sizes, return_inverse=True)
     return compact(np.array([float(weight(each).replace(",", "")) for each in distinct.tolist()])[places])
 
@@ -82,8 +85,9 @@ def _conditions(record: Record, count: int, pool: TextPool) -> dict[str, list[in
     for node, parent in enumerate(record.nodes.parent[1:count].tolist(), 1):
         condition = condition_of(record, node)
         name = condition.column.name
-        [tightest] = merge([paths[parent].get(name, condition), condition])
+        above = paths[parent].get(name)
+        tightest = merge([above, condition])[0] if above else condition
         paths.append(paths[parent] | {name: tightest})
         own.append(pool.text(condition_text(condition)))
-        merged.append(pool.text(condition_text(tightest)))
+        merged.append(pool.text(condition_text(tightest)) if above else own[-1])
     return {"condition": own, "merged": merged}

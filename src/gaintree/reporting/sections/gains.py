@@ -11,7 +11,8 @@ from gaintree.reporting.sections.handout import as_in_a_textbook
 from gaintree.reporting.view_layout import lay_out
 from gaintree.views.branch_table import branch_table
 from gaintree.views.gain_table import gain_table
-from gaintree.wording.arithmetic import Line, working
+from gaintree.wording.arithmetic import working
+from gaintree.wording.calculation import Line
 from gaintree.wording.condition_text import branch_text
 from gaintree.wording.formatting import weight
 from gaintree.wording.phrases import Phrase, concat, name

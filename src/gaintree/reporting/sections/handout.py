@@ -9,7 +9,7 @@ from gaintree.model.nodes import Node
 from gaintree.reporting.parts import PAGE_EMS, Cell, Heading, Row, Table, ems
 from gaintree.reporting.report_context import ReportContext
 from gaintree.views.threshold_table import threshold_table
-from gaintree.wording.arithmetic import Line
+from gaintree.wording.calculation import Line
 from gaintree.wording.formatting import fixed
 from gaintree.wording.phrases import name
 from gaintree.wording.scores import MEASURES, compared_by, score_places

@@ -21,7 +21,7 @@ from gaintree.wording.amounts import node_size
 from gaintree.wording.arithmetic import split_off_shared
 from gaintree.wording.condition_text import branch_text, condition_text
 from gaintree.wording.formatting import weight
-from gaintree.wording.naming import candidate_name, quoted
+from gaintree.wording.naming import candidate_text, quoted
 from gaintree.wording.phrases import Phrase, code, concat, node_ref
 from gaintree.wording.scores import printed_scores
 from gaintree.wording.stability_text import chance_sentence
@@ -186,7 +186,7 @@ def _workings(context: ReportContext, node: Node) -> tuple[list[Working], list[W
     shared, own = split_off_shared(lines[:printed])
     workings = [
         Working(
-            str(candidate_name(candidate)),
+            candidate_text(candidate),
             gains.working_table(context, each, widest),
             thresholds_across(context, candidate) if context.is_handout else None,
         )
@@ -216,7 +216,7 @@ def _brief_table(context: ReportContext, ids: list[int], left_out: int) -> Table
                 f"#{node.id}",
                 concat(node_ref(node.parent.id), " ", shorten(branch_text(node.condition), 11)),
                 *size_cells(node),
-                str(candidate_name(node.winner)),
+                candidate_text(node.winner),
                 score,
                 rival.name if rival else "–",
                 lead if rival else "–",
