@@ -17,11 +17,12 @@ from typing import Any
 import pydyf
 import weasyprint
 from tinyhtml5 import inputstream
-from weasyprint import css, draw, html
+from weasyprint import css, draw, html, svg
 from weasyprint.css.properties import INHERITED, INITIAL_NOT_COMPUTED, INITIAL_VALUES
 from weasyprint.formatting_structure import boxes
 from weasyprint.layout import background, block, inline, preferred, table
 from weasyprint.pdf import fonts
+from weasyprint.svg import utils as svg_utils
 from weasyprint.text import line_break
 from weasyprint.text.ffi import pango
 
@@ -240,6 +241,20 @@ def _keep_shaped_text(original: Any) -> type:
                 super().reactivate(style)
 
     return Layout
+
+
+# Pictures
+
+
+_replaces("normalize", svg, svg_utils)(cache)
+_replaces("size", svg, svg_utils)(cache)
+_replaces("parse_url", svg)(cache)
+
+
+@_replaces("color", svg)
+def _parse_each_colour_once(original: Function) -> Function:
+    parsed = cache(original)
+    return lambda text: copy(parsed(text))  # The caller changes its opacity.
 
 
 # Reading and writing
