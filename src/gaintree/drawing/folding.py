@@ -90,8 +90,8 @@ class FoldingRules:
                 return None
         return boxes[0]
 
-    def heaviest(self, root: int, fits: Callable[[Box, int], bool]) -> Box:
-        """Open splits, those with the most rows first, while `fits(picture, its number of boxes)`."""
+    def heaviest(self, root: int, fits: Callable[[Box], bool]) -> Box:
+        """Open splits, those with the most rows first, while the picture `fits`."""
         top, size, min_rows = self._box(root, 0), 1, 0.0
         waiting = [(self._rank(top), root, top)] if self._can_open(top) else []
         while waiting:
@@ -104,7 +104,7 @@ class FoldingRules:
             branches = self._branches(box)
             for max_branches in ROOT_LIMITS if box is top else limits:
                 self._open(box, branches, max_branches)
-                if fitted := fits(top, size + len(box.children)):
+                if fitted := fits(top):
                     break
             if not (fitted or needed):
                 box.kind, box.children, min_rows = "folded", [], max(min_rows, rows * MIN_SHARE)

@@ -9,9 +9,8 @@ from gaintree.drawing.card_content import ContentWriter
 from gaintree.drawing.card_text import DiagramWording
 from gaintree.drawing.folding import Box
 from gaintree.drawing.layout import CardTree
-from gaintree.model.conditions import merge
 from gaintree.model.nodes import Node
-from gaintree.wording.condition_text import condition_text
+from gaintree.wording.condition_text import condition_texts
 from gaintree.wording.formatting import percent, significant, weight
 
 MOST_CLASSES, SCALE_STEPS = 40, 5
@@ -61,7 +60,7 @@ def notes(wording: DiagramWording, tree: CardTree) -> list[str]:
     record, sentences = wording.record, []
     root = Node(record, tree.top.ids[0])
     if root.id:
-        path = wording.words.listing(map(condition_text, merge(root.path)))
+        path = wording.words.listing(condition_texts(root.path))
         sentences.append(wording.message("subtree", node=root.id, path=path))
     if record.schema.weighted:
         sentences.append(wording.message("weighted.note"))

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from math import inf
 
 from gaintree.drawing.dot import write_dot
 from gaintree.drawing.font_families import font_stack
@@ -117,8 +116,8 @@ def draw(
 ) -> Picture:
     """A diagram for use on its own, with a legend. Only the style `distributions` asks for `curves`."""
     root = Node(record, options.node).id
-    most = inf if options.full or options.depth is not None else None
+    may_overflow = options.full or options.depth is not None
     room = WIDE if options.direction == "top-down" else COLUMN
-    request = Request(root, *room, options.depth, most, merge=not options.full)
+    request = Request(root, *room, options.depth, may_overflow, merge=not options.full)
     planner = LayoutPlanner(record, options, explanation, curves)
     return Picture(planner, planner.plan(request), request, options.theme, with_legend=True)

@@ -35,8 +35,8 @@ class Request:
     width: float
     height: float
     depth: int | None = None
-    most: float | None = None
-    """If given, a picture of up to this many boxes may be larger than the room instead of being folded."""
+    may_overflow: bool = False
+    """The picture may be larger than the room instead of being folded."""
     merge: bool = True
     """Leaves may share boxes."""
     branches: tuple[int, ...] = ()
@@ -65,13 +65,11 @@ class LayoutPlanner:
         """The fullest picture that fits."""
         if tree := self.unfolded(request):
             return tree
-        root, most = request.root, request.most
         rules = replace(self._rules, depth=request.depth, branches=request.branches, merge=request.merge)
-        if most is None:
-            fitted = [self._fitted(rules, request, left_right) for left_right in self._directions]
-            return max(fitted, key=lambda tree: self._quality(tree, request))
-        top = rules.whole(root, most, MAX_BRANCHES) or rules.heaviest(root, lambda _, size: size <= most)
-        return min(self._each_direction(top), key=lambda tree: tree.size[0])
+        if request.may_overflow and (top := rules.whole(request.root, max_branches=MAX_BRANCHES)):
+            return min(self._each_direction(top), key=lambda tree: tree.size[0])
+        fitted = [self._fitted(rules, request, left_right) for left_right in self._directions]
+        return max(fitted, key=lambda tree: self._quality(tree, request))
 
     def unfolded(self, request: Request) -> CardTree | None:
         """The best picture with every split open, if one fits."""
@@ -94,7 +92,7 @@ class LayoutPlanner:
         return (self._card_tree(top, left_right, narrow) for left_right in self._directions)
 
     def _fitted(self, rules: FoldingRules, request: Request, left_right: bool) -> CardTree:
-        def fits(top: Box, _: int) -> bool:
+        def fits(top: Box) -> bool:
             return self._card_tree(top, left_right).fits(request.width, request.height)
 
         return self._card_tree(rules.heaviest(request.root, fits), left_right)

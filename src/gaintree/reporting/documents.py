@@ -1,4 +1,4 @@
-"""The three forms of a report."""
+"""The HTML report and the PDF."""
 
 import logging
 import re

@@ -92,10 +92,7 @@ def prediction_chart(context: ReportContext, bins: Sequence[PredictionBin], labe
 
 
 def importance_chart(context: ReportContext, full_height: bool) -> Picture:
-    assert context.study
-    shares = zip(context.record.schema.names, context.study.importance, strict=True)
-    ranked = sorted(shares, key=lambda pair: -round(pair[1], 12))[:MOST_BARS]
-    bars = [(shorten(name, 14), share) for name, share in ranked if share > 0]
+    bars = [(shorten(name, 14), share) for name, share in context.importance[:MOST_BARS] if share > 0]
     height = HEIGHT if full_height else TOP + 16 * len(bars)
     canvas, title = Canvas(WIDTH, height, context.options.font), context.text("charts.importance.title")
     canvas.label(0, 8, title, colour="ink")

@@ -146,6 +146,13 @@ class ReportContext:
         return method if method in ("validation", "training") else "unseen"
 
     @property
+    def importance(self) -> list[tuple[str, float]]:
+        """Each attribute's name and share of the importance, the largest first."""
+        assert self.study
+        shares = zip(self.record.schema.names, self.study.importance, strict=True)
+        return sorted(shares, key=lambda pair: -round(pair[1], 12))
+
+    @property
     def limits(self) -> Limits:
         return EVERYTHING if self.options.full else LIMITS[self.medium]
 

@@ -9,11 +9,12 @@ from gaintree.model.record import Record
 from gaintree.model.study import AnyEvaluation, Evaluation, LeafCounts, TestTable
 from gaintree.views.size_columns import size_keys
 from gaintree.views.table_view import TableView, ViewCell, ViewColumn, ViewRow, shown_count
+from gaintree.wording.condition_text import condition_texts
 from gaintree.wording.evaluation_text import shown_auc
 from gaintree.wording.formatting import fixed, share_cell, significant, weight
 from gaintree.wording.phrases import code, node_ref
 from gaintree.wording.prediction_text import mean_text, prediction_text
-from gaintree.wording.rule_text import rule_for
+from gaintree.wording.rule_text import premise_text
 from gaintree.wording.weight_text import evaluation_is_weighted
 from gaintree.wording.words import Words
 
@@ -94,11 +95,10 @@ def leaf_shift_table(record: Record, evaluation: AnyEvaluation, words: Words, li
 
 def _premise(node: Node, words: Words) -> str:
     """A row ends at a split if its category has no branch there."""
-    rule = rule_for(node, words)
-    if node.is_leaf:
-        return rule.premise
-    other = words.text("rules.any_other", attribute=node.column.name)
-    return words.text("rules.and").join([*rule.conditions, other])
+    conditions = condition_texts(node.path)
+    if not node.is_leaf:
+        conditions.append(words.text("rules.any_other", attribute=node.column.name))
+    return premise_text(conditions, words)
 
 
 def group_table(record: Record, test: TestTable, words: Words) -> TableView:

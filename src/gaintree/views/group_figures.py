@@ -3,14 +3,13 @@
 from collections.abc import Iterable, Sequence
 from math import isnan, sqrt
 
-from gaintree.model.conditions import merge
 from gaintree.model.measures import wilson_interval
 from gaintree.model.nodes import Node
 from gaintree.model.record import Record
 from gaintree.views.outcomes import Outcome
 from gaintree.views.size_columns import size_keys
 from gaintree.views.table_view import Premise, ViewColumn
-from gaintree.wording.condition_text import condition_text
+from gaintree.wording.condition_text import condition_texts
 from gaintree.wording.formatting import percent, share_cell, weight
 from gaintree.wording.words import Words
 
@@ -19,8 +18,7 @@ LONGEST_CLASS = 12
 
 
 def premise_of(node: Node, words: Words) -> Premise:
-    conditions = [condition_text(each) for each in merge(node.path)]
-    return Premise(conditions or [words.text("rules.always")], words.text("rules.and"))
+    return Premise(condition_texts(node.path) or [words.text("rules.always")], words.text("rules.and"))
 
 
 def figure_keys(record: Record, wanted: Iterable[str]) -> list[str]:

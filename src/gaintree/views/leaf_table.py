@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from gaintree.model.arrays import Floats
-from gaintree.model.conditions import Condition, merge
+from gaintree.model.conditions import Condition
 from gaintree.model.nodes import Node
 from gaintree.model.record import Record, Stop
 from gaintree.views.group_figures import figure_columns, figure_keys, figures, premise_of
@@ -19,7 +19,7 @@ from gaintree.views.table_view import (
     ViewRow,
     shown_count,
 )
-from gaintree.wording.condition_text import condition_text
+from gaintree.wording.condition_text import condition_texts
 from gaintree.wording.formatting import percent, weight
 from gaintree.wording.naming import quoted
 from gaintree.wording.phrases import Phrase, code, concat, node_ref
@@ -123,7 +123,7 @@ def _row(leaf: Node, outcome: Outcome, columns: list[ViewColumn], words: Words) 
 
 def _empty_row(split: Node, columns: list[ViewColumn], words: Words) -> ViewRow:
     codes = tuple(map(split.column.categories.index, split.empty))
-    conditions = [condition_text(each) for each in merge([*split.path, Condition(split.column, codes)])]
+    conditions = condition_texts([*split.path, Condition(split.column, codes)])
     cells: dict[str, ViewCell] = {
         "premise": Premise(conditions, words.text("rules.and")),
         "prediction": ClassLabel(split.label, str(split.prediction)),

@@ -1,7 +1,9 @@
 """A condition in words. The signs are the same in every language."""
 
+from collections.abc import Iterable
+
 from gaintree.model.bounds import LARGEST_THRESHOLD, RoundedBound
-from gaintree.model.conditions import Condition
+from gaintree.model.conditions import Condition, merge
 from gaintree.model.schema import Kind
 from gaintree.wording.formatting import exact
 
@@ -48,3 +50,8 @@ def condition_text(condition: Condition) -> str:
         return f"{name} {', '.join(limits)}"
     sign, _, lowest = limits[0].partition(" ")
     return f"{lowest} {'<' if sign == '>' else '≤'} {name} {limits[1]}"
+
+
+def condition_texts(path: Iterable[Condition]) -> list[str]:
+    """The conditions along a path, with those on one column merged."""
+    return [condition_text(each) for each in merge(path)]

@@ -7,11 +7,12 @@ import numpy as np
 from gaintree.model.arrays import Floats
 from gaintree.model.nodes import Node
 from gaintree.wording.amounts import node_size, rows_text
+from gaintree.wording.condition_text import condition_texts
 from gaintree.wording.formatting import weight
 from gaintree.wording.naming import quoted
 from gaintree.wording.phrases import Phrase
 from gaintree.wording.prediction_text import mean_text, prediction_text, spread_text
-from gaintree.wording.rule_text import rule_for
+from gaintree.wording.rule_text import premise_text
 from gaintree.wording.scores import impurity_text
 from gaintree.wording.verdicts import verdict
 from gaintree.wording.words import Words, forms_of
@@ -32,7 +33,7 @@ def class_counts(counts: Floats, classes: Sequence[str], words: Words, every: bo
 
 
 def path_text(node: Node, words: Words) -> str:
-    return rule_for(node, words).premise if node.id else words.text("audit.all_rows")
+    return premise_text(condition_texts(node.path), words) if node.id else words.text("audit.all_rows")
 
 
 def node_facts(node: Node, words: Words, every_class: bool = False) -> str:

@@ -30,12 +30,7 @@ class Rule:
     """In a weighted tree, the share of the real rows that have its class."""
 
 
-def rule_for(node: Node, words: Words) -> Rule:
-    return rule_from(node, [condition_text(condition) for condition in merge(node.path)], words)
-
-
 def rule_from(node: Node, conditions: list[str], words: Words) -> Rule:
-    """For a walk over the whole tree, which has the conditions at hand."""
     real = None if node.record.schema.is_regression else node.unweighted_counts
     return Rule(
         node.id,
@@ -63,10 +58,11 @@ def paths(record: Record) -> Iterator[tuple[int, Path]]:
             continue
         children = range(nodes.first_child[id], nodes.first_child[id] + nodes.child_count[id])
         waiting.append((id, path, True))
-        waiting += [(child, _extended(path, condition_of(record, child)), False) for child in children[::-1]]
+        waiting += [(child, extended(path, condition_of(record, child)), False) for child in children[::-1]]
 
 
-def _extended(path: Path, condition: Condition) -> Path:
+def extended(path: Path, condition: Condition) -> Path:
+    """The path one step further down."""
     name = condition.column.name
     if name in path:
         (condition,) = merge([path[name][0], condition])

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 
 from gaintree.model.arrays import Floats
-from gaintree.model.conditions import Condition, merge
 from gaintree.model.nodes import Node, condition_of
 from gaintree.model.record import Record
 from gaintree.reporting.explorer.text_pool import TextPool
 from gaintree.wording.condition_text import condition_text
 from gaintree.wording.formatting import weight
 from gaintree.wording.prediction_text import mean_text, prediction_text
+from gaintree.wording.rule_text import Path, extended
 from gaintree.wording.scores import measure_text
 
 
@@ -81,13 +81,11 @@ def class_mixes(counts: Floats, as_list: Callable[[Floats], list[float]]) -> lis
 def _conditions(record: Record, count: int, pool: TextPool) -> dict[str, list[int]]:
     """Each node's own condition, and that condition merged with those above it on the same attribute."""
     own, merged = [pool.text("")], [pool.text("")]
-    paths: list[dict[str, Condition]] = [{}]
+    paths: list[Path] = [{}]
     for node, parent in enumerate(record.nodes.parent[1:count].tolist(), 1):
         condition = condition_of(record, node)
-        name = condition.column.name
-        above = paths[parent].get(name)
-        tightest = merge([above, condition])[0] if above else condition
-        paths.append(paths[parent] | {name: tightest})
-        own.append(pool.text(condition_text(condition)))
-        merged.append(pool.text(condition_text(tightest)) if above else own[-1])
+        paths.append(extended(paths[parent], condition))
+        tightest, text = paths[node][condition.column.name]
+        own.append(pool.text(text if tightest is condition else condition_text(condition)))
+        merged.append(pool.text(text))
     return {"condition": own, "merged": merged}

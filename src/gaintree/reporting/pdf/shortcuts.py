@@ -35,6 +35,8 @@ TEXT_PROPERTIES = itemgetter(
     *("letter_spacing", "white_space", "overflow_wrap", "text_decoration_line", "direction", "lang"),
 )
 LINKS_AND_LISTS = "a", "ul", "ol", "li", "dl", "dd"
+WIDTH = 3
+"""The place of the width in what `split_first_line` returns."""
 LINE_BREAK = re.compile("[\n\r\u2028\u2029]")
 
 Function = Callable[..., Any]
@@ -210,7 +212,7 @@ def _measure_each_text_once(original: Function) -> Function:
 
     def split_first_line(text: str, style: Any, context: Any, room: Any, *more: Any, **named: Any) -> Any:
         key = text, _text_style(style)
-        if (line := lines.get(key)) and (room is None or line[3] <= room):
+        if (line := lines.get(key)) and (room is None or line[WIDTH] <= room):
             return line
         line = original(text, style, context, room, *more, **named)
         _, length, rest, width, *_ = line

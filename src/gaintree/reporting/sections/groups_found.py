@@ -99,11 +99,8 @@ def _for_classes(context: ReportContext) -> Found:
     opening = _phrase(context, "classes.overall", count=weight(len(counts)))
     if not groups:
         return Found([opening, _phrase(context, "none")])
-    assert context.study
-    ranked = sorted(
-        zip(context.study.importance, record.schema.names, strict=True), key=lambda pair: -round(pair[0], 12)
-    )
-    main = [name for at, (share, name) in enumerate(ranked[:3]) if share >= MAIN_IMPORTANCE or not at]
+    (first, _), *others = context.importance[:3]
+    main = [first, *(name for name, share in others if share >= MAIN_IMPORTANCE)]
     names = context.words.listing(quoted(shorten(name, LONGEST_NAME), context.words) for name in main)
     answer = _phrase(context, "classes.marked", columns=names)
     notes = [_phrase(context, "classes.reading"), _phrase(context, "lift")]

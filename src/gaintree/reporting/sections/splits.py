@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gaintree.model.conditions import merge
 from gaintree.model.nodes import Node
 from gaintree.model.study import SplitStudy
 from gaintree.model.traversal import heaviest_splits
@@ -19,7 +18,7 @@ from gaintree.views.size_columns import size_cells, size_columns
 from gaintree.views.table_view import shown_count
 from gaintree.wording.amounts import node_size
 from gaintree.wording.arithmetic import split_off_shared
-from gaintree.wording.condition_text import branch_text, condition_text
+from gaintree.wording.condition_text import branch_text, condition_texts
 from gaintree.wording.formatting import weight
 from gaintree.wording.naming import candidate_text, quoted
 from gaintree.wording.phrases import Phrase, code, concat, node_ref
@@ -127,7 +126,7 @@ def _works_root_only(context: ReportContext) -> bool:
 
 
 def short_path(context: ReportContext, node: Node) -> Phrase:
-    conditions = [shorten(condition_text(each), LONGEST_LABEL) for each in merge(node.path)]
+    conditions = [shorten(each, LONGEST_LABEL) for each in condition_texts(node.path)]
     if len(conditions) > 12:
         conditions[2:-8] = ["…"]
     return concat(context.words.text("rules.and").join(conditions))
