@@ -47,5 +47,5 @@ def _fix_early_line_breaks() -> None:
 
 
 def _compress_at_the_usual_level() -> None:
-    """The highest level takes three times as long, and saves a hundredth of the file."""
+    """The highest level takes three times as long, and saves only 1 or 2% of the file."""
     pydyf.zlib = SimpleNamespace(compress=zlib.compress, compressobj=lambda level: zlib.compressobj())
