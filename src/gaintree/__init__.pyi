@@ -44,6 +44,8 @@ def diagram(
     header: bool | None = None,
     labels: str | os.PathLike[str] | None = None,
     sheet: str | None = None,
+    query: str | None = None,
+    fetch_rows: int | None = None,
     encoding: str | None = None,
     separator: str | None = None,
     decimal: Literal['point', 'comma'] | None = None,
@@ -93,6 +95,8 @@ def diagram(
         header: Whether the first row holds the names.
         labels: A TOML file that names coded values.
         sheet: The sheet of a workbook.
+        query: The table, view or SELECT to read from a database.
+        fetch_rows: Above this many rows, a database counts the rows in place. Default: a million.
         encoding: The text encoding. Default: detected.
         separator: What separates cells: a character, 'tab' or 'blanks'. Default: detected.
         decimal: The decimal mark. Default: detected.
@@ -135,6 +139,8 @@ def diff(
     header: bool | None = None,
     labels: str | os.PathLike[str] | None = None,
     sheet: str | None = None,
+    query: str | None = None,
+    fetch_rows: int | None = None,
     encoding: str | None = None,
     separator: str | None = None,
     decimal: Literal['point', 'comma'] | None = None,
@@ -177,6 +183,8 @@ def diff(
         header: Whether the first row holds the names.
         labels: A TOML file that names coded values.
         sheet: The sheet of a workbook.
+        query: The table, view or SELECT to read from a database.
+        fetch_rows: Above this many rows, a database counts the rows in place. Default: a million.
         encoding: The text encoding. Default: detected.
         separator: What separates cells: a character, 'tab' or 'blanks'. Default: detected.
         decimal: The decimal mark. Default: detected.
@@ -219,6 +227,8 @@ def fit(
     header: bool | None = None,
     labels: str | os.PathLike[str] | None = None,
     sheet: str | None = None,
+    query: str | None = None,
+    fetch_rows: int | None = None,
     encoding: str | None = None,
     separator: str | None = None,
     decimal: Literal['point', 'comma'] | None = None,
@@ -245,9 +255,9 @@ def fit(
 ) -> Tree:
     """Grow a decision tree.
 
-    `source` is a file's path, a pandas, polars or Arrow table, a list of dicts or an array. If `y` gives each
-    row's target, `source` holds only the attributes. `weight` may also be a weight for each row, and
-    `validation` and `test` may be any table.
+    `source` is a file's path, a postgresql:// URL, a pandas, polars, Arrow, DuckDB or Spark table, a list of
+    dicts or an array. If `y` gives each row's target, `source` holds only the attributes. `weight` may also be
+    a weight for each row, and `validation` and `test` may be any table.
 
     Args:
         target: The column to predict. Default: one named like 'class', or else the last.
@@ -263,6 +273,8 @@ def fit(
         header: Whether the first row holds the names.
         labels: A TOML file that names coded values.
         sheet: The sheet of a workbook.
+        query: The table, view or SELECT to read from a database.
+        fetch_rows: Above this many rows, a database counts the rows in place. Default: a million.
         encoding: The text encoding. Default: detected.
         separator: What separates cells: a character, 'tab' or 'blanks'. Default: detected.
         decimal: The decimal mark. Default: detected.
@@ -394,6 +406,8 @@ def report(
     header: bool | None = None,
     labels: str | os.PathLike[str] | None = None,
     sheet: str | None = None,
+    query: str | None = None,
+    fetch_rows: int | None = None,
     encoding: str | None = None,
     separator: str | None = None,
     decimal: Literal['point', 'comma'] | None = None,
@@ -446,6 +460,8 @@ def report(
         header: Whether the first row holds the names.
         labels: A TOML file that names coded values.
         sheet: The sheet of a workbook.
+        query: The table, view or SELECT to read from a database.
+        fetch_rows: Above this many rows, a database counts the rows in place. Default: a million.
         encoding: The text encoding. Default: detected.
         separator: What separates cells: a character, 'tab' or 'blanks'. Default: detected.
         decimal: The decimal mark. Default: detected.
@@ -483,6 +499,8 @@ def verify(
     header: bool | None = None,
     labels: str | os.PathLike[str] | None = None,
     sheet: str | None = None,
+    query: str | None = None,
+    fetch_rows: int | None = None,
     encoding: str | None = None,
     separator: str | None = None,
     decimal: Literal['point', 'comma'] | None = None,
@@ -502,6 +520,8 @@ def verify(
         header: Whether the first row holds the names.
         labels: A TOML file that names coded values.
         sheet: The sheet of a workbook.
+        query: The table, view or SELECT to read from a database.
+        fetch_rows: Above this many rows, a database counts the rows in place. Default: a million.
         encoding: The text encoding. Default: detected.
         separator: What separates cells: a character, 'tab' or 'blanks'. Default: detected.
         decimal: The decimal mark. Default: detected.
@@ -522,6 +542,8 @@ class Tree(tree.Tree):
         header: bool | None = None,
         labels: str | os.PathLike[str] | None = None,
         sheet: str | None = None,
+        query: str | None = None,
+        fetch_rows: int | None = None,
         encoding: str | None = None,
         separator: str | None = None,
         decimal: Literal['point', 'comma'] | None = None,
@@ -535,6 +557,8 @@ class Tree(tree.Tree):
             header: Whether the first row holds the names.
             labels: A TOML file that names coded values.
             sheet: The sheet of a workbook.
+            query: The table, view or SELECT to read from a database.
+            fetch_rows: Above this many rows, a database counts the rows in place. Default: a million.
             encoding: The text encoding. Default: detected.
             separator: What separates cells: a character, 'tab' or 'blanks'. Default: detected.
             decimal: The decimal mark. Default: detected.
@@ -550,6 +574,8 @@ class Tree(tree.Tree):
         header: bool | None = None,
         labels: str | os.PathLike[str] | None = None,
         sheet: str | None = None,
+        query: str | None = None,
+        fetch_rows: int | None = None,
         encoding: str | None = None,
         separator: str | None = None,
         decimal: Literal['point', 'comma'] | None = None,
@@ -563,6 +589,8 @@ class Tree(tree.Tree):
             header: Whether the first row holds the names.
             labels: A TOML file that names coded values.
             sheet: The sheet of a workbook.
+            query: The table, view or SELECT to read from a database.
+            fetch_rows: Above this many rows, a database counts the rows in place. Default: a million.
             encoding: The text encoding. Default: detected.
             separator: What separates cells: a character, 'tab' or 'blanks'. Default: detected.
             decimal: The decimal mark. Default: detected.
@@ -579,6 +607,8 @@ class Tree(tree.Tree):
         header: bool | None = None,
         labels: str | os.PathLike[str] | None = None,
         sheet: str | None = None,
+        query: str | None = None,
+        fetch_rows: int | None = None,
         encoding: str | None = None,
         separator: str | None = None,
         decimal: Literal['point', 'comma'] | None = None,
@@ -592,6 +622,8 @@ class Tree(tree.Tree):
             header: Whether the first row holds the names.
             labels: A TOML file that names coded values.
             sheet: The sheet of a workbook.
+            query: The table, view or SELECT to read from a database.
+            fetch_rows: Above this many rows, a database counts the rows in place. Default: a million.
             encoding: The text encoding. Default: detected.
             separator: What separates cells: a character, 'tab' or 'blanks'. Default: detected.
             decimal: The decimal mark. Default: detected.

@@ -1,6 +1,7 @@
 """Small summaries of columns for charts: a column over the table, and a numeric winner at its node."""
 
 from math import ceil, floor, log10
+from typing import NamedTuple
 
 import numpy as np
 from msgspec import structs
@@ -11,6 +12,7 @@ from gaintree.model.arrays import Floats, Ints
 from gaintree.model.candidates import Candidate
 from gaintree.model.nodes import Node
 from gaintree.model.record import Record
+from gaintree.model.schema import Column
 from gaintree.model.settings import Boosting
 from gaintree.model.study import Curve, Histogram, Profile
 
@@ -27,6 +29,21 @@ def profiles(training: TrainingData) -> tuple[Profile, ...]:
 def _profile(training: TrainingData, at: int) -> Profile:
     column, values = training.dataset.schema.attributes[at], training.values[at]
     counts = np.bincount(training.ranks[at], minlength=len(values) + 1)
+    if not (table := training.whole_table):
+        return _summary(column, values, counts)
+    whole = _summary(column, table.sample.values[at], table.rows_by_code(at))
+    if not table.sample.is_cut[at] or not whole.distinct:
+        return whole
+    # The engine's ranges each hold about the same number of rows, so they do not show the column's shape.
+    shape = _summary(column, values, counts * training.dataset.provenance.rows // len(training.labels))
+    lowest = table.sample.counter.lowest[at]
+    return structs.replace(
+        whole, distinct=max(shape.distinct, whole.distinct), low=lowest, histogram=shape.histogram
+    )
+
+
+def _summary(column: Column, values: Floats, counts: Floats | Ints) -> Profile:
+    """From the rows that have each value, and last those that have none."""
     counts, missing = counts[:-1], counts[-1]
     summary = Profile(missing=int(missing), distinct=int(np.count_nonzero(counts)))
     if not summary.distinct:
@@ -45,15 +62,24 @@ def _profile(training: TrainingData, at: int) -> Profile:
     )
 
 
-def curve(
-    training: TrainingData, candidate: Candidate, rows: Ints, weights: Floats, most: int | None = CURVE_POINTS
-) -> Curve | None:
-    """For an ordered attribute at a node, whose rows and weights are given. `most` thins the thresholds."""
+class NodeRows(NamedTuple):
+    """The rows at a node, with one ordered attribute. A row may stand for many that are alike."""
+
+    values: Floats
+    labels: Ints
+    targets: Floats | None
+    weights: Floats
+    are_cuts: bool = False
+    """Each value is the upper end of a range, and so is itself a threshold."""
+
+
+def curve(candidate: Candidate, rows: NodeRows, most: int | None = CURVE_POINTS) -> Curve | None:
+    """`most` thins the thresholds."""
     node, threshold = Node(candidate.record, candidate.node), candidate.threshold
     assert threshold is not None
-    cells = training.dataset.columns[candidate.attribute][rows]
+    cells, weights = rows.values, rows.weights
     known = ~np.isnan(cells)
-    cells, labels, known_weights = cells[known], training.labels[rows][known], weights[known]
+    cells, labels, known_weights = cells[known], rows.labels[known], weights[known]
     values = np.unique(cells)
     settings = node.record.settings
     # An imported split may only set the missing values apart.
@@ -61,20 +87,24 @@ def curve(
         return None
     cuts = np.unique(np.linspace(0, len(values) - 2, most or len(values) - 1).round().astype(np.int64))
     thresholds = threshold_between(values[cuts], values[cuts + 1], candidate.column.kind != "number")
+    thresholds = values[cuts] if rows.are_cuts else thresholds
     if values[0] <= threshold < values[-1]:
         others = cuts != values.searchsorted(threshold, "right") - 1
         thresholds = np.union1d(thresholds[others], [threshold])
 
     edges = _edges(values, CURVE_BINS)
-    stretches, bins = np.full(len(rows), len(thresholds) + 1), _bins(edges, cells)  # The last is for missing.
+    stretches, bins = (
+        np.full(len(weights), len(thresholds) + 1),
+        _bins(edges, cells),
+    )  # The last is for missing.
     stretches[known] = thresholds.searchsorted(cells)
     histogram = _histogram(edges, bins, labels, known_weights, max(len(node.record.schema.classes), 1))
-    if (targets := training.dataset.targets) is None:
-        sums = np.zeros((len(thresholds) + 2, training.classes))
-        np.add.at(sums, (stretches, training.labels[rows]), weights)
+    if (targets := rows.targets) is None:
+        sums = np.zeros((len(thresholds) + 2, len(node.record.schema.classes)))
+        np.add.at(sums, (stretches, rows.labels), weights)
     else:
         centre = 0.0 if settings.boosting else node.mean
-        by_row = np.column_stack([weights, weights * (targets[rows] - centre)])
+        by_row = np.column_stack([weights, weights * (targets - centre)])
         sums, by_bin = np.zeros((len(thresholds) + 2, 2)), np.zeros((len(edges) - 1, 2))
         np.add.at(sums, stretches, by_row)
         np.add.at(by_bin, bins, by_row[known])

@@ -3,17 +3,19 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, islice, pairwise
+from math import sqrt
 
 import numpy as np
 from msgspec import structs
 
+from gaintree.analysis.grouped_rows import falls_as_training_rows, in_groups, with_real_rows
 from gaintree.analysis.metrics import Predictions
 from gaintree.analysis.new_rows import describe_test_table, groups_of_rows
 from gaintree.analysis.regression_metrics import PredictedNumbers
 from gaintree.learn.learner import Learner
 from gaintree.learn.predict import Router
 from gaintree.learn.prune.folds import count_folds, row_folds
-from gaintree.model.arrays import Floats, Ints
+from gaintree.model.arrays import Flags, Floats, Ints
 from gaintree.model.dataset import Dataset
 from gaintree.model.record import Record
 from gaintree.model.study import AnyEvaluation, EvaluationMethod, GroupScore, Profile
@@ -42,13 +44,18 @@ class EvaluationPlan:
     def fold_count(self) -> int:
         training = self.learner.training
         cases = int(training.weights.sum()) if self._deals_counts else len(training.labels)
-        return 0 if self.test else min(self.folds, cases)
+        folds = self.folds
+        if training.whole_table and folds:
+            # Only rows of the sample can be held out: half of them, unless that is over a fold of the table.
+            folds = max(2, round(folds * len(training.labels) / training.dataset.provenance.rows))
+        return 0 if self.test else min(folds, cases)
 
     @property
     def fold_fits(self) -> int:
         if self.fold_count < 2:
             return 0
-        return 1 if len(self.learner.training.labels) >= HOLD_OUT_FROM else self.fold_count
+        training = self.learner.training
+        return 1 if training.whole_table or len(training.labels) >= HOLD_OUT_FROM else self.fold_count
 
     @property
     def method(self) -> EvaluationMethod:
@@ -66,7 +73,7 @@ class EvaluationPlan:
     def run(self, learner: Learner, record: Record) -> AnyPredictions:
         """`record` is the tree that `learner` gives on the whole table."""
         if self.test:
-            return predictions_for(record, self.test)
+            return predictions_for(record, in_groups(self.test, record))
         training, outputs = learner.training, _outputs_to_keep(record)
         deal = count_folds if self._deals_counts else row_folds
         folds = deal(training, training.weights, self.fold_count, learner.settings.seed)
@@ -115,7 +122,7 @@ def _outputs_to_keep(record: Record) -> list[int]:
 def predictions_for(record: Record, table: Dataset) -> AnyPredictions:
     router, outputs, weights = Router(record, table), _outputs_to_keep(record), table.row_weights()
     # A test table need not have the weights that the tree was grown with.
-    are_counts = table.weights is None or not (table.schema.weighted or (weights % 1).any())
+    are_counts = not table.has_own_weights or not (table.schema.weighted or (weights % 1).any())
     if table.targets is not None:
         return PredictedNumbers(table.targets, router.numbers(), weights, are_counts)
     probabilities = dict(zip(outputs, router.probabilities(outputs).T, strict=True))
@@ -125,12 +132,24 @@ def predictions_for(record: Record, table: Dataset) -> AnyPredictions:
 def evaluate(plan: EvaluationPlan, record: Record, profiles: Sequence[Profile]) -> AnyEvaluation | None:
     if not (plan.test or plan.fold_fits):
         return None
-    own = predictions_for(record, plan.learner.training.dataset)
-    on_training = own.accuracy.value if isinstance(own, Predictions) else own.rmse
+    if plan.learner.training.whole_table:
+        on_training = score_of_leaves(record)
+    else:
+        own = predictions_for(record, plan.learner.training.dataset)
+        on_training = own.accuracy.value if isinstance(own, Predictions) else own.rmse
     if plan.test:
         return evaluate_on(record, profiles, plan.test, plan.method, on_training, plan.by)
     found = plan.run(plan.learner, record).evaluation(record, plan.method, on_training)
     return structs.replace(found, folds=plan.fold_count)
+
+
+def score_of_leaves(record: Record) -> float:
+    """The accuracy or the RMSE on the training rows, without those rows. A divided row counts in parts."""
+    leaves = (record.nodes.attribute < 0).nonzero()[0]
+    if record.schema.is_regression:
+        squares = record.variances + (record.outputs()[:, 0] - record.means) ** 2
+        return sqrt((record.rows * squares)[leaves].sum() / record.rows[0])
+    return float(record.class_counts[leaves, record.nodes.prediction[leaves]].sum() / record.rows[0])
 
 
 def evaluate_on(
@@ -142,12 +161,21 @@ def evaluate_on(
     by: str | None = None,
 ) -> AnyEvaluation:
     """This needs only what a saved model holds. `on_training` is the training rows' accuracy or RMSE."""
+    is_counted = test.counter or record.provenance.counted
+    test = in_groups(test, record, by)
     predictions = predictions_for(record, test)
     table = describe_test_table(record, profiles, test)
+    if is_counted and falls_as_training_rows(record, table):  # The rows themselves cannot be compared.
+        method = "training"
+
+    def evaluation(rows: Flags) -> AnyEvaluation:
+        part = predictions.of(rows)
+        found = part.evaluation(record, method, on_training)
+        return with_real_rows(found, part, test.groups, rows) if test.groups else found
+
     if by is not None:
         values, group = groups_of_rows(test, by)
-        parts = (predictions.of(group == code) for code in range(len(values)))
-        scores = (part.evaluation(record, method, on_training) for part in parts)
+        scores = (evaluation(group == code) for code in range(len(values)))
         table = structs.replace(table, by=by, groups=tuple(map(GroupScore, values, scores)))
-    whole = predictions.evaluation(record, method, on_training)
+    whole = evaluation(np.ones(len(test), bool))
     return structs.replace(whole, test_name=test.provenance.name, test_table=table)

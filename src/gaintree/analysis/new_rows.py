@@ -21,12 +21,22 @@ MOST_GROUPS = 200
 def describe_test_table(record: Record, profiles: Sequence[Profile], test: Dataset) -> TestTable:
     leaves = _leaf_counts(record, test)
     unseen, missing = {}, {}
-    for column, cells, profile in zip(record.schema.attributes, test.columns, profiles, strict=True):
-        if not column.ordered and (count := int((cells == UNSEEN).sum())):
-            unseen[column.name] = count
-        gaps = np.isnan(cells) if column.ordered else cells == MISSING
-        if profile.missing or gaps.any():
-            missing[column.name] = profile.missing / record.provenance.rows, float(gaps.mean())
+    for at, (column, cells, profile) in enumerate(
+        zip(record.schema.attributes, test.columns, profiles, strict=True)
+    ):
+        if test.groups:
+            new, gaps = test.groups.unseen[at], test.groups.missing[at]
+        elif column.ordered:
+            new, gaps = 0, np.isnan(cells).sum()
+        else:
+            new, gaps = (cells == UNSEEN).sum(), (cells == MISSING).sum()
+        if new:
+            unseen[column.name] = int(new)
+        if profile.missing or gaps:
+            missing[column.name] = (
+                profile.missing / record.provenance.rows,
+                float(gaps / test.provenance.rows),
+            )
     return TestTable(
         leaves=leaves,
         psi=_psi(
@@ -87,14 +97,15 @@ def _leaf_counts(record: Record, test: Dataset) -> tuple[LeafCounts, ...]:
 def _psi(record: Record, nodes: Ints, test_rows: Floats, test: Dataset) -> float:
     """A node that is empty in one table is given half a row there, because 0 has no logarithm."""
     training_rows, one_row = record.rows, record.schema.row_weight
-    if test.weights is None and record.unweighted_counts is not None:
+    is_unweighted = not test.has_own_weights
+    if is_unweighted and record.unweighted_counts is not None:
         training_rows, one_row = record.unweighted_counts.sum(axis=1), 1.0
     training_rows = training_rows[nodes] * (record.nodes.attribute[nodes] < 0)
     then, now = (
         np.where(rows > 0, rows, half_a_row) / rows.sum()
         for rows, half_a_row in (
             (training_rows, one_row / 2),
-            (test_rows, 0.5 if test.weights is None else one_row / 2),
+            (test_rows, 0.5 if is_unweighted else one_row / 2),
         )
     )
     return float(((now - then) * np.log(now / then)).sum())

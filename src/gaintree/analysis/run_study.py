@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 import numpy as np
+from msgspec import structs
 
-from gaintree.analysis.distributions import curve, profiles
+from gaintree.analysis.distributions import CURVE_POINTS, NodeRows, curve, profiles
 from gaintree.analysis.evaluation import EvaluationPlan, evaluate
 from gaintree.analysis.findings import findings
 from gaintree.analysis.findings.evidence import Evidence
@@ -26,6 +27,8 @@ from gaintree.runtime.progress import announce
 
 STUDIED_SPLITS = 24
 METHOD_VERSION = 2
+FEWEST_SAMPLED_ROWS = 50
+"""A node of a counted table is resampled only if the sample has this many of its rows."""
 
 
 def study(record: Record, plan: EvaluationPlan, resamples: int, *, every_split: bool) -> Study:
@@ -39,11 +42,11 @@ def study(record: Record, plan: EvaluationPlan, resamples: int, *, every_split: 
 
     columns = profiles(training)
     evaluation = evaluate(plan, record, columns)
-    examiner = SplitExaminer(record, learner, resampler)
+    examiner = SplitExaminer(record, learner)
     splits = {}
     for number, node in enumerate(nodes, 1):
         announce(f"Examining split {number} of {len(nodes)}")
-        splits[node.id] = examiner.examine(node)
+        splits[node.id] = examiner.examine(node, resampler)
     stability = {id: split.stability for id, split in splits.items() if split.stability}
     evidence = Evidence(record, training, examiner.membership, evaluation, stability, examiner.chance)
     return Study(
@@ -59,30 +62,48 @@ def study(record: Record, plan: EvaluationPlan, resamples: int, *, every_split: 
 
 def study_split(node: Node, learner: Learner, resamples: int) -> SplitStudy:
     resampler = Resampler(learner.training, learner.settings, resamples)
-    return SplitExaminer(node.record, learner, resampler).examine(node)
-
-
-def every_threshold(candidate: Candidate, learner: Learner, membership: Membership) -> Curve | None:
-    rows, fractions = membership.at(candidate.node)
-    return curve(learner.training, candidate, rows, fractions * learner.grown_on()[rows], most=None)
+    return SplitExaminer(node.record, learner).examine(node, resampler)
 
 
 class SplitExaminer:
-    def __init__(self, record: Record, learner: Learner, resampler: Resampler) -> None:
-        self.training, self.resampler = learner.training, resampler
-        self.weights = learner.grown_on()
+    def __init__(self, record: Record, learner: Learner) -> None:
+        self.training, self.weights = learner.training, learner.grown_on()
         self.membership = Membership(record, self.training.dataset, np.flatnonzero(self.weights))
         self.chance: dict[int, Floats] = {}
+        table = self.training.whole_table
+        self.parts = table.parts_of(record, self.weights) if table else None
 
-    def examine(self, node: Node) -> SplitStudy:
+    def examine(self, node: Node, resampler: Resampler) -> SplitStudy:
         rows, fractions = self.membership.at(node.id)
-        weights, stability = fractions * self.weights[rows], None
-        if self.resampler.resamples:
-            stability, self.chance[node.id] = self.resampler.stability(node, rows, weights)
-        return SplitStudy(
-            stability=stability,
-            curve=curve(self.training, node.winner, rows, weights) if node.column.ordered else None,
+        stability = None
+        if resampler.resamples and (not self.parts or len(rows) >= FEWEST_SAMPLED_ROWS):
+            stability, self.chance[node.id] = resampler.stability(node, rows, fractions * self.weights[rows])
+            if self.parts:
+                stability = structs.replace(stability, sample_rows=stability.sample_rows or len(rows))
+        return SplitStudy(stability=stability, curve=self.curve(node.winner) if node.column.ordered else None)
+
+    def curve(self, candidate: Candidate, most: int | None = CURVE_POINTS) -> Curve | None:
+        dataset, at = self.training.dataset, candidate.attribute
+        rows, fractions = self.membership.at(candidate.node)
+        targets = None if dataset.targets is None else dataset.targets[rows]
+        own = NodeRows(
+            dataset.columns[at][rows], self.training.labels[rows], targets, fractions * self.weights[rows]
         )
+        if not self.parts:
+            return curve(candidate, own, most)
+        part = self.parts[candidate.node]
+        counted = NodeRows(*part.as_rows(at), are_cuts=bool(part.sample.is_cut[at]))
+        found = curve(candidate, counted, most)
+        if not (found and counted.are_cuts and len(rows)):
+            return found
+        # The gains are those of the whole table. The shape of a column that is cut comes from the sample.
+        shape = curve(
+            candidate, own._replace(weights=own.weights * counted.weights.sum() / own.weights.sum())
+        )
+        if not shape:
+            return found
+        low, high = min(shape.low, found.low), max(shape.high, found.thresholds[-1])
+        return structs.replace(found, low=low, high=high, histogram=shape.histogram)
 
 
 def _what_if(record: Record, plan: EvaluationPlan) -> WhatIf:

@@ -1,10 +1,8 @@
 """Tests a saved model, which has no training rows, on a new table."""
 
-from math import sqrt
-
 from msgspec import structs
 
-from gaintree.analysis.evaluation import evaluate_on
+from gaintree.analysis.evaluation import evaluate_on, score_of_leaves
 from gaintree.analysis.findings.about_table import NO_SKILL_KINDS, no_skill
 from gaintree.analysis.verification import rows_digest
 from gaintree.learn.training import TrainingData
@@ -23,14 +21,10 @@ def evaluate_saved(record: Record, study: Study, digest: str, test: Dataset, by:
 
 
 def _on_training(record: Record, study: Study) -> float:
-    """The accuracy or the RMSE. Without a saved one, the leaves give it, counting a divided row in parts."""
+    """The accuracy or the RMSE."""
     if saved := study.evaluation:
         return saved.training_accuracy if isinstance(saved, Evaluation) else saved.training_rmse
-    leaves = (record.nodes.attribute < 0).nonzero()[0]
-    if record.schema.is_regression:
-        squares = record.variances + (record.outputs()[:, 0] - record.means) ** 2
-        return sqrt((record.rows * squares)[leaves].sum() / record.rows[0])
-    return float(record.class_counts[leaves, record.nodes.prediction[leaves]].sum() / record.rows[0])
+    return score_of_leaves(record)
 
 
 def with_evaluation(study: Study, record: Record, evaluation: AnyEvaluation) -> Study:

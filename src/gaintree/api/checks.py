@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import sys
 from dataclasses import replace
 from typing import Any
 
@@ -39,6 +40,7 @@ from gaintree.options.declarations import (
 from gaintree.options.fields import only
 from gaintree.runtime.progress import announce
 from gaintree.table.joining import read_against_apart
+from gaintree.table.reading import read_as_counted
 from gaintree.table.weights import weight_type
 
 
@@ -67,7 +69,11 @@ def verify(
     if source and source.draws is not None and not tree.options.get("sample_weight"):
         # The forest used the weights only to draw its rows.
         weights, reading = None, structs.replace(reading, weight=None)
-    dataset = with_notices_logged(read_against_apart(table, y, weights, schema, reading), tree.lang)
+    counted = record.provenance.counted
+    dataset = read_as_counted(table, schema, reading, counted) if counted else None
+    dataset = with_notices_logged(
+        dataset or read_against_apart(table, y, weights, schema, reading), tree.lang
+    )
     _check_has_weights(dataset, tree, reading.weight)
     mismatch = _unknown_value(dataset) or _other_length(dataset, source)
     unchecked: tuple[StudyPart, ...] = ()
@@ -75,8 +81,14 @@ def verify(
         learner, fresh = _grow_again(
             record, _as_grown_on(dataset, tree), _validation(tree, validation, reading)
         )
-        mismatch = first_mismatch(record, fresh) or _other_rows(tree, learner)
-    if mismatch is None and isinstance(tree.context, SavedContext):
+        mismatch = first_mismatch(record, fresh) or (None if counted else _other_rows(tree, learner))
+    if counted:
+        unchecked = (
+            "evaluation",
+            "stability",
+            "findings",
+        )  # They rest on a sample, which may now be another.
+    elif mismatch is None and isinstance(tree.context, SavedContext):
         test_rows = read_second_table(test, "test", record.schema, reading, tree.lang)
         mismatch, unchecked = check_study(tree.context.study, record, learner, test_rows)
     hashes = record.provenance.sha256, dataset.provenance.sha256
@@ -91,14 +103,16 @@ def verify(
 
 
 def _recorded_layout(tree: Tree, table: Any) -> dict[str, Any]:
-    """The original file is read with the original options. For any other file, only the sheet is kept."""
+    """The original file is read with the original options. For any other, only the sheet or query is kept."""
     layout = only(tree.options, LAYOUT_OPTIONS)
     path = path_of(table)
     if layout and path and path.is_file() and os.access(path, os.R_OK):
         with path.open("rb") as file:
             if hashlib.file_digest(file, "sha256").hexdigest() == tree.record.provenance.sha256:
                 return layout
-    return {"sheet": layout.get("sheet")}
+    # A table that was read whole must be read whole again.
+    whole = {} if tree.record.provenance.counted else {"fetch_rows": sys.maxsize}
+    return only(layout, ("sheet", "query", "fetch_rows")) | whole
 
 
 def _check_has_weights(dataset: Dataset, tree: Tree, column: str | None) -> None:

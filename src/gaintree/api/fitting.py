@@ -9,9 +9,16 @@ from msgspec import structs
 
 from gaintree.api.boundary import public
 from gaintree.api.context import FitContext
-from gaintree.api.tables import absolute_paths, is_in_memory, path_of, read_second_table, read_training_table
+from gaintree.api.tables import (
+    absolute_paths,
+    is_in_memory,
+    path_of,
+    read_second_table,
+    read_training_table,
+    recorded_name,
+)
 from gaintree.api.tree import Tree, tree_of_model_file
-from gaintree.errors import GaintreeError
+from gaintree.errors import GaintreeError, without_passwords
 from gaintree.learn.costs import find_class
 from gaintree.learn.fit_tree import fit_tree
 from gaintree.learn.learner import Learner
@@ -32,14 +39,16 @@ from gaintree.options.fields import fields_of, flag_of, only
 from gaintree.runtime.files import is_model, located
 from gaintree.runtime.progress import announce
 
+QUERIED_FORMATS = ("sqlite", "duckdb", "postgresql")
+
 
 @public(*FIT_GROUPS, LanguageOptions)
 def fit(source: Any, y: Any = None, **options: Any) -> Tree:
     """Grow a decision tree.
 
-    `source` is a file's path, a pandas, polars or Arrow table, a list of dicts or an array. If `y` gives each
-    row's target, `source` holds only the attributes. `weight` may also be a weight for each row, and
-    `validation` and `test` may be any table.
+    `source` is a file's path, a postgresql:// URL, a pandas, polars, Arrow, DuckDB or Spark table, a list of
+    dicts or an array. If `y` gives each row's target, `source` holds only the attributes. `weight` may also
+    be a weight for each row, and `validation` and `test` may be any table.
     """
     in_memory = _in_memory(options)
     named = only(options, options.keys() - in_memory)
@@ -53,6 +62,11 @@ def fit(source: Any, y: Any = None, **options: Any) -> Tree:
     dataset = read_training_table(source, y, in_memory.get("weight"), reading, lang)
     validation = read_second_table(options.get("validation"), "validation", dataset.schema, reading, lang)
     test = read_second_table(options.get("test"), "test", dataset.schema, reading, lang)
+    formats = {each.provenance.format for each in (dataset, validation, test) if each}
+    if reading.query is not None and formats.isdisjoint(QUERIED_FORMATS):
+        raise GaintreeError(
+            "--query is for a SQLite file, a DuckDB file or a postgresql:// URL. Leave it out."
+        )
     announce("Growing the tree")
     learner, record = _grow(dataset, named, validation)
     if "weight" in in_memory:
@@ -124,7 +138,7 @@ def _tested_on(tree: Tree, source: Any, options: Mapping[str, Any]) -> Tree:
     by = pick(StudyOptions, options).by
     context = tree.context.tested_on(tree.record, test, by)
     recorded = only(tree.options, tree.options.keys() - {"test", "by", "folds"})
-    recorded |= _non_default({"test": path_of(source), "by": by})
+    recorded |= _non_default({"test": None if is_in_memory(source) or source == "-" else source, "by": by})
     return Tree(tree.record, context, recorded, (*tree.inputs, *absolute_paths(source)), tree.lang)
 
 
@@ -156,6 +170,7 @@ def _non_default(options: Mapping[str, Any]) -> dict[str, Any]:
     given, recorded = checked(options, *FIT_GROUPS), {}
     for name, field in fields_of(*FIT_GROUPS).items():
         if (value := given.get(name, field.default)) != field.default:
-            value = located(value).name if field.is_path else value
+            value = recorded_name(value) if field.is_path else value
+            value = without_passwords(value) if name == "query" else value
             recorded[name] = list(value) if field.is_list else value
     return recorded

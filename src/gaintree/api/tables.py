@@ -15,16 +15,23 @@ from gaintree.model.schema import Schema
 from gaintree.options.declarations import Language, ReadOptions
 from gaintree.runtime.control_characters import safe
 from gaintree.runtime.files import located
+from gaintree.runtime.locations import database_name, is_url
 from gaintree.wording.words import Words
 
 
 def path_of(source: Any) -> Path | None:
-    return located(source) if isinstance(source, str | os.PathLike) and source != "-" else None
+    is_path = isinstance(source, str | os.PathLike) and source != "-" and not is_url(source)
+    return located(source) if is_path else None
 
 
 def absolute_paths(*sources: Any) -> tuple[Path, ...]:
     """The sources that are files. No output may overwrite them."""
     return tuple(path.absolute() for source in sources if (path := path_of(source)))
+
+
+def recorded_name(source: Any) -> str:
+    """What a model keeps of a file or a database: neither its folder, nor its server and login."""
+    return database_name(source) if is_url(source) else located(source).name
 
 
 def is_in_memory(value: Any) -> bool:

@@ -18,6 +18,7 @@ from gaintree.api.tables import read_second_table
 from gaintree.errors import GaintreeError
 from gaintree.learn.costs import class_costs
 from gaintree.model.arrays import Floats, Ints
+from gaintree.model.dataset import Dataset
 from gaintree.model.record import Record
 from gaintree.model.study import Curve, Study
 from gaintree.options.conversion import pick
@@ -38,7 +39,7 @@ from gaintree.wording.words import Words
 if TYPE_CHECKING:
     import polars as pl
 
-    from gaintree.analysis.members import Membership
+    from gaintree.analysis.run_study import SplitExaminer
 
 
 class Tree:
@@ -98,11 +99,9 @@ class Tree:
     @public()
     def thresholds(self, node: int, attribute: str) -> Curve:
         """Every threshold that a numeric candidate could take at a node, with the gain of each."""
-        from gaintree.analysis.run_study import every_threshold
-
         candidate = self.node(node).candidate(attribute)
-        learner = self._fit_context("Listing every threshold").learner
-        found = every_threshold(candidate, learner, self._membership) if candidate.column.ordered else None
+        self._fit_context("Listing every threshold")
+        found = self._examiner.curve(candidate, most=None) if candidate.column.ordered else None
         if found is None:
             raise GaintreeError(f"{attribute!r} has no thresholds at node {node}. Choose a number or a date.")
         return found
@@ -201,7 +200,7 @@ class Tree:
     def row_path(self, row: str) -> RowPath:
         """The path of a training row, given as "5", or of "COL=VALUE,…" with the other columns missing."""
         if row.strip().isdecimal():
-            table = self._fit_context("Choosing a row by its number").learner.training.dataset
+            table = self._all_rows("Choosing a row by its number")
             router = predicting.route_numbered_row(self.record, table, int(row))
         else:
             router = predicting.route_pairs(self.record, row, self.lang)
@@ -209,9 +208,9 @@ class Tree:
 
     def rows(self, node: int = 0) -> "pl.DataFrame":
         """The training rows that reach a node, with the fraction of each if missing values divided any."""
-        table = self._fit_context("Listing a node's rows").learner.training.dataset
+        table = self._all_rows("Listing a node's rows")
         assert table.cells is not None
-        rows, fractions = self._membership.at(self.node(node).id)
+        rows, fractions = self._examiner.membership.at(self.node(node).id)
         added = {"fraction": fractions} if (fractions != 1).any() else {}
         return predicting.with_columns(table.cells()[rows], added)
 
@@ -263,13 +262,20 @@ class Tree:
             )
         return self.context
 
+    def _all_rows(self, purpose: str) -> Dataset:
+        dataset = self._fit_context(purpose).learner.training.dataset
+        if dataset.counter:
+            raise GaintreeError(
+                f"{purpose} needs the table in memory, and it was counted in place. Raise --fetch-rows."
+            )
+        return dataset
+
     @cached_property
-    def _membership(self) -> "Membership":
-        from gaintree.analysis.members import Membership
+    def _examiner(self) -> "SplitExaminer":
+        from gaintree.analysis.run_study import SplitExaminer
 
         assert isinstance(self.context, FitContext)
-        learner = self.context.learner
-        return Membership(self.record, learner.training.dataset, np.flatnonzero(learner.grown_on()))
+        return SplitExaminer(self.record, self.context.learner)
 
     def __repr__(self) -> str:
         record = self.record

@@ -9,6 +9,7 @@ from gaintree.errors import GaintreeError
 from gaintree.options.fields import named_files
 from gaintree.project.outputs import KINDS, check_destination, stem_of
 from gaintree.runtime.files import located, spare_others
+from gaintree.runtime.locations import is_url
 
 
 def destination(output: str | None, suffixes: tuple[str, ...], *sources: str | None) -> Path | None:
@@ -18,7 +19,9 @@ def destination(output: str | None, suffixes: tuple[str, ...], *sources: str | N
     context = click.get_current_context()
     assert isinstance(context.command, Command)
     named = named_files(context.params["options"], *context.command.groups)
-    inputs = [Path("/dev/stdin" if source == "-" else source) for source in sources if source]
+    inputs = [
+        Path("/dev/stdin" if source == "-" else source) for source in sources if source and not is_url(source)
+    ]
     path = located(output)
     check_destination(path, suffixes, [*inputs, *named.values()])
     return path

@@ -16,6 +16,7 @@ from gaintree.errors import GaintreeError
 from gaintree.project.outputs import KINDS, prepare
 from gaintree.runtime.control_characters import safe
 from gaintree.runtime.files import located
+from gaintree.runtime.locations import is_partitioned, is_url
 
 jobs_option = click.option(
     "-j", "--jobs", type=click.IntRange(1), metavar="N", help="Tables at a time. Default: one per core."
@@ -47,11 +48,11 @@ def report(
     (default: reports).
     """
     suffix = f".{form or 'pdf'}"
-    sources = tuple(each if each == "-" else str(located(each)) for each in sources)
+    sources = tuple(each if each == "-" or is_url(each) else str(located(each)) for each in sources)
     source, *others = sources
     if output is None and len(others) == 1 and Path(others[0]).suffix.lower() in KINDS["report"].suffixes:
         raise GaintreeError(f"{others[0]} is not a table. To write the report there, put -o before it.")
-    if others or Path(source).is_dir():
+    if others or (Path(source).is_dir() and not is_partitioned(Path(source))):
         from gaintree.project.batch import report_all
 
         if output and not _is_folder(output):

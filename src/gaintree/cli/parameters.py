@@ -8,7 +8,6 @@ from typing import Any
 import click
 from msgspec import Struct
 
-from gaintree.errors import GaintreeError
 from gaintree.options.conversion import checked
 from gaintree.options.fields import Field, fields_of, flag_of, named_files
 
@@ -65,9 +64,8 @@ def _expanded(given: str | tuple[str, ...]) -> str | tuple[str, ...]:
         return given
     if isinstance(given, tuple):
         return tuple(path for pattern in given for path in _matches(pattern))
-    if len(paths := _matches(given)) > 1:
-        raise GaintreeError(f"{given} matches {len(paths)} files, and this command takes one. Name it.")
-    return paths[0]
+    paths = _matches(given)
+    return paths[0] if len(paths) == 1 else given  # Several files are read as one table.
 
 
 def _matches(pattern: str) -> list[str]:

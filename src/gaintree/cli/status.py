@@ -12,6 +12,7 @@ from pathlib import Path
 
 import click
 
+from gaintree.errors import without_passwords
 from gaintree.runtime import progress
 from gaintree.runtime.control_characters import safe
 
@@ -37,7 +38,7 @@ class StatusLine(logging.Handler):
     def say(self, message: str) -> None:
         with self._drawing:
             self._erase()
-            print(safe(message), file=sys.stderr, flush=True)
+            print(safe(without_passwords(message)), file=sys.stderr, flush=True)
 
     def wrote(self, path: Path) -> None:
         self.say(f"→ {path}")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from contextvars import copy_context
 from functools import cached_property, lru_cache
 from hashlib import sha256
 from html import escape
@@ -16,6 +17,7 @@ from gaintree.embed.block import Block
 from gaintree.errors import GaintreeError
 from gaintree.project.lock import digest
 from gaintree.runtime.files import write_output
+from gaintree.runtime.locations import OTHER_FILES_ALLOWED
 from gaintree.version import __version__
 
 if TYPE_CHECKING:
@@ -80,7 +82,10 @@ class BlockRenderer:
         if entry and entry.is_file() and not needs_rows:
             with suppress(GaintreeError):
                 return load(entry)
-        tree = fit(source, **options, folds=0, resamples=0)
+        # A page may read only the project's own files, whatever a database's queries and views name.
+        confined = copy_context()
+        confined.run(OTHER_FILES_ALLOWED.set, False)
+        tree = confined.run(fit, source, **options, folds=0, resamples=0)
         _write_entry(entry, tree.save)
         return tree
 

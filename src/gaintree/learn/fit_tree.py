@@ -6,7 +6,7 @@ from msgspec import structs
 from gaintree.errors import GaintreeError
 from gaintree.learn.costs import class_costs, find_class
 from gaintree.learn.default_tree import decide_pruning
-from gaintree.learn.forcing import with_forced_splits
+from gaintree.learn.forcing import with_forced_splits, with_forced_thresholds
 from gaintree.learn.learner import ON_VALIDATION, Learner
 from gaintree.learn.training import TrainingData
 from gaintree.model.dataset import Dataset
@@ -22,8 +22,16 @@ def fit_tree(
         raise GaintreeError(
             "--validation is used only for pruning. Add --prune reduced-error or --prune pre."
         )
-    training, schema = TrainingData(dataset), dataset.schema
+    schema = dataset.schema
+    if dataset.counter and (counted := dataset.provenance.counted):
+        dataset = dataset.counter.with_cuts(with_forced_thresholds(counted.cuts, settings, schema))
+    training = TrainingData(dataset)
     counts = np.bincount(training.labels, training.weights, len(schema.classes)).astype(float)
+    if dataset.counter:
+        from gaintree.learn.counted.whole_table import WholeTable
+
+        training.whole_table = WholeTable(training, settings)
+        counts = training.whole_table.statistics
     settings = structs.replace(
         settings,
         class_costs=class_costs(settings.costs, schema, counts),

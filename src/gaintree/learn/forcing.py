@@ -1,6 +1,7 @@
 """Reads --force. A node's id is the one that it has once the lower ids are forced."""
 
 import re
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from math import isnan
@@ -11,13 +12,16 @@ from gaintree.learn.learner import Learner
 from gaintree.model.nodes import Node
 from gaintree.model.record import Record, Stop
 from gaintree.model.schema import Schema
+from gaintree.model.settings import Settings
 from gaintree.options.declarations import ReadOptions
 from gaintree.table.reading import read_against
 
 
 def with_forced_splits(learner: Learner) -> Learner:
     root, weights = DictatedSplit(), learner.training.weights
-    for id, (attribute, threshold) in sorted(_forced(learner).items()):
+    for id, (attribute, threshold) in sorted(
+        _forced(learner.settings, learner.training.dataset.schema).items()
+    ):
         learner = replace(learner, dictated_split=root)
         node = _node_to_force(learner.fit_rows(weights, audit=True), id)
         place, nodes = root, node.record.nodes
@@ -47,11 +51,20 @@ def _node_to_force(record: Record, id: int) -> Node:
     return node
 
 
-def _forced(learner: Learner) -> dict[int, tuple[int, float | None]]:
+def with_forced_thresholds(
+    cuts: Mapping[str, Sequence[float]], settings: Settings, schema: Schema
+) -> dict[str, list[float]]:
+    """A database that cuts a number into ranges must also cut it wherever a split is forced."""
+    forced = [(schema.names[at], cut) for at, cut in _forced(settings, schema).values() if cut is not None]
+    return {
+        name: sorted({*own, *(cut for each, cut in forced if each == name)}) for name, own in cuts.items()
+    }
+
+
+def _forced(settings: Settings, schema: Schema) -> dict[int, tuple[int, float | None]]:
     """By node, the attribute and perhaps the threshold."""
-    schema = learner.training.dataset.schema
     forced: dict[int, tuple[int, float | None]] = {}
-    for item in learner.settings.force:
+    for item in settings.force:
         is_one = item.partition("=")[2] in schema.names
         for part in [item] if is_one else re.split(r"[,，、](?=\s*#?\d+\s*=)", item):
             if not (match := re.fullmatch(r"\s*#?(\d+)\s*=(.+)", part, re.DOTALL)):

@@ -50,6 +50,8 @@ class Learner:
     def _unweighted_counts(self, record: Record) -> Floats | None:
         if not record.schema.weighted:
             return None
+        if table := self.training.whole_table:
+            return np.array([part.real_rows for part in table.parts_of(record, self.grown_on())]).round(9)
         rows = self.training.canonical_order[self.grown_on()[self.training.canonical_order] > 0]
         ending = Router(record, self.training.dataset, rows).ending_counts(np.ones(len(rows)))
         return subtree_sums(record.nodes, ending[:, :-1]).round(9)  # Parts of rows add up to whole ones.
@@ -119,10 +121,13 @@ class Learner:
         )
 
     def _tuning_folds(self, weights: Floats) -> Iterator[FoldTree]:
+        # Only the rows of a sample can be held out, so each must stand for its part of the table.
+        table = self.training.whole_table
+        scale = (table.weight - (self.training.weights - weights).sum()) / weights.sum() if table else 1
         for kept, held in count_folds(self.training, weights, TUNING_FOLDS, self.settings.seed):
             if kept.any() and held.any():
                 record = grow(self.training, self.settings, kept, self.dictated_split, audit=False)
-                yield record, *_errors(record, self.training.dataset, held)
+                yield record, *_errors(record, self.training.dataset, held * scale)
 
 
 def _errors(record: Record, dataset: Dataset, weights: Floats) -> tuple[Floats, Floats]:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gaintree.model.arrays import Floats, Ints
+from gaintree.model.counts import Counter, Groups
 from gaintree.model.provenance import Provenance, SetAside
 from gaintree.model.schema import Schema
 
@@ -36,6 +37,18 @@ class Dataset:
     """Codes of the columns set aside as identifiers, for working out the gain they would have had."""
     cells: "Callable[[], pl.DataFrame] | None" = None
     """These rows as they were typed, in this order, with every column of the table."""
+
+    counter: Counter | None = None
+    """Set if these rows are only a sample of a table that a database counts."""
+    groups: Groups | None = None
+    """Set if each of these rows stands for a group of rows of such a table."""
+
+    @property
+    def has_own_weights(self) -> bool:
+        """The weights of groups may be only their numbers of rows."""
+        return self.weights is not None and not (
+            self.groups and np.array_equal(self.groups.rows, self.weights)
+        )
 
     def row_weights(self) -> Floats:
         return np.ones(len(self)) if self.weights is None else self.weights

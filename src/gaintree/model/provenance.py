@@ -14,13 +14,24 @@ class Notice(Struct, frozen=True):
     """Also worth a line on standard error."""
 
 
+class Counted(Struct, frozen=True, kw_only=True):
+    """The table stayed in a database, which counted its rows."""
+
+    engine: str
+    sample_rows: int
+    """How many rows were fetched, for what counts cannot give."""
+    cuts: dict[str, tuple[float, ...]]
+    """For each attribute that has too many values to count one by one, the thresholds that were tried."""
+
+
 class Provenance(Struct, frozen=True, kw_only=True):
     name: str | None = None
     """The file's name without its folder; None for a table in memory."""
     sha256: str | None = None
     """Of the file's bytes."""
     format: str = "frame"
-    """csv (any separated text), excel, ods, arff, parquet, feather, spss, stata, json, jsonl or frame."""
+    """csv (any separated text), excel, ods, arff, parquet, feather, spss, stata, json, jsonl,
+    sqlite, duckdb, postgresql, spark or frame."""
     encoding: str | None = None
     separator: str | None = None
     """One character; a blank stands for any run of blanks."""
@@ -35,6 +46,7 @@ class Provenance(Struct, frozen=True, kw_only=True):
     rows_without_weight: int = 0
     notices: tuple[Notice, ...] = ()
     """Every other decision: rows and columns left out, merged spellings, notations."""
+    counted: Counted | None = None
 
 
 class SetAside(Struct, frozen=True, kw_only=True):

@@ -51,6 +51,11 @@ class ReadOptions(Struct, frozen=True, kw_only=True):
     header: Annotated[bool | None, about("Whether the first row holds the names.")] = None
     labels: Annotated[str | None, about("A TOML file that names coded values.", "FILE")] = None
     sheet: Annotated[str | None, about("The sheet of a workbook.", "NAME")] = None
+    query: Annotated[str | None, about("The table, view or SELECT to read from a database.", "TEXT")] = None
+    fetch_rows: Annotated[
+        Annotated[int, Meta(ge=0)] | None,
+        about("Above this many rows, a database counts the rows in place. Default: a million.", "N"),
+    ] = None
     encoding: Annotated[str | None, about("The text encoding. Default: detected.", "NAME")] = None
     separator: Annotated[
         str | None, about("What separates cells: a character, 'tab' or 'blanks'. Default: detected.", "CHAR")
@@ -219,5 +224,15 @@ SETTLED_BY_MODEL = frozenset(
     {"target", "ignore", "keep", "categorical", "numeric", "verbatim", "weight", "weight_type", "class_order"}
 )
 """The reading options that have no effect on a table that is read for an existing tree."""
-LAYOUT_OPTIONS = ("sheet", "encoding", "header", "names", "separator", "decimal", "date_order")
+LAYOUT_OPTIONS = (
+    "sheet",
+    "query",
+    "fetch_rows",
+    "encoding",
+    "header",
+    "names",
+    "separator",
+    "decimal",
+    "date_order",
+)
 """The options that describe the file, rather than the tree."""

@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_ori
 from msgspec import Struct, structs
 
 from gaintree.runtime.files import located
+from gaintree.runtime.locations import is_url
 
 
 class Field(NamedTuple):
@@ -81,4 +82,5 @@ def only(options: Mapping[str, Any], names: Collection[str]) -> dict[str, Any]:
 
 def named_files(options: Mapping[str, Any], *groups: type[Struct]) -> dict[str, Path]:
     fields = fields_of(*groups)
-    return {name: located(value) for name, value in only(options, fields).items() if fields[name].is_path}
+    given = only(options, fields).items()
+    return {name: located(value) for name, value in given if fields[name].is_path and not is_url(value)}

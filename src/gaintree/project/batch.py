@@ -17,6 +17,7 @@ from gaintree.options.fields import named_files
 from gaintree.project.outputs import KINDS, check_destination, prepare, real_path, stem_of
 from gaintree.project.pool import Job, Listener, Outcome, run_jobs
 from gaintree.runtime.files import spare_others, write_output
+from gaintree.runtime.locations import is_partitioned, is_url
 
 TABLE_SUFFIXES = {
     *(".csv", ".tsv", ".tab", ".txt", ".data", ".arff", ".parquet", ".json", ".jsonl", ".ndjson"),
@@ -62,7 +63,11 @@ def find_tables(sources: Iterable[str], skipped: Iterable[Path]) -> list[Path]:
     for source in sources:
         if source == "-":
             raise GaintreeError("Standard input cannot be one of several tables. Save it as a file.")
-        if not Path(source).is_dir():
+        if is_url(source):
+            raise GaintreeError(
+                "A database's URL cannot be one of several tables. List it in a project file."
+            )
+        if not Path(source).is_dir() or is_partitioned(Path(source)):
             tables.append(Path(source))
             continue
         inside = [

@@ -70,9 +70,9 @@ def _make_all(outputs: Sequence[Output]) -> list[list[Path]]:
     written = []
     for output in outputs:
         options = output.options | {key: str(path) for key, path in output.inputs.items()}
-        table = options.pop("table")
+        table = Path(options.pop("table")) if "table" in options else output.table
         key = repr(sorted(only(options, fields_of(*FIT_GROUPS, LanguageOptions)).items()))
         if key not in trees:
-            trees[key] = tree_from(Path(table), options)
+            trees[key] = tree_from(table, options)
         written.append(make(output.kind, trees[key], output.path, options))
     return written

@@ -10,9 +10,10 @@ import msgspec
 
 from gaintree.errors import GaintreeError
 from gaintree.options.conversion import by_name, checked
-from gaintree.options.fields import fields_of, named_files
+from gaintree.options.fields import fields_of, named_files, only
 from gaintree.project.outputs import KINDS, check_suffix, real_path
 from gaintree.runtime.files import located
+from gaintree.runtime.locations import is_url
 
 NAMES = ("gaintree.toml", "pyproject.toml")
 ALL_GROUPS = tuple(group for kind in KINDS.values() for group in kind.groups)
@@ -34,8 +35,15 @@ class Output(NamedTuple):
     @property
     def inputs(self) -> dict[str, Path]:
         """The table and every file that an option names, by key."""
-        paths = {"table": located(self.table), **named_files(self.options, *KINDS[self.kind].groups)}
+        table = {} if is_url(self.table) else {"table": located(self.table)}
+        paths = table | named_files(self.options, *KINDS[self.kind].groups)
         return {key: self.folder / path for key, path in paths.items()}
+
+    @property
+    def databases(self) -> dict[str, str]:
+        """The URLs among the tables, by key."""
+        tables = {"table": self.table, **only(self.options, ("test", "validation"))}
+        return {key: value for key, value in tables.items() if is_url(value)}
 
 
 def find_project(place: Path) -> Path:
@@ -134,7 +142,8 @@ def _outputs(dataset: str, folder: Path, settings: Mapping[str, Any]) -> list[Ou
 
 def _path(settings: Mapping[str, Any], key: str, dataset: str) -> str:
     try:
-        return Path(msgspec.convert(settings.get(key), str).replace("{name}", dataset)).as_posix()
+        text = msgspec.convert(settings.get(key), str).replace("{name}", dataset)
+        return text if is_url(text) else Path(text).as_posix()
     except msgspec.ValidationError:
         raise GaintreeError(f'A file name is needed. Write {key} = "…".') from None
 

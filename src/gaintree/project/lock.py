@@ -13,9 +13,11 @@ from urllib.parse import unquote
 
 import msgspec
 
-from gaintree.errors import GaintreeError
+from gaintree.api.databases import database_digest
+from gaintree.errors import GaintreeError, without_passwords
 from gaintree.project.config import Output
 from gaintree.runtime.files import write_output
+from gaintree.runtime.locations import database_name, files_of, is_pattern, root_of
 from gaintree.version import __version__
 
 PICTURE = re.compile(
@@ -60,15 +62,30 @@ def write_lock(path: Path, stamps: Mapping[str, Stamp]) -> None:
 
 def recipes(outputs: list[Output]) -> dict[str, Stamp]:
     """What each output would be made from today."""
-    cached_digest = cache(digest)
+    cached_digest, cached_database_digest = cache(digest), cache(database_digest)
     return {
         output.name: Stamp(
             __version__,
-            _digest_of([output.kind, output.table, output.options]),
-            {key: cached_digest(path) for key, path in _sources(output).items()},
+            # Even a digest of a password could be used to guess it.
+            _digest_of(
+                [
+                    output.kind,
+                    _public(output.table),
+                    {key: _public(each) for key, each in output.options.items()},
+                ]
+            ),
+            {key: cached_digest(path) for key, path in _sources(output).items()}
+            | {
+                key: _digest_of(cached_database_digest(url, output.options.get("query")))
+                for key, url in output.databases.items()
+            },
         )
         for output in outputs
     }
+
+
+def _public(value: object) -> object:
+    return without_passwords(value) if isinstance(value, str) else value
 
 
 def _sources(output: Output) -> dict[str, Path]:
@@ -95,7 +112,10 @@ def staleness(output: Output, recipe: Stamp, stamp: Stamp | None) -> tuple[str, 
         return "options", None
     for key, path in _sources(output).items():
         if recipe.inputs.get(key) != stamp.inputs.get(key):
-            return ("input" if path.exists() else "missing"), path
+            return ("input" if path.exists() or is_pattern(path) else "missing"), path
+    for key, url in output.databases.items():
+        if recipe.inputs.get(key) != stamp.inputs.get(key):
+            return "input", database_name(url)
     if recipe.version != stamp.version:
         return "version", stamp.version
     for name, recorded in stamp.files.items():
@@ -106,6 +126,10 @@ def staleness(output: Output, recipe: Stamp, stamp: Stamp | None) -> tuple[str, 
 
 def digest(path: Path) -> str:
     """The digest of a file, with CRLF read as LF, or of a folder's visible files. Empty if absent."""
+    if is_pattern(path):
+        return _digest_of(
+            {file.relative_to(root_of(path)).as_posix(): digest(file) for file in files_of(path)}
+        )
     if path.is_dir():
         return _digest_of(
             {each.name: digest(each) for each in path.iterdir() if not each.name.startswith(".")}
@@ -113,9 +137,11 @@ def digest(path: Path) -> str:
     if not path.is_file():
         return ""
     hasher = hashlib.sha256()
-    with path.open("rb") as file:
-        while block := file.read(1 << 20) + file.readline():
-            hasher.update(block.replace(b"\r\n", b"\n") if b"\r" in block else block)
+    # SQLite and DuckDB keep their latest changes in a file beside the database.
+    for part in filter(Path.is_file, (path, Path(f"{path}-wal"), Path(f"{path}.wal"))):
+        with part.open("rb") as file:
+            while block := file.read(1 << 20) + file.readline():
+                hasher.update(block.replace(b"\r\n", b"\n") if b"\r" in block else block)
     return hasher.hexdigest()
 
 

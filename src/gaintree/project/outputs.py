@@ -15,6 +15,7 @@ from gaintree.errors import GaintreeError
 from gaintree.options import declarations as declared
 from gaintree.options.fields import fields_of, only
 from gaintree.runtime.files import check_output, write_output
+from gaintree.runtime.locations import database_name, is_url, root_of
 
 if TYPE_CHECKING:
     from gaintree.api.tree import Tree
@@ -39,8 +40,14 @@ KINDS = {
 
 def stem_of(source: str | Path) -> str:
     """The name that outputs take from their source: "a.csv.gz" gives "a"."""
-    path = Path(source)
-    return "tree" if source == "-" else Path(path.stem if path.suffix.lower() == ".gz" else path.name).stem
+    if source == "-":
+        return "tree"
+    path = (
+        Path(database_name(str(source)).partition("///")[2] or "tree")
+        if is_url(source)
+        else root_of(source).absolute()
+    )
+    return Path(path.stem if path.suffix.lower() == ".gz" else path.name).stem or "tree"
 
 
 def real_path(path: Path) -> Path:

@@ -40,7 +40,7 @@ def match_table(
     table: RawTable, schema: Schema, options: ReadOptions, *, need_target: bool, optional: Collection[str]
 ) -> Dataset:
     target = schema.target
-    found = _find_columns([*schema.names, target.name, *filter(None, [schema.weight])], table.names)
+    found = find_columns([*schema.names, target.name, *filter(None, [schema.weight])], table.names)
     excused = set(optional)
     required = [name for name in schema.names if name not in excused]
     if need_target:
@@ -91,7 +91,7 @@ def match_table(
     )
 
 
-def _find_columns(wanted: Sequence[str], names: Sequence[str]) -> dict[str, str]:
+def find_columns(wanted: Sequence[str], names: Sequence[str]) -> dict[str, str]:
     """The table's name for each wanted column: the same, or the only one that differs just in case."""
     exact = set(wanted).intersection(names)
     spare: dict[str, list[str]] = {}

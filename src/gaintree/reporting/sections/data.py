@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gaintree.model.record import Stop
 from gaintree.model.schema import Column
 from gaintree.model.study import Profile
 from gaintree.reporting.charts import rounded, sparkline
@@ -23,6 +24,10 @@ FORMATS = {
     "excel": "Excel",
     "parquet": "Parquet",
     "jsonl": "JSON Lines",
+    "sqlite": "SQLite",
+    "duckdb": "DuckDB",
+    "postgresql": "PostgreSQL",
+    "spark": "Spark",
 }
 LONGEST_NAME = 14
 VALUES_EMS = 38.0
@@ -57,6 +62,8 @@ def data(context: ReportContext) -> Data:
 def _intro(context: ReportContext) -> Phrase:
     source, schema, words = context.record.provenance, context.record.schema, context.words
     how = [] if source.format in ("csv", "frame") else [FORMATS.get(source.format, source.format.upper())]
+    if (query := context.fit_options.get("query")) and source.format in ("sqlite", "duckdb", "postgresql"):
+        how.append(shorten(" ".join(query.split()), 60))
     if source.sheet:
         how.append(context.text("data.sheet", sheet=source.sheet))
     if source.encoding:
@@ -74,6 +81,7 @@ def _intro(context: ReportContext) -> Phrase:
         ),
         context.phrase("data.target", target=quoted(schema.target.name, words)),
     ]
+    sentences += _counted(context)
     ledger = context.record.ledger
     held_out = (ledger.validation_rows or 0) if ledger and ledger.held_out else 0
     sentences += _weights(context, float(context.record.rows[0]) + held_out)
@@ -84,6 +92,23 @@ def _intro(context: ReportContext) -> Phrase:
     if context.record.split_count:
         sentences.append(context.phrase("data.importance"))
     return words.sentences(sentences)
+
+
+def _counted(context: ReportContext) -> list[Phrase]:
+    """For a table that stayed in its database: what is exact, and what is not."""
+    record, words = context.record, context.words
+    if not (counted := record.provenance.counted):
+        return []
+    rows, sample = (context.count("rows", each) for each in (record.provenance.rows, counted.sample_rows))
+    sentences = [words.phrase("counted.exact", engine=counted.engine, rows=rows)]
+    if counted.cuts:
+        most = max(map(len, counted.cuts.values()))
+        sentences.append(
+            words.phrase("counted.cuts", columns=some_names(list(counted.cuts), words, 8), most=most)
+        )
+    if stopped := int((record.nodes.stop == Stop.NOT_COUNTED).sum()):
+        sentences.append(words.phrase("counted.stopped", count=stopped))
+    return [*sentences, words.phrase("counted.sample", rows=sample)]
 
 
 def _weights(context: ReportContext, total: float) -> list[Phrase]:
@@ -116,13 +141,16 @@ def _columns(context: ReportContext) -> Table:
     shown = order[: shown_count(len(order), context.limits.columns)].tolist()
     has_missing, top = any(profile.missing for profile in study.profiles), max(study.importance) or 1
 
+    cut = counted.cuts if (counted := context.record.provenance.counted) else {}
     longest = max(ems(attributes[at].name) for at in shown)
     chart = 1.5 + max(8 if it.histogram else len(it.commonest) for it in study.profiles)
     room = VALUES_EMS - min(longest, LONGEST_NAME) - (4.5 if has_missing else 0) - chart
 
     def row(at: int) -> Row:
         column, profile, importance = attributes[at], study.profiles[at], study.importance[at]
-        cells: list[Cell] = [column.name, context.text(f"data.kind.{column.kind}"), weight(profile.distinct)]
+        # Of a column that a database cut into ranges, only the sample's values were counted.
+        distinct = ("≥\xa0" if column.name in cut else "") + weight(profile.distinct)
+        cells: list[Cell] = [column.name, context.text(f"data.kind.{column.kind}"), distinct]
         if has_missing:
             cells.append(weight(profile.missing))
         cells += _distribution(context, column, profile, room)

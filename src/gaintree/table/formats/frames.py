@@ -66,8 +66,6 @@ def _split(source: Any) -> tuple[Sequence[Any] | None, Sequence[Any]]:
         if source.ndim == 1:
             return _split([source.to_dict()])
         return list(source.columns), [column for _, column in source.items()]
-    if library == "polars" and hasattr(source, "collect"):
-        return _split(source.collect())
     if library == "polars" and hasattr(source, "get_columns"):
         return source.columns, source.get_columns()
     if library == "pyarrow" and hasattr(source, "column_names"):

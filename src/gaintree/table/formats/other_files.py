@@ -7,6 +7,7 @@ from gaintree.runtime.files import is_model
 
 _GIVE = "Give a CSV file or a workbook."
 _UNPACK = "Unpack it, and give the table inside."
+_BY_NAME = "Give the name of the unpacked file, which a database needs."
 _EXPORT = "Export the table as CSV or Parquet."
 
 _BY_FIRST_BYTES = [
@@ -21,8 +22,8 @@ _BY_FIRST_BYTES = [
     (rb"\0{12}\xc2\xea\x81\x60|HEADER RECORD\*{7}", "a SAS file", _EXPORT),
     (rb"Obj\x01", "an Avro file", _EXPORT),
     (rb"ORC[\0-\x08\n\x11]", "an ORC file", _EXPORT),
-    (rb"SQLite format 3\0", "an SQLite database", _EXPORT),
-    (rb"(?s:.{8})DUCK.\0\0\0", "a DuckDB database", _EXPORT),
+    (rb"SQLite format 3\0", "an SQLite database", _BY_NAME),
+    (rb"(?s:.{8})DUCK.\0\0\0", "a DuckDB database", _BY_NAME),
     (rb"\0\x01\0\0Standard (Jet|ACE)", "an Access database", _EXPORT),
     (rb"7z\xbc\xaf", "a 7z archive", _UNPACK),
     (rb"Rar!\x1a", "a RAR archive", _UNPACK),

@@ -1,0 +1,61 @@
+"""Tells what a source's name stands for: a database's URL, the files of one table, or a single file."""
+
+import glob
+import os
+import re
+from contextvars import ContextVar
+from pathlib import Path
+
+from gaintree.errors import without_passwords
+from gaintree.runtime.files import located
+
+_URL = re.compile(r"[a-z][\w+]+://", re.IGNORECASE)
+_PART = re.compile(r"(part|data)[-_.]\d.*\.parquet")
+
+OTHER_FILES_ALLOWED = ContextVar("other files allowed", default=True)
+"""Whether a DuckDB file's queries and views may read other files. A documentation block forbids it."""
+
+
+def is_url(source: object) -> bool:
+    return isinstance(source, str) and bool(_URL.match(source))
+
+
+def database_name(url: str) -> str:
+    """A URL without its server and login. PostgreSQL's own programs take those from the environment."""
+    database = without_passwords(url).partition("://")[2].partition("?")[0].partition("/")[2]
+    return f"postgresql:///{database}"
+
+
+def is_pattern(path: Path) -> bool:
+    return not {"*", "?"}.isdisjoint(str(path)) and not os.path.exists(path)  # noqa: PTH110 (it never raises)
+
+
+def is_partitioned(folder: Path) -> bool:
+    """Whether a folder is one Parquet table, as Spark, DuckDB, Dask, pyarrow and polars write it."""
+    inside = [path for path in folder.iterdir() if not _is_hidden(path.name)]
+    if any(path.is_dir() and "=" in path.name for path in inside):
+        return True
+    return bool(inside) and (
+        folder.suffix == ".parquet" or all(_PART.fullmatch(path.name) for path in inside)
+    )
+
+
+def root_of(source: str | Path) -> Path:
+    """A folder itself, or the last folder of a pattern that has no wildcard in it."""
+    path = located(source)
+    return next(each for each in (path, *path.parents) if not is_pattern(each))
+
+
+def files_of(source: str | Path) -> list[Path]:
+    """The files that a pattern matches, or that lie under a folder, without markers such as _SUCCESS."""
+    path, root = located(source), root_of(source)
+    # Only * and ? are wildcards: brackets are common in the names of folders.
+    matches = map(Path, glob.glob(str(path).replace("[", "[[]"), recursive=True))  # noqa: PTH207
+    found = {file for match in matches for file in (match.rglob("*") if match.is_dir() else [match])}
+    return sorted(
+        file for file in found if file.is_file() and not any(map(_is_hidden, file.relative_to(root).parts))
+    )
+
+
+def _is_hidden(name: str) -> bool:
+    return name.startswith((".", "_")) and "=" not in name

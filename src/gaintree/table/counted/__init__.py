@@ -1,0 +1,1 @@
+"""Writes the queries that count a table inside its engine. Only counts and a sample are fetched."""

@@ -1,0 +1,1 @@
+"""The databases and query engines that a table can be in."""

@@ -1,0 +1,136 @@
+"""DuckDB: a file of its own, a relation, and the engine that counts Parquet files and polars queries."""
+
+from abc import abstractmethod
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import polars as pl
+from numpy.typing import NDArray
+
+from gaintree.errors import GaintreeError
+from gaintree.model.provenance import Provenance
+from gaintree.runtime.locations import OTHER_FILES_ALLOWED
+from gaintree.table.engines.engine import Engine, driver
+
+_TABLES = (
+    "SELECT table_schema, table_name FROM information_schema.tables WHERE table_catalog = "
+    "current_database() ORDER BY 2, 1"
+)
+
+
+class DuckDB(Engine):
+    title, dialect = "DuckDB", "duckdb"
+    random_key = "CAST(HASH(ROW_NUMBER() OVER ()) >> 1 AS BIGINT)"
+    purpose = "Reading from DuckDB"
+
+    @cached_property
+    def duckdb(self) -> Any:
+        return driver("duckdb", "duckdb", self.purpose)
+
+    @property
+    def failures(self) -> tuple[type[BaseException], ...]:  # type: ignore[override]
+        return self.duckdb.Error, RuntimeError, pl.exceptions.PolarsError
+
+    def reason(self, error: BaseException) -> str:
+        if "interrupted" in str(error).lower():
+            raise KeyboardInterrupt
+        return super().reason(error)
+
+    def seconds(self, column: str, dtype: pl.DataType) -> str:
+        return f"EPOCH({column})"
+
+    def item(self, numbers: NDArray[Any], sql_type: str, place: str) -> str:
+        return f"CAST('{numbers.tolist()}' AS {sql_type}[])[{place}]"
+
+
+class Embedded(DuckDB):
+    """Each query has a DuckDB of its own, so that no lock or temporary file outlives it."""
+
+    @abstractmethod
+    def prepare(self, connection: Any) -> None:
+        """Give the connection what `select` reads."""
+
+    def run(self, sql: str) -> tuple[list[str], pl.DataFrame]:
+        with TemporaryDirectory(prefix="gaintree-") as scratch:
+            settings = {"temp_directory": scratch, "autoinstall_known_extensions": False}
+            with self.duckdb.connect(config=settings) as connection:
+                connection.execute("SET enable_progress_bar = false")
+                self.prepare(connection)
+                if len(connection.extract_statements(sql)) > 1:
+                    raise GaintreeError("--query takes a single SELECT.")
+                # DuckDB may not notice Ctrl-C for a long time, so this thread stays free to pass it on.
+                with ThreadPoolExecutor(1) as thread:
+                    try:
+                        return thread.submit(lambda: _result(connection.sql(sql))).result()
+                    finally:
+                        connection.interrupt()
+
+
+class DuckDBFile(Embedded):
+    def __init__(self, path: Path, query: str | None) -> None:
+        self.path, self.provenance = path.absolute(), Provenance(name=path.name, format="duckdb")
+        self.reads_other_files = OTHER_FILES_ALLOWED.get()
+        self.choose_table(query, _TABLES)
+
+    def prepare(self, connection: Any) -> None:
+        connection.execute(f"ATTACH {self.literal(str(self.path))} (READ_ONLY)")
+        (name,) = connection.execute(
+            "SELECT database_name FROM duckdb_databases() WHERE path IS NOT NULL"
+        ).fetchone()
+        connection.execute(f"USE {self.literal(name)}")
+        if not self.reads_other_files:
+            connection.execute("SET enable_external_access = false")
+
+
+class Relation(DuckDB):
+    """It runs on the user's own connection."""
+
+    select = "SELECT * FROM gaintree_relation"
+
+    def __init__(self, relation: Any) -> None:
+        self.relation, self.provenance = relation, Provenance()
+        self.names = list(relation.columns)
+
+    def run(self, sql: str) -> tuple[list[str], pl.DataFrame]:
+        return _result(self.relation.query("gaintree_relation", sql))
+
+
+class PolarsQuery(Embedded):
+    """polars itself reads a table that fits in memory, so DuckDB is needed only for a larger one."""
+
+    purpose = "Counting a table that has more rows than --fetch-rows"
+    select = "SELECT * FROM lazy_frame"
+
+    def __init__(self, frame: pl.LazyFrame) -> None:
+        self.frame, self.provenance = frame, Provenance()
+        self.names = frame.collect_schema().names()
+
+    @cached_property
+    def height(self) -> int:
+        return int(self._collected(self.frame.select(pl.len())).item())
+
+    def all_rows(self) -> pl.DataFrame:
+        return self._collected(self.frame)
+
+    def restore_types(self, rows: pl.DataFrame) -> pl.DataFrame:
+        """DuckDB does not hand back the order of an Enum."""
+        types = zip(rows.columns, self.frame.collect_schema().dtypes(), strict=True)
+        return rows.cast({name: dtype for name, dtype in types if dtype in (pl.Enum, pl.Categorical)})
+
+    def _collected(self, frame: pl.LazyFrame) -> pl.DataFrame:
+        try:
+            return frame.collect()
+        except (pl.exceptions.PolarsError, OSError) as error:
+            raise GaintreeError(
+                f"Cannot read {self.provenance.name or 'the table'}: {self.reason(error)}"
+            ) from None
+
+    def prepare(self, connection: Any) -> None:
+        connection.register("lazy_frame", self.frame)
+
+
+def _result(relation: Any) -> tuple[list[str], pl.DataFrame]:
+    return list(relation.columns), pl.DataFrame(relation.materialize())

@@ -1,0 +1,100 @@
+"""Finds the engine that holds a source, if any does. A driver is imported only when it is needed."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from gaintree.errors import GaintreeError
+from gaintree.options.declarations import ReadOptions
+from gaintree.runtime.files import located
+from gaintree.runtime.fork_guard import require_polars
+from gaintree.runtime.locations import files_of, is_pattern, is_url, root_of
+
+if TYPE_CHECKING:
+    from gaintree.table.engines.engine import Engine
+    from gaintree.table.engines.postgresql import PostgreSQL
+
+LARGEST_PARQUET_FILE = 400_000_000
+"""Cells. A single file with more is counted in place, as if --fetch-rows had been given."""
+
+
+def find_engine(source: Any, options: ReadOptions) -> "Engine | None":
+    if is_url(source):
+        return server_at(source, options.query)
+    if isinstance(source, str | os.PathLike):
+        return None if source == "-" else _on_disk(located(source), options)
+    types = {(each.__module__.partition(".")[0].lstrip("_"), each.__name__) for each in type(source).__mro__}
+    if ("pyspark", "DataFrame") in types and hasattr(source, "sparkSession"):
+        require_polars()
+        from gaintree.table.engines.spark import Spark
+
+        return Spark(source)
+    if types & {("duckdb", "DuckDBPyRelation"), ("polars", "LazyFrame")}:
+        require_polars()
+        from gaintree.table.engines.duckdb import PolarsQuery, Relation
+
+        return PolarsQuery(source) if ("polars", "LazyFrame") in types else Relation(source)
+    return None
+
+
+def server_at(url: str, query: str | None) -> "PostgreSQL":
+    scheme = url.partition("://")[0].lower()
+    if scheme.partition("+")[0] not in ("postgresql", "postgres"):
+        raise GaintreeError(f"A {scheme}:// address cannot be read. Give a file, or a postgresql:// URL.")
+    require_polars()
+    from gaintree.table.engines.postgresql import PostgreSQL
+
+    return PostgreSQL(url, query)
+
+
+def _on_disk(path: Path, options: ReadOptions) -> "Engine | None":
+    if is_pattern(path) or os.path.isdir(path):  # noqa: PTH112 (it never raises)
+        files = [
+            file for file in files_of(path) if _head(file).startswith(b"PAR1") or file.suffix == ".parquet"
+        ]
+        return _parquet(files, root_of(path), name_of_parts(path)) if files else None
+    head = _head(path)
+    if head.startswith(b"SQLite format 3\0"):
+        require_polars()
+        from gaintree.table.engines.sqlite import SQLite
+
+        return SQLite(path, options.query)
+    if head[8:12] == b"DUCK" and b"\0" in head:
+        require_polars()
+        from gaintree.table.engines.duckdb import DuckDBFile
+
+        return DuckDBFile(path, options.query)
+    # Even constant columns take more than a byte for each thousand cells.
+    may_be_large = options.fetch_rows is not None or (
+        head and path.stat().st_size > LARGEST_PARQUET_FILE // 1000
+    )
+    if head.startswith(b"PAR1") and may_be_large:
+        engine = _parquet([path], path.parent, path.name)
+        is_vast = engine.height * len(engine.names) > LARGEST_PARQUET_FILE
+        return (
+            engine if (is_vast or options.fetch_rows is not None) and engine.is_over_limit(options) else None
+        )
+    return None
+
+
+def name_of_parts(path: Path) -> str:
+    """A folder's name, or a pattern from its last plain folder on."""
+    return path.absolute().relative_to(root_of(path).absolute().parent).as_posix()
+
+
+def _parquet(files: list[Path], root: Path, name: str) -> "Engine":
+    require_polars()
+    from gaintree.table.engines.parquet_parts import ParquetParts
+
+    return ParquetParts(files, root, name)
+
+
+def _head(path: Path) -> bytes:
+    """Empty unless it is an ordinary file that can be read. A pipe would lose what was read from it."""
+    try:
+        if not path.is_file():
+            return b""
+        with path.open("rb") as file:
+            return file.read(32)
+    except (OSError, ValueError):
+        return b""

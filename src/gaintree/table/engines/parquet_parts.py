@@ -1,0 +1,74 @@
+"""Parquet files that are one table, perhaps in folders such as year=2024 that each add a column."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+import polars as pl
+
+from gaintree.errors import GaintreeError
+from gaintree.model.provenance import Provenance
+from gaintree.table.engines.duckdb import PolarsQuery
+
+NO_VALUE = "__HIVE_DEFAULT_PARTITION__"
+
+
+class ParquetParts(PolarsQuery):
+    def __init__(self, files: Sequence[Path], root: Path, name: str) -> None:
+        """Only the folders below `root` add columns."""
+        self.files = [file.absolute() for file in files]
+        own = _columns_of(files[0])
+        added = [_partition(file.relative_to(root)) for file in files]
+        for file, keys in zip(files, added, strict=True):
+            if odd := (own.keys() | added[0].keys()) ^ (_columns_of(file).keys() | keys.keys()):
+                raise GaintreeError(
+                    f"{files[0]} and {file} are not parts of one table: only one has the column {min(odd)!r}."
+                )
+        # They come first, so that the last column, which is the default target, stays last.
+        self.added = {key: [keys.get(key) for keys in added] for key in added[0] if key not in own}
+        self.stored = [name for name in own if not name.startswith("__index_level_")]
+        parts = [
+            pl.scan_parquet(file, glob=False, hive_partitioning=False).select(
+                *(pl.lit(values[at], pl.String).alias(key) for key, values in self.added.items()),
+                *(pl.nth(list(_columns_of(file)).index(name)) for name in self.stored),
+            )
+            for at, file in enumerate(self.files)
+        ]
+        super().__init__(pl.concat(parts, how="vertical_relaxed"))
+        self.provenance = Provenance(name=name, format="parquet")
+
+    @property
+    def select(self) -> str:  # type: ignore[override]
+        from sqlglot import exp
+
+        def each_file(values: Sequence[str | None]) -> str:
+            return exp.convert(list(values)).sql(self.dialect)
+
+        # DuckDB takes a file's name as a pattern.
+        paths = each_file(
+            [str(file).translate({ord(sign): f"[{sign}]" for sign in "[*?"}) for file in self.files]
+        )
+        columns = [
+            *(f"{each_file(values)}[CAST(file_index AS BIGINT) + 1]" for values in self.added.values()),
+            *(exp.column(name, quoted=True).sql(self.dialect) for name in self.stored),
+        ]
+        return (
+            f"SELECT {', '.join(columns)} FROM read_parquet({paths}, hive_partitioning = false, "
+            "union_by_name = true)"
+        )
+
+    def prepare(self, connection: Any) -> None:
+        """DuckDB reads the files itself, which is quicker than through polars."""
+
+
+def _columns_of(file: Path) -> dict[str, pl.DataType]:
+    try:
+        return pl.scan_parquet(file, glob=False, hive_partitioning=False).collect_schema()
+    except (pl.exceptions.PolarsError, OSError):
+        raise GaintreeError(f"{file} is damaged, or is not a Parquet file as the others are.") from None
+
+
+def _partition(file: Path) -> dict[str, str | None]:
+    pairs = (folder.partition("=") for folder in file.parent.parts if "=" in folder)
+    return {unquote(key): None if value == NO_VALUE else unquote(value) for key, _, value in pairs}
