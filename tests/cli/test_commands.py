@@ -10,7 +10,7 @@ import pytest
 from cli.running import COMMAND, gaintree, imported_by, refusal, succeed
 from support import ROOT, write
 
-from gaintree import __version__
+from gaintree import __version__, fit
 from gaintree.cli import parameters
 from gaintree.cli.program import COMMANDS
 
@@ -211,3 +211,17 @@ def test_an_argument_that_is_not_text():
     undecodable = "天气".encode("gbk").decode(errors="surrogateescape")
     assert "--title is not valid text" in refusal("report", LENSES, "--title", undecodable)
     assert "--ignore is not valid text" in refusal("report", LENSES, "--ignore", undecodable)
+
+
+def test_the_sql_options_are_the_same_everywhere():
+    printed = succeed(
+        "rules", LENSES, "--as", "sql", "--dialect", "postgres", "--sql-table", "eye.lenses"
+    ).out
+    assert "For PostgreSQL" in printed and 'FROM "eye"."lenses"' in printed
+    assert fit(LENSES).rules("sql", dialect="postgresql", sql_table="eye.lenses") == printed
+    Path("gaintree.toml").write_text(
+        f'[datasets.lenses]\ntable = "{LENSES}"\ndialect = "postgres"\nsql-table = "eye.lenses"\n'
+        'rules = ["lenses.sql", "lenses.txt"]\n'
+    )
+    succeed("build")
+    assert Path("lenses.sql").read_text("utf-8") == printed

@@ -19,9 +19,7 @@ from support import table
 
 import gaintree
 from gaintree.errors import GaintreeError
-from gaintree.export.rules import rules, sql_routing
-from gaintree.options.declarations import RulesOptions
-from gaintree.wording.words import Words
+from gaintree.export.rules import sql_routing
 
 # Spark takes seconds for any query, so it runs only the tests of what could differ in it.
 QUICK = ["sqlite", "duckdb", "postgresql"]
@@ -46,7 +44,7 @@ NASTY = [
 
 
 def sql(tree, dialect, sql_table=None):
-    return rules(tree.record, "sql", Words(tree.lang), RulesOptions(dialect=dialect, sql_table=sql_table))
+    return tree.rules("sql", dialect=dialect, sql_table=sql_table)
 
 
 def scored(engine, tree, rows, name="data"):
@@ -255,7 +253,7 @@ def test_a_dot_within_a_name():
 
 def test_the_options_are_refused_for_other_forms():
     with pytest.raises(GaintreeError, match="are for SQL"):
-        rules(gaintree.fit(table("lenses")).record, "python", Words(), RulesOptions(dialect="spark"))
+        gaintree.fit(table("lenses")).rules("python", dialect="spark")
 
 
 def test_only_sql_imports_sqlglot():

@@ -29,6 +29,7 @@ from gaintree.options.declarations import (
     Language,
     LanguageOptions,
     ReadOptions,
+    RulesOptions,
     StudyOptions,
 )
 from gaintree.runtime.control_characters import safe
@@ -214,12 +215,12 @@ class Tree:
         added = {"fraction": fractions} if (fractions != 1).any() else {}
         return predicting.with_columns(table.cells()[rows], added)
 
-    @public()
-    def rules(self, form: Literal["text", "sql", "python"] = "text") -> str:
+    @public(RulesOptions)
+    def rules(self, form: Literal["text", "sql", "python"] = "text", **options: Any) -> str:
         """The tree as rules in words, as an SQL query or as a Python function."""
         from gaintree.export.rules import rules
 
-        return rules(self.record, form, Words(self.lang))
+        return rules(self.record, form, Words(self.lang), pick(RulesOptions, options))
 
     @public()
     def in_language(self, lang: Language) -> "Tree":

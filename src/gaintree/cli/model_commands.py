@@ -17,7 +17,9 @@ from gaintree.options.declarations import (
     GrowOptions,
     LanguageOptions,
     ReadOptions,
+    RulesOptions,
 )
+from gaintree.options.fields import fields_of, only
 from gaintree.project.outputs import KINDS, RULE_FORMS
 
 
@@ -113,4 +115,5 @@ def rules(source: str, output: str | None, form: str | None, options: dict[str, 
     suffix = agreed_suffix(path, asked, ".txt")
     from gaintree.api.fitting import tree_from
 
-    deliver(tree_from(source, options).rules(RULE_FORMS[suffix]).encode(), path)
+    own = only(options, fields_of(RulesOptions))
+    deliver(tree_from(source, options).rules(RULE_FORMS[suffix], **own).encode(), path)

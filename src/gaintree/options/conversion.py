@@ -13,7 +13,7 @@ from gaintree.options.fields import Field, fields_of, flag_of, only
 
 Group = TypeVar("Group", bound=Struct)
 
-SYNONYMS = {"entropy": "gain"}
+SYNONYMS = {"entropy": "gain", "postgres": "postgresql"}
 SCIKIT_LEARN_NAMES = {
     "min_samples_leaf": ("min_rows", ""),
     "min_samples_split": ("min_rows", ""),

@@ -33,7 +33,7 @@ KINDS = {
     "report": Kind((".pdf", ".html", ".md"), (declared.ReportOptions, *declared.FIT_GROUPS)),
     "diagram": Kind((".svg", ".dot", ".png", ".pdf", ".mmd"), (declared.DiagramOptions, *GROWING)),
     "audit": Kind((".txt", ".csv", ".json", ".md"), (declared.AuditOptions, *declared.FIT_GROUPS)),
-    "rules": Kind(tuple(RULE_FORMS), (declared.LanguageOptions, *GROWING)),
+    "rules": Kind(tuple(RULE_FORMS), (declared.RulesOptions, declared.LanguageOptions, *GROWING)),
     "model": Kind((".json",), (*declared.FIT_GROUPS, declared.LanguageOptions)),
 }
 
@@ -89,7 +89,9 @@ def make(kind: str, tree: Tree, path: Path, options: Mapping[str, Any]) -> list[
     elif kind == "model":
         tree.save(path)
     elif kind == "rules":
-        write_output(path, tree.rules(RULE_FORMS[suffix]).encode(), tree.inputs)
+        # A dataset's `dialect` is for its .sql file, and must not stop its other rules.
+        rules = tree.rules(RULE_FORMS[suffix], **(own if suffix == ".sql" else {}))
+        write_output(path, rules.encode(), tree.inputs)
     else:
         write_output(path, audit_file(tree, suffix, options), tree.inputs)
     return [path]

@@ -10,7 +10,7 @@ from gaintree.wording.words import Words
 FORMS = ("text", "sql", "python")
 
 
-def rules(record: Record, form: str, words: Words, options: RulesOptions = RulesOptions()) -> str:  # noqa: B008
+def rules(record: Record, form: str, words: Words, options: RulesOptions) -> str:
     if form not in FORMS:
         raise GaintreeError(f"Rules cannot be {form!r}. Choose from {', '.join(FORMS)}.")
     if form == "sql":
