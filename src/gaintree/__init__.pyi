@@ -256,8 +256,8 @@ def fit(
     """Grow a decision tree.
 
     `source` is a file's path, a postgresql:// URL, a pandas, polars, Arrow, DuckDB or Spark table, a list of
-    dicts or an array. If `y` gives each row's target, `source` holds only the attributes. `weight` may also be
-    a weight for each row, and `validation` and `test` may be any table.
+    dicts or an array. If `y` gives each row's target, `source` holds only the attributes. `weight` may also
+    be a weight for each row, and `validation` and `test` may be any table.
 
     Args:
         target: The column to predict. Default: one named like 'class', or else the last.
