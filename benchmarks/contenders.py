@@ -5,6 +5,7 @@ Each starts from the same pandas frame. The job `default` grows the tree that it
 """
 
 import json
+import logging
 import re
 import subprocess
 import sys
@@ -29,6 +30,7 @@ SECONDS_NOT_REPEATED = 15
 def gaintree_learner(whole, regression):
     import gaintree.api.fitting
 
+    logging.disable(logging.WARNING)
     options = {"algorithm": "id3"} if whole else {}
     return lambda table: gaintree.fit(table, target=table.columns[-1], **options).predict
 

@@ -3,8 +3,6 @@
 Resamples of a node are scored as if they were the nodes of one level, by the grower's own scorer.
 """
 
-from collections.abc import Callable, Iterator
-
 import numpy as np
 
 from gaintree.learn.grow.choosing import Chooser
@@ -13,7 +11,6 @@ from gaintree.learn.loops.structs import Frontier, ScoreArrays
 from gaintree.learn.training import TrainingData
 from gaintree.model.arrays import Flags, Floats, Ints
 from gaintree.model.nodes import Node
-from gaintree.model.ragged import starts
 from gaintree.model.record import Standing
 from gaintree.model.settings import TIE, Settings
 from gaintree.model.study import Stability
@@ -27,7 +24,6 @@ ENTRIES_AT_ONCE = 500_000
 class Resampler:
     def __init__(self, training: TrainingData, settings: Settings, resamples: int) -> None:
         self.training, self.settings, self.resamples = training, settings, resamples
-        self.scorer = Scorer(training, settings)
         self.chooser = Chooser(training, settings, float(training.weights.sum()))
         self.place = np.empty(len(training.labels), np.int64)
         self.place[training.canonical_order] = np.arange(len(self.place))
@@ -36,16 +32,22 @@ class Resampler:
         """Also returns the information gain that each attribute gets by chance, on average."""
         random = np.random.default_rng([self.settings.seed, node.id])
         order = self.place[rows].argsort()
-        sample, sample_weights, is_whole = self._single_rows(rows[order].astype(np.int32), weights[order])
-        count, labels, weight = len(sample), self.training.labels[sample], float(sample_weights.sum())
+        taken, sample_weights, is_whole = self._single_rows(rows[order], weights[order])
+        sample = self.training.part(taken)
+        scorer, labels = Scorer(sample, self.settings), sample.labels
+        count, weight = len(taken), float(sample_weights.sum())
+        in_order = np.arange(count, dtype=np.int32)
 
         def bootstrap(times: int) -> Frontier:
-            draws = random.integers(count, size=(times, count)) + count * np.arange(times)[:, None]
+            bounds = count * np.arange(times + 1)
+            draws = random.integers(count, size=(times, count)) + bounds[:-1, None]
             copies = np.bincount(draws.ravel(), minlength=times * count)
-            drawn = np.flatnonzero(copies)
-            resample, chosen = np.divmod(drawn, count)
-            start = starts(np.bincount(resample, minlength=times))
-            return Frontier(start, sample[chosen], labels[chosen], copies[drawn] * sample_weights[chosen])
+            drawn = np.flatnonzero(copies > 0)
+            start = drawn.searchsorted(bounds)
+            chosen = drawn - bounds[:-1].repeat(np.diff(start))
+            return Frontier(
+                start, chosen.astype(np.int32), labels[chosen], copies[drawn] * sample_weights[chosen]
+            )
 
         def with_attributes_of(chosen: Ints) -> Frontier:
             """One node for each line of `chosen`: the sample's classes, with the attributes of those rows."""
@@ -56,20 +58,31 @@ class Resampler:
         def shuffled(times: int) -> Frontier:
             # Rows where the winner is missing are shuffled among themselves. Being missing may predict the
             # class, but the split gains nothing from that.
-            chosen = np.tile(sample, (times, 1))
-            gaps = self.training.ranks[node.attribute][sample] == len(self.training.values[node.attribute])
+            chosen = np.tile(in_order, (times, 1))
+            gaps = sample.ranks[node.attribute] == len(sample.values[node.attribute])
             for group in (~gaps, gaps) if gaps.any() else (slice(None),):
-                chosen[:, group] = random.permuted(chosen[:, group], axis=1)
+                # NumPy shuffles items of 8 bytes fastest.
+                chosen[:, group] = random.permuted(chosen[:, group].astype(np.int64), axis=1)
             return with_attributes_of(chosen)
 
-        wins = np.zeros(len(self.training.ranks))
-        for _, leading in self._score_resamples(bootstrap, count, weight):
+        def score(frontier: Frontier, *, is_shuffle: bool) -> tuple[ScoreArrays, Flags]:
+            """The scores by the tree's criterion, and which candidates lead."""
+            nodes = len(frontier.start) - 1
+            target_rows = np.tile(in_order, nodes) if is_shuffle else None
+            scores = scorer.score(frontier, target_rows=target_rows).scores
+            return scores, self.chooser.apply_criterion(scores, np.full(nodes, weight))
+
+        step = max(1, ENTRIES_AT_ONCE // count)
+        rounds = [min(step, self.resamples - done) for done in range(0, self.resamples, step)]
+        wins = np.zeros(len(sample.ranks))
+        for times in rounds:
+            _, leading = score(bootstrap(times), is_shuffle=False)
             wins += (leading / np.maximum(leading.sum(axis=1, keepdims=True), 1)).sum(axis=0)
         wins /= self.resamples
 
-        shuffles = [scores for scores, _ in self._score_resamples(shuffled, count, weight, sample)]
+        shuffles = [score(shuffled(times), is_shuffle=True)[0] for times in rounds]
         own = np.concatenate([scores.score[:, node.attribute] for scores in shuffles]).clip(0)
-        unshuffled = self._score(with_attributes_of(sample[None]), weight, sample)[0]
+        unshuffled = score(with_attributes_of(in_order[None]), is_shuffle=True)[0]
         real = unshuffled.score[0, node.attribute]
         # A winner that pays for its split could only have been beaten by another that does.
         if self.chooser.prefers_splits_that_pay and self.chooser.pays(unshuffled, weight)[0, node.attribute]:
@@ -100,19 +113,3 @@ class Resampler:
         reach = copies.cumsum()
         chosen = reach.searchsorted((np.arange(MOST_ROWS) + 0.5) * reach[-1] / MOST_ROWS)
         return rows[chosen], (weights / copies)[chosen], False
-
-    def _score_resamples(
-        self, draw: Callable[[int], Frontier], rows: int, weight: float, targets_of: Ints | None = None
-    ) -> Iterator[tuple[ScoreArrays, Flags]]:
-        step = max(1, ENTRIES_AT_ONCE // rows)
-        for done in range(0, self.resamples, step):
-            yield self._score(draw(min(step, self.resamples - done)), weight, targets_of)
-
-    def _score(self, frontier: Frontier, weight: float, targets_of: Ints | None) -> tuple[ScoreArrays, Flags]:
-        """The scores by the tree's criterion, and which candidates lead.
-
-        In a shuffle, every node has the targets of the rows `targets_of`.
-        """
-        target_rows = None if targets_of is None else np.tile(targets_of, len(frontier.start) - 1)
-        scores = self.scorer.score(frontier, target_rows=target_rows).scores
-        return scores, self.chooser.apply_criterion(scores, np.full(len(scores.gain), weight))

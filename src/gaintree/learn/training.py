@@ -70,6 +70,20 @@ class TrainingData:
             *_blocks(self.codes, False, NARROW_IN_A_BLOCK),
         ]
 
+    def part(self, rows: Ints) -> "TrainingData":
+        """Some rows, ranked afresh. They have fewer values than the whole table, so are quicker to count."""
+        whole = self.dataset
+        part = TrainingData(
+            Dataset(
+                schema=whole.schema,
+                columns=tuple(column[rows] for column in whole.columns),
+                labels=whole.labels[rows],
+                targets=None if whole.targets is None else whole.targets[rows],
+            )
+        )
+        part.terms = self.terms
+        return part
+
     @cached_property
     def single_blocks(self) -> list[Block]:
         """A block for each attribute, in order."""

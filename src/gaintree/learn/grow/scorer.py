@@ -35,7 +35,7 @@ ENTRIES_A_NODE = 50
 """A node costs about as much to score as this many entries."""
 TALLIED_FOR_AN_ENTRY = 8
 """Sorting an entry costs about as much as reading this many places of a tally."""
-LARGEST_TALLY = 1 << 18
+LARGEST_TALLY = 1 << 19
 C45_SHARE_OF_A_CLASS, C45_MOST_ROWS = 0.1, 25.0
 """C4.5 wants a tenth of an average class on each side of a threshold, but never more than 25 rows."""
 NO_CLASS_VALUES, NO_HIGH = np.empty((0, 3)), np.empty(0)
