@@ -134,3 +134,16 @@ engine.compiled = True
 print(*gaintree.fit({lenses!r}).predict({lenses!r})[:2])
 """
     assert run(script) == "none soft"
+
+
+def test_jobs_on_threads_keep_their_order_may_nest_and_pass_on_errors(monkeypatch):
+    monkeypatch.setattr(engine, "compiled", True)
+
+    def multiples(number):
+        return engine.each(lambda times: times * number, range(20), large=True)
+
+    expected = [[times * number for times in range(20)] for number in range(200)]
+    assert engine.each(multiples, (number for number in range(200)), large=True) == expected
+    for failing in (0, 1, 199):
+        with pytest.raises(ZeroDivisionError):
+            engine.each(lambda number: 1 / number, range(-failing, 200 - failing), large=True)

@@ -7,6 +7,7 @@ import numpy as np
 
 from gaintree.learn.grow.choosing import Chooser
 from gaintree.learn.grow.scorer import Scorer
+from gaintree.learn.loops import engine
 from gaintree.learn.loops.structs import Frontier, ScoreArrays
 from gaintree.learn.training import TrainingData
 from gaintree.model.arrays import Flags, Floats, Ints
@@ -65,8 +66,9 @@ class Resampler:
                 chosen[:, group] = random.permuted(chosen[:, group].astype(np.int64), axis=1)
             return with_attributes_of(chosen)
 
-        def score(frontier: Frontier, *, is_shuffle: bool) -> tuple[ScoreArrays, Flags]:
+        def score(drawn: tuple[Frontier, bool]) -> tuple[ScoreArrays, Flags]:
             """The scores by the tree's criterion, and which candidates lead."""
+            frontier, is_shuffle = drawn
             nodes = len(frontier.start) - 1
             target_rows = np.tile(in_order, nodes) if is_shuffle else None
             scores = scorer.score(frontier, target_rows=target_rows).scores
@@ -74,15 +76,18 @@ class Resampler:
 
         step = max(1, ENTRIES_AT_ONCE // count)
         rounds = [min(step, self.resamples - done) for done in range(0, self.resamples, step)]
+        # One thread draws the next round while another scores the last.
+        draws = ((draw(times), draw is shuffled) for draw in (bootstrap, shuffled) for times in rounds)
+        scored = engine.each(score, draws, large=True)
+
         wins = np.zeros(len(sample.ranks))
-        for times in rounds:
-            _, leading = score(bootstrap(times), is_shuffle=False)
+        for _, leading in scored[: len(rounds)]:
             wins += (leading / np.maximum(leading.sum(axis=1, keepdims=True), 1)).sum(axis=0)
         wins /= self.resamples
 
-        shuffles = [score(shuffled(times), is_shuffle=True)[0] for times in rounds]
+        shuffles = [scores for scores, _ in scored[len(rounds) :]]
         own = np.concatenate([scores.score[:, node.attribute] for scores in shuffles]).clip(0)
-        unshuffled = score(with_attributes_of(in_order[None]), is_shuffle=True)[0]
+        unshuffled = score((with_attributes_of(in_order[None]), True))[0]
         real = unshuffled.score[0, node.attribute]
         # A winner that pays for its split could only have been beaten by another that does.
         if self.chooser.prefers_splits_that_pay and self.chooser.pays(unshuffled, weight)[0, node.attribute]:

@@ -41,7 +41,8 @@ def grow(
     """Grow on the rows whose weight is not 0. Without `audit`, as for a fold, the scores are not kept."""
     if training.whole_table:
         return training.whole_table.grow(settings, weights, dictated_split, stop_early)
-    expected = len(weights) // (1 if training.has_missing else ROWS_A_SPLIT) + 64
+    splits_every_row = training.has_missing or training.dataset.schema.is_regression
+    expected = len(weights) // (1 if splits_every_row else ROWS_A_SPLIT) + 64
     log = new_log(len(training.ranks), expected) if audit else None
     rows = RowsInMemory(training, settings, weights)
     return Grower(training, settings, rows, dictated_split, stop_early).grow(log)

@@ -7,8 +7,9 @@ compiled in the background, and changes to it when it is ready; large work waits
 import os
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
+from operator import length_hint
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import numpy as np
@@ -75,11 +76,34 @@ def _machine_code() -> "MachineCode":
 
 
 def each(job: Callable[[Item], Result], items: Iterable[Item], *, large: bool) -> list[Result]:
-    """`map`, on threads if the work is large. A job must not itself call this with `large`."""
-    items = list(items)
-    if large and compiled and len(items) > 1:
-        return list(_pool(os.getpid()).map(job, items))
-    return [job(item) for item in items]
+    """`map`, on threads if the work is large. Items are taken in order, as threads become free.
+
+    The calling thread works too, so a job may itself call this.
+    """
+    helper_count = min(THREADS, length_hint(items, THREADS)) - 1
+    if not (large and compiled and helper_count > 0):
+        return [job(item) for item in items]
+    waiting: Iterator[tuple[int, Item]] = enumerate(items)
+    taking, results = threading.Lock(), {}
+
+    def work() -> None:
+        nonlocal waiting
+        try:
+            while True:
+                with taking:
+                    taken = next(waiting, None)
+                if taken is None:
+                    return
+                results[taken[0]] = job(taken[1])
+        finally:
+            waiting = iter(())  # After an error or Ctrl-C, no thread takes another item.
+
+    helpers = [_pool(os.getpid()).submit(work) for _ in range(helper_count)]
+    work()
+    for helper in helpers:
+        if not helper.cancel():
+            helper.result()
+    return [results[place] for place in range(len(results))]
 
 
 def _as_memoryviews(argument: Any) -> Any:
@@ -95,4 +119,4 @@ def _pool(process: int) -> "ThreadPoolExecutor":
     """One per process, because threads do not survive a fork."""
     from concurrent.futures import ThreadPoolExecutor
 
-    return ThreadPoolExecutor(THREADS, "gaintree")
+    return ThreadPoolExecutor(THREADS - 1, "gaintree")
