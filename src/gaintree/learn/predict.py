@@ -14,7 +14,7 @@ from gaintree.model.record import Record, Routes
 from gaintree.model.traversal import subtree_sums
 
 CHUNK = 16_384
-ROWS_AT_ONCE = 512
+ROWS_AT_ONCE = 2048
 
 
 class Destinations(NamedTuple):

@@ -122,12 +122,12 @@ def compiled_tally(
 def cells_from_tally(scratch: Scratch, block: Block, slot: int, classes: int) -> int:
     key, labels, weight = scratch.cells
     sums, begin, values = scratch.tally, block.offsets[slot], block.offsets[len(block.attributes)]
-    cells = 0
+    cells, each_class = 0, range(classes)
     for value in range(block.offsets[slot + 1] - begin):
-        for label in range(classes):
+        for label in each_class:
             # Written whether or not it is kept: a branch here could not be predicted.
-            count = sums[label * values + begin + value]
-            key[cells], labels[cells], weight[cells] = value, label, count
+            weight[cells] = count = sums[label * values + begin + value]
+            key[cells], labels[cells] = value, label
             cells += count > 0
     return cells
 

@@ -21,11 +21,9 @@ def term(count: float, label: int, impurity: int, terms: Array) -> float:
     """
     if impurity != ENTROPY:
         return count * count if impurity == GINI else count * float(terms[label])
-    if count < len(terms):
-        whole = int(count)
-        if whole == count:
-            return float(terms[whole])
-    return xlog2x(count)
+    whole = int(count) if count < len(terms) else -1
+    value: float = terms[whole] if whole == count else xlog2x(count)
+    return value
 
 
 def total_impurity(rows: float, summed_terms: float, impurity: int, terms: Array) -> float:
