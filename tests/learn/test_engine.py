@@ -62,6 +62,15 @@ def test_the_rule_for_compiling(monkeypatch, cache_file, started, cached, cells,
     assert (engine.compiled, len(started)) == (compiled, compilers)
 
 
+def test_only_very_large_work_starts_a_second_compiler(monkeypatch, cache_file, started):
+    monkeypatch.setattr(engine, "compiled", False)
+    code_cache.compile_in_background()
+    engine.expect_cells(5_000_000)
+    assert not engine.compiled
+    engine.expect_cells(7_000_000)
+    assert engine.compiled
+
+
 def test_one_compiler_runs_at_a_time_and_one_that_died_is_replaced(cache_file, started):
     code_cache.compile_in_background()
     code_cache.compile_in_background()

@@ -74,10 +74,18 @@ def compile_in_background() -> None:
     claim = _claim_on(cache_file())
     with suppress(OSError):
         claim.parent.mkdir(parents=True, exist_ok=True)
-        if claim.exists() and abs(time.time() - claim.stat().st_mtime) > MOST_SECONDS:
+        if claim.exists() and not is_being_compiled():
             claim.unlink()
         claim.touch(exist_ok=False)
         start_detached([*COMPILER, str(cache_file())], SETTINGS)
+
+
+def is_being_compiled() -> bool:
+    """As far as can be told: a compiler that was killed leaves its claim behind."""
+    try:
+        return abs(time.time() - _claim_on(cache_file()).stat().st_mtime) < MOST_SECONDS
+    except OSError:
+        return False
 
 
 def _claim_on(path: Path) -> Path:

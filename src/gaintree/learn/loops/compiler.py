@@ -108,7 +108,7 @@ def _numba_type(declared: ArgumentType) -> Any:
 
 def _compile_in_background(path: Path) -> None:
     if hasattr(os, "nice"):
-        os.nice(10)
+        os.nice(5)
     limit = threading.Timer(code_cache.MOST_SECONDS, os._exit, [1])
     limit.daemon = True
     limit.start()

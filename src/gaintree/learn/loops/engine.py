@@ -29,6 +29,8 @@ SECONDS_A_CELL = 5e-6
 """About how long the interpreted loops take to grow a tree, for each cell of its table."""
 LOAD_FROM, BACKGROUND_FROM, WAIT_FROM = 0.03, 0.2, 10.0
 """Seconds of interpreted work from which it pays to load machine code, to have it made, and to wait."""
+WAIT_FROM_IF_BEING_COMPILED = 30.0
+"""To wait is to start a compiler afresh, although the one in the background may have nearly finished."""
 THREADS = min(8, core_count())
 
 compiled = False
@@ -50,7 +52,8 @@ def _switch_if_over(seconds: float) -> None:
     global compiled
     if compiled or seconds < LOAD_FROM:
         return
-    compiled = seconds >= WAIT_FROM or code_cache.saved_code() is not None
+    wait_from = WAIT_FROM_IF_BEING_COMPILED if code_cache.is_being_compiled() else WAIT_FROM
+    compiled = seconds >= wait_from or code_cache.saved_code() is not None
     if not compiled and seconds >= BACKGROUND_FROM:
         code_cache.compile_in_background()
 
