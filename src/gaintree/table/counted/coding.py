@@ -190,12 +190,10 @@ class Coding:
         if len(pairs) <= LONGEST_CASE:
             cases = " ".join(f"WHEN {key} THEN {code}" for key, code in pairs)
             return f"CASE {source.sql} {cases} ELSE {self.size} END"
-        name = f"codes{source.place}"
-        self.join = (
-            f" LEFT JOIN {source.engine.values(pairs, name, ['written', 'code'])} ON {name}.written = "
-            f"{source.sql}"
-        )
-        return f"COALESCE({name}.code, {self.size})"
+        written, code = f"written{source.place}", f"listed{source.place}"
+        table = source.engine.values(pairs, f"list{source.place}", [written, code])
+        self.join = f" LEFT JOIN {table} ON {written} = {source.sql}"
+        return f"COALESCE({code}, {self.size})"
 
 
 def _by_grid(engine: Engine, key: str, bounds: Floats, first_code: int) -> str | None:

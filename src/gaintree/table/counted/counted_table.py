@@ -118,7 +118,7 @@ class TableCounter:
         codings = [Coding(seen, values) for seen, values in zip(found.attributes, self.values, strict=True)]
         label = Coding(found.target, np.arange(classes, dtype=float)) if classes else None
         bundles = Bundles(self.layout, max(classes, 1), len(regions), found.totals.rows)
-        result = found.engine.fetch(count_query(found, codings, label, bundles, self.centre, regions))
+        result = found.engine.fetch(*count_query(found, codings, label, bundles, self.centre, regions))
         result = result.sort(result.columns[0])
         measures = result[:, 1:].cast(pl.Float64).to_numpy(order="c").reshape(len(result), result.width - 1)
         if measures.shape[1] == 1:  # The weights are just the numbers of rows.

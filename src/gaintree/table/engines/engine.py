@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from importlib import import_module
@@ -96,11 +96,12 @@ class Engine(ABC):
     def height(self) -> int:
         return int(self.fetch(f"SELECT COUNT(*) FROM {ROWS}").item())
 
-    def fetch(self, sql: str) -> pl.DataFrame:
-        """Run a query on `ROWS`."""
+    def fetch(self, sql: str, steps: Mapping[str, str] = {}) -> pl.DataFrame:
+        """Run a query on `ROWS`, or on the subqueries that `steps` names."""
+        named = "".join(f", {name} AS ({step})" for name, step in steps.items())
         columns = ", ".join(f"c{at}" for at in range(len(self.names)))
         with self.explaining_failures():
-            return self.run(f"WITH {ROWS}({columns}) AS ({self.select}\n) {sql}")[1]
+            return self.run(f"WITH {ROWS}({columns}) AS ({self.select}\n){named} {sql}")[1]
 
     def all_rows(self) -> pl.DataFrame:
         return self.fetch(f"SELECT * FROM {ROWS}")

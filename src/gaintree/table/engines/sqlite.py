@@ -30,7 +30,7 @@ class SQLite(Engine):
         columns = [f"c{at}" for at in range(len(self.names))]
         cleaned = ", ".join(f"NULLIF({column}, '')" for column in columns)
         self.select = (
-            f"WITH {ROWS}_0({', '.join(columns)}) AS ({self.select}\n) SELECT {cleaned} FROM {ROWS}_0"
+            f"WITH {ROWS}_raw({', '.join(columns)}) AS ({self.select}\n) SELECT {cleaned} FROM {ROWS}_raw"
         )
 
     def run(self, sql: str) -> tuple[list[str], pl.DataFrame]:
