@@ -1,7 +1,7 @@
 """The one query that counts every attribute, value and class in many regions of the table at once.
 
-Rows go down the tree by one join for each level, with a small table of routes. So a row costs the same however
-wide the tree is, and a row with a missing value matches every branch and is counted in each by its share.
+Rows go down the tree by one join for each level, with a small table of routes. So a row costs the same
+however wide the tree is, and one with a missing value matches every branch and counts in each by its share.
 """
 
 from collections import defaultdict
