@@ -80,9 +80,9 @@ def report(
     ],
 )
 @click.argument("source")
-@output_option("A .svg, .dot, .png or .pdf file, or - to print the SVG. Default: <name>.svg.")
+@output_option("A .svg, .dot, .png, .pdf or .mmd file, or - to print the SVG. Default: <name>.svg.")
 def diagram(source: str, output: str | None, options: dict[str, Any]) -> None:
-    """Draw a tree as SVG, DOT, PNG or PDF."""
+    """Draw a tree as SVG, DOT, PNG, PDF or Mermaid."""
     path = destination(output or default_output(source, ".svg"), KINDS["diagram"].suffixes, source)
     deliver(gaintree.diagram(source, **options).render(agreed_suffix(path, None, ".svg")[1:]), path)
 

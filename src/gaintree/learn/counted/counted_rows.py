@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from gaintree.learn.counted import cells, passes
-from gaintree.learn.counted.parts import Part, children_by_code
+from gaintree.learn.counted.parts import Part
 from gaintree.learn.grow.score_log import ScoreLog
 from gaintree.learn.grow.scorer import Scored, Scorer
 from gaintree.learn.loops.structs import Dictation, Frontier, Splits
@@ -91,10 +91,9 @@ class CountedRows:
             part, at, threshold = self.open[node], int(splits.attribute[node]), splits.threshold[node]
             last_left = -1 if np.isnan(threshold) else int(threshold)
             span = slice(splits.route_start[node], splits.route_start[node + 1])
-            by_code = children_by_code(
-                len(self.sample.values[at]), last_left, splits.route_code[span], splits.route_child[span]
+            parts, share = part.divide(
+                part.split(at, last_left, splits.route_code[span], splits.route_child[span])
             )
-            parts, share = part.divide(at, by_code, last_left)
             self.families.append((parts[: len(share)], parts[len(share) :]))
             shares.append(share)
             unpaid = 0 if self._pays(part, node, at, len(share)) else part.unpaid + 1

@@ -1,8 +1,8 @@
 """A node of a tree that grows from counts: its region of the table, and its rows of the sample."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,6 +19,14 @@ def table_changed() -> GaintreeError:
         "or a query "
         "that gives the same rows each time: one with LIMIT or random() may not."
     )
+
+
+class Split(NamedTuple):
+    attribute: int
+    last_left: int
+    """The last code on the left of a threshold; −1 for categories."""
+    child_of_code: tuple[int, ...]
+    """−1 for a category that has no branch."""
 
 
 @dataclass(eq=False, repr=False)
@@ -73,12 +81,20 @@ class Part:
         _, codes, measures = layout.of_attribute(counts, attribute)
         return np.bincount(codes, measures[:, measure], layout.sizes[attribute] + 1).astype(float)
 
-    def divide(self, attribute: int, child_of_code: Ints, last_left: int) -> tuple[list["Part"], Floats]:
+    def split(self, attribute: int, last_left: int, codes: Ints, children: Ints) -> Split:
+        """At a threshold or, if `last_left` is −1, by the routes of categories."""
+        every = np.arange(len(self.sample.values[attribute]))
+        child_of_code = (every > last_left) * 1 if last_left >= 0 else np.full(len(every), -1)
+        child_of_code[codes] = children
+        return Split(attribute, last_left, tuple(child_of_code.tolist()))
+
+    def divide(self, split: Split) -> tuple[list["Part"], Floats]:
         """The children, and each one's share of the rows whose value is known.
 
         If some code has rows but no child, because they are all held out, a last part holds those rows.
         """
         assert self.region.counts
+        attribute, last_left, child_of_code = split.attribute, split.last_left, np.array(split.child_of_code)
         whole, own = self.by_code(self.region.counts, attribute), self.by_code(self.counts, attribute)
         count = int(child_of_code.max()) + 1
         child_of_code = np.where(child_of_code < 0, count, child_of_code)
@@ -102,12 +118,3 @@ class Part:
         fractions = self.fractions * taken[self.sample.ranks[region.attribute][self.rows]]
         rows = fractions > 0
         return Part(self.sample, region, self.depth + 1, self.rows[rows], fractions[rows], self.held, weight)
-
-
-def children_by_code(size: int, last_left: int, codes: Sequence[int] | Ints, children: Ints) -> Ints:
-    """For a threshold after the code `last_left` or, if that is −1, for the routes of categories."""
-    if last_left >= 0:
-        return (np.arange(size) > last_left).astype(np.int64)
-    found = np.full(size, -1)
-    found[codes] = children
-    return found

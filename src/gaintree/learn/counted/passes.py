@@ -12,7 +12,7 @@ import numpy as np
 from msgspec import structs
 
 from gaintree.learn.counted import cells
-from gaintree.learn.counted.parts import Part, children_by_code, table_changed
+from gaintree.learn.counted.parts import Part, Split, table_changed
 from gaintree.learn.grow.grower import grow
 from gaintree.learn.prune.bits import early_stop, prune_bits
 from gaintree.model.arrays import Flags
@@ -40,11 +40,11 @@ class Guess:
             if not record or at < 0 or has_gaps[at]:
                 self.leaves[region] = part.weight * (record.rows[node] / record.rows[0] if record else 1)
                 continue
-            last_left, child_of_code = split_of(record, node, part)
+            split = split_of(record, node, part)
             children = self.below[region] = []
             for child in range(-1, record.nodes.child_count[node]):
-                if codes := tuple(np.flatnonzero(child_of_code == child).tolist()):
-                    children.append(Region(region, at, codes, last_left))
+                if codes := tuple(code for code, own in enumerate(split.child_of_code) if own == child):
+                    children.append(Region(region, at, codes, split.last_left))
                     if child < 0:  # The categories that the sample does not have here.
                         self.leaves[children[-1]] = 0.0
                     else:
@@ -60,13 +60,13 @@ class Guess:
                 region.children[child.attribute, child.codes, 0.0] = child
 
 
-def split_of(record: Record, node: int, part: Part) -> tuple[int, np.ndarray]:
-    """A node's split as the last code on its left, or −1, and the child of each code."""
-    nodes, routes = record.nodes, record.routes
-    values = part.sample.values[nodes.attribute[node]]
-    threshold, span = nodes.threshold[node], slice(routes.start[node], routes.start[node + 1])
-    last_left = -1 if np.isnan(threshold) else int(values.searchsorted(threshold, "right")) - 1
-    return last_left, children_by_code(len(values), last_left, routes.code[span], routes.child[span])
+def split_of(record: Record, node: int, part: Part) -> Split:
+    at, threshold, routes = int(record.nodes.attribute[node]), record.nodes.threshold[node], record.routes
+    last_left = (
+        -1 if np.isnan(threshold) else int(part.sample.values[at].searchsorted(threshold, "right")) - 1
+    )
+    span = slice(routes.start[node], routes.start[node + 1])
+    return part.split(at, last_left, routes.code[span], routes.child[span])
 
 
 def counts_of(region: Region) -> Counts:

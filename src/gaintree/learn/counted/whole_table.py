@@ -88,7 +88,6 @@ class WholeTable:
         """For each node of a tree that was grown on these weights. It needs no new counts."""
         parts = [self._root(weights)]
         for node in np.flatnonzero(record.nodes.attribute >= 0).tolist():
-            last_left, child_of_code = passes.split_of(record, node, parts[node])
-            children, _ = parts[node].divide(int(record.nodes.attribute[node]), child_of_code, last_left)
+            children, _ = parts[node].divide(passes.split_of(record, node, parts[node]))
             parts += children[: record.nodes.child_count[node]]
         return parts

@@ -82,7 +82,7 @@ def read_feather(data: bytes, name: str, request: Request) -> RawTable:
 
 def _pyarrow(reason: str) -> Any:
     if not find_spec("pyarrow"):
-        raise GaintreeError(f"{reason}, which takes pyarrow to read. Run pip install 'gaintree[arrow]'.")
+        raise GaintreeError(f"{reason}, which needs pyarrow. Run pip install 'gaintree[arrow]'.")
     import pyarrow
 
     return pyarrow
