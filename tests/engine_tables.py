@@ -59,6 +59,7 @@ def typed(rows=2000):
             "seen": [datetime(2024, 3, 1, 1, 30) + timedelta(hours=7 * int(each)) for each in steps[2]],
             "single": pl.Series(steps[3] / 10, dtype=pl.Float32),
             "money": pl.Series([f"{each}.10" for each in steps[4]]).cast(pl.Decimal(8, 2)),
+            "waited": [timedelta(minutes=int(each), microseconds=1) for each in steps[0]],
             "written": [f"{each},5 kg" for each in steps[5]],
             "class": np.where(steps.sum(axis=0) > 12, "yes", "no"),
         }

@@ -148,6 +148,13 @@ def test_a_single_parquet_file_is_counted_only_on_request(tmp_path):
     assert gaintree.fit(path, fetch_rows=2999, max_depth=1).record.provenance.counted
 
 
+def test_the_index_that_pandas_saved_in_each_part_is_not_the_target(tmp_path):
+    few_values(50).to_pandas().rename_axis("visit")[::-1].sample(frac=1, random_state=0).to_parquet(
+        tmp_path / "part-0.parquet"
+    )
+    assert gaintree.fit(tmp_path).record.schema.positions == tuple(few_values(1).columns)
+
+
 def test_parts_must_have_the_same_columns(tmp_path):
     few_values(50).write_parquet(tmp_path / "part-0.parquet")
     few_values(50).drop("age").write_parquet(tmp_path / "part-1.parquet")

@@ -1,5 +1,6 @@
 """DuckDB: a file of its own, a relation, and the engine that counts Parquet files and polars queries."""
 
+import re
 from abc import abstractmethod
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
@@ -15,6 +16,9 @@ from gaintree.model.provenance import Provenance
 from gaintree.runtime.locations import OTHER_FILES_ALLOWED
 from gaintree.table.engines.engine import Engine, driver
 
+_PLAIN = re.compile(
+    r"(\w*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*|BOOLEAN|VARCHAR|ENUM.*|DATE|TIME|TIMESTAMP.*)(?<!\])\Z"
+)
 _TABLES = (
     "SELECT table_schema, table_name FROM information_schema.tables WHERE table_catalog = "
     "current_database() ORDER BY 2, 1"
@@ -133,4 +137,13 @@ class PolarsQuery(Embedded):
 
 
 def _result(relation: Any) -> tuple[list[str], pl.DataFrame]:
-    return list(relation.columns), pl.DataFrame(relation.materialize())
+    """polars cannot take every type of DuckDB's, so intervals come as microseconds and rare types as text."""
+    columns, types = [], [str(each) for each in relation.types]
+    for number, kind in enumerate(types, 1):
+        form = "EPOCH_US({})" if kind == "INTERVAL" else "{}" if _PLAIN.match(kind) else "CAST({} AS TEXT)"
+        columns.append(f"{form.format(f'#{number}')} AS c{number}")
+    frame = pl.DataFrame(relation.project(", ".join(columns)).materialize())
+    durations = {
+        f"c{number}": pl.Duration("us") for number, kind in enumerate(types, 1) if kind == "INTERVAL"
+    }
+    return list(relation.columns), frame.cast(durations)  # type: ignore[arg-type]

@@ -1,5 +1,6 @@
 """Parquet files that are one table, perhaps in folders such as year=2024 that each add a column."""
 
+import json
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -27,7 +28,8 @@ class ParquetParts(PolarsQuery):
                 )
         # They come first, so that the last column, which is the default target, stays last.
         self.added = {key: [keys.get(key) for keys in added] for key in added[0] if key not in own}
-        self.stored = [name for name in own if not name.startswith("__index_level_")]
+        index = json.loads(pl.read_parquet_metadata(files[0]).get("pandas", "{}")).get("index_columns", [])
+        self.stored = {name: dtype for name, dtype in own.items() if name not in index}
         parts = [
             pl.scan_parquet(file, glob=False, hive_partitioning=False).select(
                 *(pl.lit(values[at], pl.String).alias(key) for key, values in self.added.items()),
@@ -51,7 +53,10 @@ class ParquetParts(PolarsQuery):
         )
         columns = [
             *(f"{each_file(values)}[CAST(file_index AS BIGINT) + 1]" for values in self.added.values()),
-            *(exp.column(name, quoted=True).sql(self.dialect) for name in self.stored),
+            *(
+                _typed(exp.column(name, quoted=True).sql(self.dialect), dtype)
+                for name, dtype in self.stored.items()
+            ),
         ]
         return (
             f"SELECT {', '.join(columns)} FROM read_parquet({paths}, hive_partitioning = false, "
@@ -60,6 +65,13 @@ class ParquetParts(PolarsQuery):
 
     def prepare(self, connection: Any) -> None:
         """DuckDB reads the files itself, which is quicker than through polars."""
+
+
+def _typed(column: str, dtype: pl.DataType) -> str:
+    """Parquet has no type for durations, so DuckDB takes them for whole numbers."""
+    if not isinstance(dtype, pl.Duration):
+        return column
+    return f"TO_MICROSECONDS({column} {dict(ms='* 1000', us='', ns='// 1000')[dtype.time_unit]})"
 
 
 def _columns_of(file: Path) -> dict[str, pl.DataType]:
