@@ -123,11 +123,12 @@ def test_copies_of_a_row_are_held_out_one_by_one(stored):
 
 
 @pytest.mark.parametrize("engine", ["duckdb", "postgresql"])
-def test_numbers_with_many_values_are_cut_and_the_counts_are_of_the_whole_table(stored, engine):
+def test_numbers_with_many_values_are_cut_and_the_counts_are_of_the_whole_table(stored, engine, caplog):
     frame = many_values()
     source, reading = stored(engine, frame)
     tree = gaintree.fit(source, fetch_rows=2000, **reading)
     cuts = tree.record.provenance.counted.cuts
+    assert "only at quantiles" in caplog.text
     assert cuts.keys() == {"income", "score"}
     is_yes, income = (frame["class"] == "yes").to_numpy(), frame["income"].to_numpy()
 

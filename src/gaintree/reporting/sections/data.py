@@ -44,8 +44,8 @@ class Data:
 
 def data(context: ReportContext) -> Data:
     record = context.record
-    # The introduction names the target, and set-aside columns have a table.
-    said_elsewhere = {"target", "target_named", *(each.reason for each in record.set_aside)}
+    # The introduction names the target and the columns that were cut, and set-aside columns have a table.
+    said_elsewhere = {"target", "target_named", "cut", *(each.reason for each in record.set_aside)}
     notices = [each for each in record.provenance.notices if each.code not in said_elsewhere]
     shown = notices[: shown_count(len(notices), context.limits.columns)]
     texts: list[Text] = [notice_phrase(each, context.words) for each in shown]

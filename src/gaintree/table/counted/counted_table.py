@@ -23,6 +23,7 @@ from gaintree.table.counted.survey import Survey, survey
 from gaintree.table.engines.engine import Engine
 from gaintree.table.match import match_table
 from gaintree.table.raw_table import RawTable, Request
+from gaintree.table.values.categories import examples
 
 _OF_THE_SAMPLE = ("no_class", "no_number", "no_weight", "unseen")
 """Notices whose counts would be those of the sample."""
@@ -52,6 +53,7 @@ def counted_table(engine: Engine, request: Request, read: Callable[[RawTable], D
         Notice("no_weight", {"count": weightless}, False),
         Notice(lacking, {"count": totals.without_target}),
     ]
+    cut = [Notice("cut", {"engine": engine.title, "columns": examples(list(cuts), 10)})]
     provenance = structs.replace(
         dataset.provenance,
         rows=totals.rows,
@@ -60,6 +62,7 @@ def counted_table(engine: Engine, request: Request, read: Callable[[RawTable], D
         notices=(
             *(each for each in left_out if each.fields["count"]),
             *(each for each in dataset.provenance.notices if each.code not in _OF_THE_SAMPLE),
+            *(cut if cuts and request.schema is None else ()),
         ),
         counted=Counted(engine=engine.title, sample_rows=len(sample), cuts={}),
     )

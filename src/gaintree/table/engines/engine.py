@@ -125,7 +125,7 @@ class Engine(ABC):
         try:
             yield
         except self.failures as error:
-            reason = " ".join(self.reason(error).split()).rstrip(".")
+            reason = " ".join(self.reason(error).split()).rstrip(".!")
             raise GaintreeError(
                 f"{self.title} could not read {self.provenance.name or 'the table'}: {reason}."
             ) from None
