@@ -163,6 +163,22 @@ def test_parts_must_have_the_same_columns(tmp_path):
     assert "part-1.parquet is damaged" in refusal(tmp_path)
 
 
+def test_a_folder_is_not_joined_unless_it_is_surely_one_table(tmp_path):
+    for name in ("train", "test"):
+        few_values(50).write_parquet(tmp_path / f"{name}.parquet")
+    assert "give a pattern" in refusal(tmp_path)
+    (tmp_path / "more.csv").write_text(few_values(5).write_csv())
+    assert "more.csv is damaged, or is not a Parquet file" in refusal(tmp_path / "*")
+    (tmp_path / "_delta_log").mkdir()
+    assert "Delta table" in refusal(tmp_path)
+
+
+def test_no_output_overwrites_a_file_that_a_pattern_matches(tmp_path):
+    (tmp_path / "a.csv").write_text(text := few_values(20).write_csv())
+    assert "is an input" in command("audit", "*.csv", "-o", "a.csv", cwd=tmp_path).stderr
+    assert (tmp_path / "a.csv").read_text() == text
+
+
 def test_a_pattern_joins_text_files(tmp_path):
     first, second = few_values(300).iter_slices(150)
     (tmp_path / "a.csv").write_text(first.write_csv().strip(), "utf-8-sig")

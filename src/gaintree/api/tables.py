@@ -15,7 +15,7 @@ from gaintree.model.schema import Schema
 from gaintree.options.declarations import Language, ReadOptions
 from gaintree.runtime.control_characters import safe
 from gaintree.runtime.files import located
-from gaintree.runtime.locations import database_name, is_url
+from gaintree.runtime.locations import database_name, input_files, is_url
 from gaintree.wording.words import Words
 
 
@@ -26,7 +26,9 @@ def path_of(source: Any) -> Path | None:
 
 def absolute_paths(*sources: Any) -> tuple[Path, ...]:
     """The sources that are files. No output may overwrite them."""
-    return tuple(path.absolute() for source in sources if (path := path_of(source)))
+    return tuple(
+        file.absolute() for source in sources if (path := path_of(source)) for file in input_files(path)
+    )
 
 
 def recorded_name(source: Any) -> str:

@@ -9,7 +9,7 @@ from gaintree.errors import GaintreeError
 from gaintree.options.fields import named_files
 from gaintree.project.outputs import KINDS, check_destination, stem_of
 from gaintree.runtime.files import located, spare_others
-from gaintree.runtime.locations import is_url
+from gaintree.runtime.locations import input_files, is_url
 
 
 def destination(output: str | None, suffixes: tuple[str, ...], *sources: str | None) -> Path | None:
@@ -23,7 +23,9 @@ def destination(output: str | None, suffixes: tuple[str, ...], *sources: str | N
         Path("/dev/stdin" if source == "-" else source) for source in sources if source and not is_url(source)
     ]
     path = located(output)
-    check_destination(path, suffixes, [*inputs, *named.values()])
+    check_destination(
+        path, suffixes, [file for each in (*inputs, *named.values()) for file in input_files(each)]
+    )
     return path
 
 

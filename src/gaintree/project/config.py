@@ -13,7 +13,7 @@ from gaintree.options.conversion import by_name, checked
 from gaintree.options.fields import fields_of, named_files, only
 from gaintree.project.outputs import KINDS, check_suffix, real_path
 from gaintree.runtime.files import located
-from gaintree.runtime.locations import is_url
+from gaintree.runtime.locations import input_files, is_url
 
 NAMES = ("gaintree.toml", "pyproject.toml")
 ALL_GROUPS = tuple(group for kind in KINDS.values() for group in kind.groups)
@@ -149,7 +149,9 @@ def _path(settings: Mapping[str, Any], key: str, dataset: str) -> str:
 
 
 def _refuse_clashes(outputs: list[Output]) -> None:
-    inputs = {real_path(path) for output in outputs for path in output.inputs.values()}
+    inputs = {
+        real_path(path) for output in outputs for each in output.inputs.values() for path in input_files(each)
+    }
     makers: dict[str, Output] = {}
     for output in outputs:
         if real_path(output.path) in inputs:

@@ -32,11 +32,12 @@ def is_pattern(path: Path) -> bool:
 
 def is_partitioned(folder: Path) -> bool:
     """Whether a folder is one Parquet table, as Spark, DuckDB, Dask, pyarrow and polars write it."""
-    inside = [path for path in folder.iterdir() if not _is_hidden(path.name)]
-    if any(path.is_dir() and "=" in path.name for path in inside):
-        return True
-    return bool(inside) and (
-        folder.suffix == ".parquet" or all(_PART.fullmatch(path.name) for path in inside)
+    names = {path.name for path in folder.iterdir() if path.stem.upper() not in ("README", "LICENSE")}
+    shown = [name for name in names if not _is_hidden(name)]
+    if folder.suffix == ".parquet" or not names.isdisjoint(("_SUCCESS", "_metadata", "_delta_log")):
+        return bool(shown)
+    return bool(shown) and all(
+        _PART.fullmatch(name) or ("=" in name and (folder / name).is_dir()) for name in shown
     )
 
 
@@ -55,6 +56,11 @@ def files_of(source: str | Path) -> list[Path]:
     return sorted(
         file for file in found if file.is_file() and not any(map(_is_hidden, file.relative_to(root).parts))
     )
+
+
+def input_files(source: str | Path) -> list[Path]:
+    """What no output may overwrite."""
+    return files_of(source) if is_pattern(located(source)) else [located(source)]
 
 
 def _is_hidden(name: str) -> bool:

@@ -27,11 +27,6 @@ class WholeTable:
         dataset = training.dataset
         assert dataset.counter
         self.sample, self.weight = CodedSample(dataset, dataset.counter), dataset.counter.weight
-        sizes = dataset.counter.layout.sizes.tolist()
-        most_leaves = min(dataset.provenance.rows, prod(size + 1 for size in sizes))
-        self.is_too_large_to_grow_whole = most_leaves * len(sizes) > MOST_CELLS or bool(
-            self.sample.is_cut.any()
-        )
         self.region = Region()
         in_sample = np.array(
             [np.isnan(each).any() if each.dtype.kind == "f" else each.min() < 0 for each in dataset.columns]
@@ -63,6 +58,13 @@ class WholeTable:
         return np.array(
             [self.root.by_code(self.root.counts, at)[-1] > 0 for at in range(len(self.sample.values))]
         )
+
+    @cached_property
+    def is_too_large_to_grow_whole(self) -> bool:
+        """Or has numbers that are cut, so that its whole tree could not be the one in memory anyway."""
+        values = (self.sample.counter.layout.sizes + self.has_gaps).tolist()
+        most_leaves = min(self.sample.dataset.provenance.rows, prod(values))
+        return most_leaves * len(values) > MOST_CELLS or bool(self.sample.is_cut.any())
 
     @cached_property
     def counts_are_whole(self) -> bool:

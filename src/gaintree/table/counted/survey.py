@@ -17,7 +17,7 @@ from gaintree.table.raw_table import RawTable
 
 MOST_SAMPLED_ROWS, FEWEST_SAMPLED_ROWS, MOST_SAMPLED_CELLS = 100_000, 1_000, 4_000_000
 NEW_ROWS_AT_ONCE = 20_000
-_KEYS = 1 << 30
+_KEYS = 1 << 48
 
 
 class Totals(NamedTuple):

@@ -8,7 +8,7 @@ from gaintree.errors import GaintreeError
 from gaintree.options.declarations import ReadOptions
 from gaintree.runtime.files import located
 from gaintree.runtime.fork_guard import require_polars
-from gaintree.runtime.locations import files_of, is_pattern, is_url, root_of
+from gaintree.runtime.locations import files_of, is_partitioned, is_pattern, is_url, root_of
 
 if TYPE_CHECKING:
     from gaintree.table.engines.engine import Engine
@@ -48,11 +48,21 @@ def server_at(url: str, query: str | None) -> "PostgreSQL":
 
 
 def _on_disk(path: Path, options: ReadOptions) -> "Engine | None":
-    if is_pattern(path) or os.path.isdir(path):  # noqa: PTH112 (it never raises)
-        files = [
-            file for file in files_of(path) if _head(file).startswith(b"PAR1") or file.suffix == ".parquet"
-        ]
-        return _parquet(files, root_of(path), name_of_parts(path)) if files else None
+    if os.path.isdir(path):  # noqa: PTH112 (it never raises)
+        if not is_partitioned(path) or not any(map(_is_parquet, files_of(path))):
+            raise GaintreeError(
+                f"{path} is a folder, and not one of Parquet parts. Name a file, or give a pattern such as "
+                f"'{path / '*.parquet'}' to read several files as one table."
+            )
+        if (path / "_delta_log").exists():
+            raise GaintreeError(
+                f"{path} is a Delta table, whose files include deleted rows. Pass "
+                "polars.scan_delta(…) from Python."
+            )
+        return _parquet(list(filter(_is_parquet, files_of(path))), path, name_of_parts(path))
+    if is_pattern(path):
+        files = files_of(path)
+        return _parquet(files, root_of(path), name_of_parts(path)) if any(map(_is_parquet, files)) else None
     head = _head(path)
     if head.startswith(b"SQLite format 3\0"):
         require_polars()
@@ -64,9 +74,9 @@ def _on_disk(path: Path, options: ReadOptions) -> "Engine | None":
         from gaintree.table.engines.duckdb import DuckDBFile
 
         return DuckDBFile(path, options.query)
-    # Even constant columns take more than a byte for each thousand cells.
+    # Columns that are worth reading take more than a byte for each hundred cells.
     may_be_large = options.fetch_rows is not None or (
-        head and path.stat().st_size > LARGEST_PARQUET_FILE // 1000
+        head and path.stat().st_size > LARGEST_PARQUET_FILE // 100
     )
     if head.startswith(b"PAR1") and may_be_large:
         engine = _parquet([path], path.parent, path.name)
@@ -87,6 +97,10 @@ def _parquet(files: list[Path], root: Path, name: str) -> "Engine":
     from gaintree.table.engines.parquet_parts import ParquetParts
 
     return ParquetParts(files, root, name)
+
+
+def _is_parquet(file: Path) -> bool:
+    return file.suffix == ".parquet" or _head(file).startswith(b"PAR1")
 
 
 def _head(path: Path) -> bytes:

@@ -1,7 +1,7 @@
 """Parquet files that are one table, perhaps in folders such as year=2024 that each add a column."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -19,10 +19,11 @@ class ParquetParts(PolarsQuery):
     def __init__(self, files: Sequence[Path], root: Path, name: str) -> None:
         """Only the folders below `root` add columns."""
         self.files = [file.absolute() for file in files]
-        own = _columns_of(files[0])
+        schemas = list(map(_columns_of, files))
+        own = schemas[0]
         added = [_partition(file.relative_to(root)) for file in files]
-        for file, keys in zip(files, added, strict=True):
-            if odd := (own.keys() | added[0].keys()) ^ (_columns_of(file).keys() | keys.keys()):
+        for file, schema, keys in zip(files, schemas, added, strict=True):
+            if odd := (own.keys() | added[0].keys()) ^ (schema.keys() | keys.keys()):
                 raise GaintreeError(
                     f"{files[0]} and {file} are not parts of one table: only one has the column {min(odd)!r}."
                 )
@@ -33,7 +34,7 @@ class ParquetParts(PolarsQuery):
         parts = [
             pl.scan_parquet(file, glob=False, hive_partitioning=False).select(
                 *(pl.lit(values[at], pl.String).alias(key) for key, values in self.added.items()),
-                *(pl.nth(list(_columns_of(file)).index(name)) for name in self.stored),
+                pl.nth(_places(schemas[at], self.stored)),
             )
             for at, file in enumerate(self.files)
         ]
@@ -67,18 +68,25 @@ class ParquetParts(PolarsQuery):
         """DuckDB reads the files itself, which is quicker than through polars."""
 
 
+def _places(schema: Iterable[str], names: Iterable[str]) -> list[int]:
+    """polars would take a name such as "*" for a pattern."""
+    places = {name: place for place, name in enumerate(schema)}
+    return [places[name] for name in names]
+
+
 def _typed(column: str, dtype: pl.DataType) -> str:
     """Parquet has no type for durations, so DuckDB takes them for whole numbers."""
     if not isinstance(dtype, pl.Duration):
         return column
-    return f"TO_MICROSECONDS({column} {dict(ms='* 1000', us='', ns='// 1000')[dtype.time_unit]})"
+    scaled = {"ms": "* 1000", "us": "", "ns": "// 1000"}[dtype.time_unit]
+    return f"TO_MICROSECONDS({column} {scaled})"
 
 
 def _columns_of(file: Path) -> dict[str, pl.DataType]:
     try:
         return pl.scan_parquet(file, glob=False, hive_partitioning=False).collect_schema()
     except (pl.exceptions.PolarsError, OSError):
-        raise GaintreeError(f"{file} is damaged, or is not a Parquet file as the others are.") from None
+        raise GaintreeError(f"{file} is damaged, or is not a Parquet file.") from None
 
 
 def _partition(file: Path) -> dict[str, str | None]:

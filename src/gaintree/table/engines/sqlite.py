@@ -21,7 +21,7 @@ class SQLite(Engine):
     title, dialect, failures = "SQLite", "sqlite", (sqlite3.Error,)
     has_arrays = False
     once = " LIMIT -1 OFFSET 0"
-    random_key = "gaintree_hash(ROW_NUMBER() OVER ())"
+    random_key = "(gaintree_hash(ROW_NUMBER() OVER ()) << 16)"
 
     def __init__(self, path: Path, query: str | None) -> None:
         self.path, self.provenance = path.absolute(), Provenance(name=path.name, format="sqlite")
