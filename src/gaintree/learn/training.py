@@ -13,7 +13,7 @@ from gaintree.learn.loops.structs import Block, Codes, Frontier
 from gaintree.model.arrays import Floats, Ints
 from gaintree.model.dataset import Dataset
 from gaintree.model.measures import xlog2x_array
-from gaintree.model.statistics import Moments, statistics_of
+from gaintree.model.statistics import statistics_of
 
 if TYPE_CHECKING:
     from gaintree.learn.counted.whole_table import WholeTable
@@ -169,13 +169,6 @@ class TrainingData:
         # Whole numbers add up exactly in any order. Fractions need a fixed one, to give the same bits.
         exact = self.whole_weights and not self.has_missing and self.dataset.targets is None
         return (np.argsort(self.labels, kind="stable") if exact else self.canonical_order).astype(np.int32)
-
-    def statistics_of_nodes(self, frontier: Frontier) -> Floats:
-        if self.dataset.targets is not None:
-            return Moments().of_groups(frontier.start, self.dataset.targets[frontier.row], frontier.weight)
-        node = np.arange(nodes := len(frontier.start) - 1).repeat(np.diff(frontier.start))
-        counts = np.bincount(node * self.classes + frontier.label, frontier.weight, nodes * self.classes)
-        return counts.astype(float).reshape(nodes, -1)
 
     def root(self, weights: Floats) -> Frontier:
         """The rows that weigh something, as one node."""

@@ -14,6 +14,7 @@ from gaintree.learn.training import LARGE, TrainingData
 from gaintree.model.arrays import Flags, Floats, Ints
 from gaintree.model.ragged import starts
 from gaintree.model.settings import Settings
+from gaintree.model.statistics import Moments
 
 MOST_FRAGMENTS = 100_000_000
 
@@ -41,7 +42,9 @@ class RowsInMemory:
         self.depth = 0
 
     def root(self) -> Floats:
-        return self.training.statistics_of_nodes(self.frontier)
+        if self.training.dataset.schema.is_regression:
+            return self._moments(self.frontier)
+        return np.bincount(self.frontier.label, self.frontier.weight, self.training.classes).astype(float)
 
     def score(self, dictated: Dictation, log: ScoreLog | None) -> Scored:
         return self.scorer.score(self.frontier, dictated, log)
@@ -62,12 +65,17 @@ class RowsInMemory:
             large=self.large,
         )
         if self.training.dataset.schema.is_regression:  # `count_children` gave only the children's weights.
-            counts[:] = self.training.statistics_of_nodes(self._entries_of(np.ones(len(counts), bool)))
+            counts[:] = self._moments(self._entries_of(np.ones(len(counts), bool)))
         return self.share
 
     def move_on(self, stop: Ints) -> None:
         if self.depth:
             self.frontier = self._entries_of(stop == 0)
+
+    def _moments(self, frontier: Frontier) -> Floats:
+        targets = self.training.dataset.targets
+        assert targets is not None
+        return Moments().of_groups(frontier.start, targets[frontier.row], frontier.weight)
 
     def _entries_of(self, children: Flags) -> Frontier:
         below = self._empty_frontier(self.size[children])
