@@ -99,6 +99,7 @@ def _read(given: Arguments, booster: Any, index: int) -> SourceTree:
         classes, label = np.array([0, 1], given.y.dtype if given.y.dtype == bool else int), 1
     positive_weight = float(config["objective"].get("reg_loss_param", {}).get("scale_pos_weight", 1))
     features = _features(given, booster, number("max_cat_to_onehot"))
+    margins = _margins(given, booster, round_) if round_ else _base_margins(shape, loss, len(given.y))
     is_monotonic = "1" in parameters["monotone_constraints"]
     is_exact = config["gradient_booster"]["gbtree_train_param"]["tree_method"] == "exact"
     sampled = ("colsample_bytree", "colsample_bylevel", "colsample_bynode")
@@ -119,7 +120,7 @@ def _read(given: Arguments, booster: Any, index: int) -> SourceTree:
             label=label,
             curvature="constant" if loss == "squared" else "logistic",
             hessian_scale=2.0 if loss == "softmax" else 1.0,
-            earlier=_predictions(loss, _margins(given, booster, round_, shape["base_score"], loss), label),
+            earlier=_predictions(loss, margins, label),
         ),
         min_weight=number("min_child_weight"),
         has_own_outputs=True,
@@ -166,8 +167,6 @@ def _features(given: Arguments, booster: Any, most_alone: float) -> Features:
     matrix = (
         feature_matrix(given.inputs, Features(categories=categories)) if categorical else np.empty((0, 0))
     )
-    # What a sparse matrix leaves out is missing for XGBoost.
-    missing = 0.0 if hasattr(given.inputs, "toarray") else getattr(given.model, "missing", np.nan)
     return Features(
         categories=categories,
         categorical=categorical,
@@ -175,8 +174,14 @@ def _features(given: Arguments, booster: Any, most_alone: float) -> Features:
             place for place in categorical if np.nanmax(matrix[:, place], initial=0) + 1 < most_alone
         ],
         unseen=-1,
-        missing=float(np.nan if missing is None else missing),
+        # What a sparse matrix leaves out is missing for XGBoost.
+        missing=0.0 if hasattr(given.inputs, "toarray") else _missing_marker(given.model),
     )
+
+
+def _missing_marker(model: Any) -> float:
+    marker = getattr(model, "missing", None)
+    return np.nan if marker is None else float(marker)
 
 
 def _nodes(tree: Mapping[str, Any]) -> SourceNodes:
@@ -197,24 +202,24 @@ def _nodes(tree: Mapping[str, Any]) -> SourceNodes:
     )
 
 
-def _margins(given: Arguments, booster: Any, rounds: int, base_score: str, loss: str) -> Floats:
-    """[row, output]: the sum of the base score and the first `rounds` rounds."""
-    if rounds:
-        missing = getattr(given.model, "missing", None)
-        margins = booster.inplace_predict(
-            given.inputs,
-            iteration_range=(0, rounds),
-            predict_type="margin",
-            missing=np.nan if missing is None else missing,
-            validate_features=False,
-        )
-        return np.asarray(margins, float).reshape(len(given.y), -1)
-    base = np.atleast_1d(np.array(json.loads(base_score), np.float32)).astype(float)
+def _margins(given: Arguments, booster: Any, rounds: int) -> Floats:
+    """[row, output]: the sum of the base score and the first `rounds` rounds. To XGBoost, 0 means all."""
+    margins = booster.inplace_predict(
+        given.inputs,
+        iteration_range=(0, rounds),
+        predict_type="margin",
+        missing=_missing_marker(given.model),
+        validate_features=False,
+    )
+    return np.asarray(margins, float).reshape(len(given.y), -1)
+
+
+def _base_margins(shape: Mapping[str, Any], loss: str, rows: int) -> Floats:
+    """[row, output]: what the first round starts from."""
+    base = np.atleast_1d(np.array(json.loads(shape["base_score"]), np.float32)).astype(float)
     if loss == "softmax" and len(base) == 1:  # Before version 3.1, the classes shared one.
-        base = base.repeat(
-            int(json.loads(booster.save_config())["learner"]["learner_model_param"]["num_class"])
-        )
-    return np.tile(np.log(base / (1 - base)) if loss == "logistic" else base, (len(given.y), 1))
+        base = base.repeat(int(shape["num_class"]))
+    return np.tile(np.log(base / (1 - base)) if loss == "logistic" else base, (rows, 1))
 
 
 def _predictions(loss: str, margins: Floats, label: int | None) -> Floats:
