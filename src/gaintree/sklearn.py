@@ -7,10 +7,6 @@ from typing import Any, Literal, Self
 
 import numpy as np
 from msgspec import structs
-from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
-from sklearn.utils import _safe_indexing, check_array, check_consistent_length, check_random_state
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
 
 from gaintree.api.boundary import public
 from gaintree.api.fitting import fit_dataset
@@ -25,6 +21,15 @@ from gaintree.options.declarations import Algorithm, CriterionName, Pruning, Rea
 from gaintree.table.joining import name_of
 from gaintree.table.reading import encode_frame
 from gaintree.table.target import check_size
+
+try:
+    from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+    from sklearn.utils import _safe_indexing, check_array, check_consistent_length, check_random_state
+    from sklearn.utils.multiclass import check_classification_targets
+    from sklearn.utils.validation import check_is_fitted, validate_data
+except ImportError as error:
+    advice = "gaintree.sklearn needs scikit-learn. Run pip install 'gaintree[sklearn]'."
+    raise type(error)(advice, name=error.name) from error
 
 
 class _GainTree(BaseEstimator):  # type: ignore[misc]

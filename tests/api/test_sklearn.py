@@ -1,3 +1,6 @@
+import sys
+from importlib import import_module
+
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -211,3 +214,10 @@ def test_a_weighted_estimator_verifies(vote, weights):
     assert gaintree.verify(tree, X, y=y, weight=weights)
     with pytest.raises(gaintree.GaintreeError, match="grown with weights"):
         gaintree.verify(tree, X, y=y)
+
+
+def test_without_scikit_learn_the_import_names_the_extra(monkeypatch):
+    monkeypatch.setitem(sys.modules, "sklearn.base", None)
+    monkeypatch.delitem(sys.modules, "gaintree.sklearn")
+    with pytest.raises(ModuleNotFoundError, match=r"pip install 'gaintree\[sklearn\]'"):
+        import_module("gaintree.sklearn")
