@@ -97,6 +97,7 @@ def test_evaluate_shows_each_leaf_each_group_and_what_changed():
     test[0, "checking_status"], test[1, "purpose"] = "frozen", None
     result = tree.evaluate(test, by="housing")
     text = repr(result)
+    assert "\n\nRecall is the share" in text
     assert f"test table: {100 * result.accuracy:.3g}% " in text and f"(PSI) is {result.psi:.3f}" in " ".join(
         text.split()
     )

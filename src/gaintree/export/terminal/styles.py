@@ -1,11 +1,14 @@
 """The pieces of every view. All text goes through `styled`, so none of it is read as markup."""
 
+import re
 from collections.abc import Iterable, Sequence
 from math import ceil
+from typing import Any
 
 from rich import box
 from rich.cells import cell_len
 from rich.console import Console, ConsoleOptions, Group, JustifyMethod, RenderableType, RenderResult
+from rich.containers import Lines
 from rich.rule import Rule
 from rich.segment import Segment
 from rich.table import Table
@@ -19,10 +22,27 @@ ACCENT = "cyan"
 QUIET = "dim"
 STYLES = {"plain": "", "name": "bold", "node": ACCENT, "code": "italic"}
 UNDERLINED_HEAD = box.Box("    \n    \n ── \n    \n    \n    \n    \n    \n")
+HAN = "\u4e00-\u9fff"
+CHINESE_BREAK = re.compile(f"(?<=[{HAN}，。、；：）”])(?=[{HAN}（“])")
+WORD = re.compile(rf"\S+?(?={CHINESE_BREAK.pattern}|\s|$)")
+
+
+class Prose(Text):
+    """rich breaks lines only at spaces, which Chinese seldom has. This also breaks between its characters."""
+
+    def wrap(self, console: Console, width: int, **options: Any) -> Lines:
+        if not CHINESE_BREAK.search(self.plain):
+            return super().wrap(console, width, **options)
+        starts = [0]
+        for word in WORD.finditer(self.plain):
+            if word.start() and cell_len(self.plain[starts[-1] : word.end()]) > width:
+                starts.append(word.start())
+        parts = self.divide(starts[1:])
+        return Lines(line for part in parts for line in part.wrap(console, width, **options))
 
 
 def styled(content: object, style: str = "") -> Text:
-    return Text.assemble(*((safe(span.text), STYLES[span.role]) for span in concat(content)), style=style)
+    return Prose.assemble(*((safe(span.text), STYLES[span.role]) for span in concat(content)), style=style)
 
 
 def heading(content: object) -> Rule:
@@ -60,7 +80,8 @@ class Grid:
                 Text("\n").join(titles[place]), justify=justify, no_wrap=not wraps, overflow="fold"
             )
         for cells, style in self.rows:
-            table.add_row(*(cells[place] for place in widths), style=style)
+            # A copy is a plain Text, which keeps a name on one line if it can.
+            table.add_row(*(cells[place].copy() for place in widths), style=style)
         yield table
 
     def _widths(self, titles: list[list[Text]]) -> dict[int, int]:
