@@ -12,7 +12,6 @@ import numpy as np
 from gaintree.api import predicting
 from gaintree.api.boundary import public
 from gaintree.api.context import FitContext, SavedContext
-from gaintree.api.evaluation_result import ShownEvaluation, shown_evaluation
 from gaintree.api.results import RowPath, ShownNode
 from gaintree.api.tables import read_second_table
 from gaintree.errors import GaintreeError
@@ -34,13 +33,13 @@ from gaintree.options.declarations import (
 )
 from gaintree.runtime.control_characters import safe
 from gaintree.runtime.files import write_output
-from gaintree.storage.model_file import SavedModel, dump_model, load_model
 from gaintree.wording.words import Words
 
 if TYPE_CHECKING:
     import polars as pl
 
     from gaintree.analysis.run_study import SplitExaminer
+    from gaintree.api.evaluation_result import ShownEvaluation
 
 
 class Tree:
@@ -57,13 +56,8 @@ class Tree:
         inputs: tuple[Path, ...] = (),
         lang: Language = "en",
     ) -> None:
-        self.record, self.context, self.options, self.inputs, self.lang = (
-            record,
-            context,
-            options,
-            inputs,
-            lang,
-        )
+        self.record, self.context, self.options = record, context, options
+        self.inputs, self.lang = inputs, lang
         self._studies: dict[bool, Study] = {}
 
     @property
@@ -169,13 +163,14 @@ class Tree:
     @public(ReadOptions, unlisted=SETTLED_BY_MODEL)
     def evaluate(
         self, table: Any, by: str | None = None, *, costs: Any = None, **options: Any
-    ) -> ShownEvaluation:
+    ) -> "ShownEvaluation":
         """Measure the tree, as it is, on a table that has the target. Print the result to read it.
 
         `by` names a column whose groups are also measured apart. `costs` prices the errors in place of the
         tree's own costs, and changes no prediction.
         """
         from gaintree.analysis.metrics import with_costs
+        from gaintree.api.evaluation_result import shown_evaluation
 
         schema = self.record.schema
         test = read_second_table(table, "test", schema, pick(ReadOptions, options), self.lang)
@@ -242,6 +237,8 @@ class Tree:
         return write_output(Path(path), content(), self.inputs)
 
     def _model_file(self, study: Study) -> bytes:
+        from gaintree.storage.model_file import SavedModel, dump_model
+
         return dump_model(SavedModel(self.record, study, self.options, self.rows_digest))
 
     def __getstate__(self) -> dict[str, Any]:
@@ -291,5 +288,7 @@ class Tree:
 
 def tree_of_model_file(content: bytes, name: str, inputs: tuple[Path, ...], lang: Language) -> Tree:
     """`name` is what an error calls the file."""
+    from gaintree.storage.model_file import load_model
+
     saved = load_model(content, name)
     return Tree(saved.record, SavedContext(saved.study, saved.rows_digest), saved.options, inputs, lang)

@@ -2,8 +2,6 @@
 
 import os
 import re
-import shlex
-from difflib import get_close_matches
 from typing import Any
 
 import click
@@ -53,6 +51,8 @@ class Program(click.Group):
         return super().resolve_command(ctx, args)
 
     def _is_like_a_table(self, word: str) -> bool:
+        from difflib import get_close_matches
+
         if word == "-" or re.search(r"[./\\]", word):
             return True
         # `gaintree reports` is a mistyped command, even beside a folder of that name.
@@ -64,6 +64,8 @@ class Program(click.Group):
 
 
 def _as_argument(table: str) -> str:
+    import shlex
+
     if "://" in table:
         return "URL --query TABLE"  # A database's URL may hold a password.
     # shlex would also quote a name for its Chinese letters.

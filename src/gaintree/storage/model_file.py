@@ -1,16 +1,15 @@
-"""The saved model: plain JSON that holds the whole record. This module is cheap to import."""
+"""The saved model: plain JSON that holds the whole record."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from gaintree.errors import GaintreeError
+from gaintree.model.record import Record
+from gaintree.model.study import Study
 from gaintree.runtime.files import MODEL_FORMAT, is_model
 from gaintree.runtime.garbage_collection import collector_paused
+from gaintree.storage.json_codec import Damage, decode_members, encode, members, split_object
 from gaintree.version import __version__
-
-if TYPE_CHECKING:
-    from gaintree.model.record import Record
-    from gaintree.model.study import Study
 
 VERSION = 2
 BOM = b"\xef\xbb\xbf"
@@ -18,16 +17,14 @@ BOM = b"\xef\xbb\xbf"
 
 @dataclass(frozen=True, eq=False)
 class SavedModel:
-    record: "Record"
-    study: "Study"
+    record: Record
+    study: Study
     options: dict[str, Any]
     rows_digest: str
 
 
 @collector_paused()
 def dump_model(saved: SavedModel) -> bytes:
-    from gaintree.storage.json_codec import encode, members
-
     heading = {"format": MODEL_FORMAT, "version": VERSION, "made_by": f"gaintree {__version__}"}
     parts = {"options": saved.options, "rows_digest": saved.rows_digest} | members(saved)
     return b"".join([*encode(heading | parts), b"\n"])
@@ -36,9 +33,6 @@ def dump_model(saved: SavedModel) -> bytes:
 @collector_paused()
 def load_model(content: bytes, name: str) -> SavedModel:
     """Checks the structure, because compiled loops check no bounds. The scores are left to `verify`."""
-    from gaintree.model.record import Record
-    from gaintree.model.study import Study
-    from gaintree.storage.json_codec import Damage, decode_members, split_object
     from gaintree.storage.migrations import upgrade, upgrade_json
     from gaintree.storage.validation import check_record, check_study
 
