@@ -11,7 +11,7 @@ from support import table, write
 
 import gaintree
 from gaintree.export.terminal import audit_view, diff_view, verification_view
-from gaintree.export.terminal.styles import styled
+from gaintree.export.terminal.styles import paragraphs, styled
 from gaintree.model.comparison import StudyPart, Verification
 from gaintree.model.nodes import Node
 from gaintree.wording.explanation_text import explanation_text
@@ -143,7 +143,7 @@ def test_an_explanation_has_no_control_characters():
 def test_chinese_fills_its_lines_and_never_starts_one_with_a_comma():
     text = "入选频率为 50%，其他入选较多的有“湿度”（26%）和“温度”（12%）。这次划分可能出于偶然。"
     for width in range(16, 60):
-        lines = [line.rstrip() for line in shown(styled(text), width).splitlines()]
+        lines = [line.rstrip() for line in shown(paragraphs([styled(text)]), width).splitlines()]
         assert "".join(lines).replace(" ", "") == text.replace(" ", "")
         assert all(width - 14 <= cell_len(line) <= width for line in lines[:-1])
         assert not any(line[0] in "，。”）" for line in lines)

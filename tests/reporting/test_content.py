@@ -21,7 +21,7 @@ import gaintree
 from gaintree import GaintreeError
 from gaintree.export.audit_data import audit_json
 from gaintree.export.terminal import audit_view, plain_text
-from gaintree.reporting.fragments import fragment_css, gain_table_html, rules_fragment
+from gaintree.reporting.fragments import fragment_css, gains_fragment, rules_fragment
 from gaintree.reporting.index import Entry, index_html
 from gaintree.wording.words import Words
 
@@ -214,9 +214,9 @@ def test_the_index_compares_reports_and_lists_failures():
 
 def test_fragments_have_no_ids_and_confined_styles(tmp_path):
     record = gaintree.fit(table("lenses")).record
-    gains, rules = gain_table_html(record, 1), rules_fragment(record, "zh").html()
+    gains, rules = gains_fragment(record, 1).html(), rules_fragment(record, "zh").html()
     assert "astigmatic 0.784 0.770" in plain(gains) and "tear rate = reduced none 12" in plain(rules)
-    assert "one class" in gain_table_html(gaintree.fit(write(tmp_path, "a,y / p,k / q,k")).record)
+    assert "one class" in gains_fragment(gaintree.fit(write(tmp_path, "a,y / p,k / q,k")).record).html()
     assert not re.search(" id=| href=", gains + rules)
     assert all(line.startswith((".gaintree-fragment", "/*")) for line in fragment_css().splitlines())
 

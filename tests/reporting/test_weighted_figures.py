@@ -13,7 +13,7 @@ from sklearn.tree import DecisionTreeClassifier
 import gaintree
 from gaintree.export.audit_data import audit_json
 from gaintree.export.terminal import audit_view, plain_text
-from gaintree.reporting.fragments import gain_table_html, rules_fragment
+from gaintree.reporting.fragments import gains_fragment, rules_fragment
 from gaintree.reporting.index import Entry, index_html
 from gaintree.wording.words import Words
 
@@ -40,7 +40,7 @@ def everything(tree):
     views = [audit_view(record, words, study=tree.study()), audit_view(record, words, 0, "a")]
     stump = gaintree.fit(TABLE, weight="w", max_depth=0, **QUICK)
     parts = [page(tree), *map(plain_text, views), tree.rules(), repr(tree.explain({"a": "p", "b": 1}))]
-    parts += [plain(gain_table_html(record, 0, tree.lang) + rules_fragment(record, tree.lang).html())]
+    parts += [plain(gains_fragment(record, 0, tree.lang).html() + rules_fragment(record, tree.lang).html())]
     return " ".join(" ".join([*parts, repr(gaintree.diff(tree, stump))]).split())
 
 

@@ -4,6 +4,7 @@ from typing import Any
 
 import msgspec
 
+from gaintree.api.results import printed
 from gaintree.model.record import Record
 from gaintree.model.study import AnyEvaluation, Evaluation, LeafCounts
 from gaintree.options.declarations import Language
@@ -49,9 +50,7 @@ class ShownEvaluation(Figures, frozen=True, kw_only=True):
         return evaluation_view(*self.records, self.details, Words(self.lang))
 
     def __repr__(self) -> str:
-        from gaintree.export.terminal import plain_text
-
-        return plain_text(self).rstrip()
+        return printed(self)
 
 
 def shown_evaluation(record: Record, found: AnyEvaluation, lang: Language) -> ShownEvaluation:

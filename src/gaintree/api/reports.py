@@ -45,8 +45,8 @@ def report(source: Any, **options: Any) -> "Report":
 class Report:
     """A report on a tree. Each format is made when it is first asked for."""
 
-    def __init__(self, tree: "Tree", options: ReportOptions) -> None:
-        self.tree, self.options = tree, options
+    def __init__(self, tree: "Tree", options: ReportOptions, index_link: str | None = None) -> None:
+        self.tree, self.options, self._index_link = tree, options, index_link
 
     @cached_property
     @public()
@@ -54,7 +54,7 @@ class Report:
         """One self-contained page."""
         from gaintree.reporting.documents import html_report
 
-        return html_report(self._scope("html"))
+        return html_report(self._context("html"), self._index_link)
 
     @cached_property
     @public()
@@ -63,7 +63,7 @@ class Report:
         prepare_pdf()
         from gaintree.reporting.documents import pdf_report
 
-        return pdf_report(self._scope("pdf"))
+        return pdf_report(self._context("pdf"))
 
     @cached_property
     @public()
@@ -88,13 +88,13 @@ class Report:
         from gaintree.reporting.markdown_document import markdown_report
 
         folder = path.with_name(f"{path.stem}_files")
-        text, pictures = markdown_report(self._scope(medium), folder.name)
+        text, pictures = markdown_report(self._context(medium), folder.name)
         for name in pictures:
             spare_others(folder / name, "Move it, or give the report another name.")
         written = [write_output(folder / name, svg.encode(), inputs) for name, svg in pictures.items()]
         return [write_output(path, text.encode(), inputs), *written]
 
-    def _scope(self, medium: "Medium") -> "ReportContext":
+    def _context(self, medium: "Medium") -> "ReportContext":
         from gaintree.api.context import FitContext
         from gaintree.api.diagrams import curves_of
         from gaintree.reporting.report_context import ReportContext, check_full

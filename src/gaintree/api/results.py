@@ -37,12 +37,12 @@ class ShownNode(Node):
     def __repr__(self) -> str:
         from gaintree.export import terminal
 
-        return _plain(terminal.audit_view(self.record, Words(self.lang), self.id))
+        return printed(terminal.audit_view(self.record, Words(self.lang), self.id))
 
     def _repr_html_(self) -> str:
-        from gaintree.reporting.fragments import fragment_css, gain_table_html
+        from gaintree.reporting.fragments import fragment_css, gains_fragment
 
-        return f"<style>{fragment_css()}</style>{gain_table_html(self.record, self.id, self.lang)}"
+        return f"<style>{fragment_css()}</style>{gains_fragment(self.record, self.id, self.lang).html()}"
 
 
 class ShownVerification(Verification, frozen=True, kw_only=True):
@@ -54,7 +54,7 @@ class ShownVerification(Verification, frozen=True, kw_only=True):
         return terminal.verification_view(self, Words(self.lang))
 
     def __repr__(self) -> str:
-        return _plain(self)
+        return printed(self)
 
 
 class ShownDifference(Difference, frozen=True, kw_only=True):
@@ -67,10 +67,10 @@ class ShownDifference(Difference, frozen=True, kw_only=True):
         return terminal.diff_view(*self.records, self, Words(self.lang))
 
     def __repr__(self) -> str:
-        return _plain(self)
+        return printed(self)
 
 
-def _plain(view: Any) -> str:
+def printed(view: Any) -> str:
     from gaintree.export import terminal
 
     return terminal.plain_text(view).rstrip()

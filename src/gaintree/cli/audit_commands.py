@@ -1,15 +1,14 @@
 """The commands `audit`, `verify` and `diff`."""
 
-from pathlib import Path
 from typing import Any
 
 import click
 
 import gaintree
-from gaintree.api.exports import audit_file, audit_view, csv_file, json_file
+from gaintree.api.exports import audit_file, audit_view, csv_file
 from gaintree.cli.destinations import agreed_suffix, destination
 from gaintree.cli.model_commands import load_model
-from gaintree.cli.output import deliver, show
+from gaintree.cli.output import deliver, deliver_result, show
 from gaintree.cli.parameters import command, output_option
 from gaintree.errors import GaintreeError
 from gaintree.options.declarations import FIT_GROUPS, SETTLED_BY_MODEL, GrowOptions, LanguageOptions
@@ -70,7 +69,7 @@ def verify(model: str, table: str, output: str | None, options: dict[str, Any]) 
     """
     path = destination(output, (".txt", ".json"), model, table)
     verification = gaintree.verify(load_model(model, table, options), table, **options)
-    _deliver_result(verification, path)
+    deliver_result(verification, agreed_suffix(path, None, ".txt"), path)
     return 0 if verification else 1
 
 
@@ -91,12 +90,5 @@ def diff(first: str, second: str, table: str | None, output: str | None, options
     """
     path = destination(output, (".txt", ".json"), first, second, table)
     difference = gaintree.diff(first, second, table, **options)
-    _deliver_result(difference, path)
+    deliver_result(difference, agreed_suffix(path, None, ".txt"), path)
     return 1 if difference.partings else 0
-
-
-def _deliver_result(result: Any, path: Path | None) -> None:
-    if agreed_suffix(path, None, ".txt") == ".json":
-        deliver(json_file(result), path)
-    else:
-        show(result, path)

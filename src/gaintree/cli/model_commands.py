@@ -5,9 +5,9 @@ from typing import Any
 import click
 
 import gaintree
-from gaintree.api.exports import csv_file, json_file
+from gaintree.api.exports import csv_file
 from gaintree.cli.destinations import agreed_suffix, default_output, destination, required_file
-from gaintree.cli.output import deliver, show
+from gaintree.cli.output import deliver, deliver_result
 from gaintree.cli.parameters import command, output_option
 from gaintree.cli.status import STATUS
 from gaintree.errors import GaintreeError
@@ -93,11 +93,7 @@ def evaluate(model: str, table: str, output: str | None, form: str | None, optio
     from gaintree.api.fitting import tree_from
 
     tree = tree_from(load_model(model, table, options), {"positive": options.pop("positive", None)})
-    result = tree.evaluate(table, **options)
-    if suffix == ".json":
-        deliver(json_file(result), path)
-    else:
-        show(result, path)
+    deliver_result(tree.evaluate(table, **options), suffix, path)
 
 
 @command(

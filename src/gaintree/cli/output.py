@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from gaintree.api.exports import text_file
+from gaintree.api.exports import json_file, text_file
 from gaintree.cli.status import STATUS
 from gaintree.runtime.control_characters import safe
 from gaintree.runtime.files import write_output
@@ -43,6 +43,14 @@ def deliver(content: bytes | Iterable[bytes], path: Path | None) -> None:
     else:
         sys.stdout.buffer.writelines(parts)
     sys.stdout.flush()
+
+
+def deliver_result(result: Any, suffix: str, path: Path | None) -> None:
+    """The result of `verify`, `diff` or `evaluate`."""
+    if suffix == ".json":
+        deliver(json_file(result), path)
+    else:
+        show(result, path)
 
 
 def show(view: Any, path: Path | None) -> None:

@@ -42,11 +42,11 @@ def checked(given: Mapping[str, Any], *groups: type[Struct]) -> dict[str, Any]:
     return {
         name: _convert(name, value, fields[name])
         for name, value in only(given, fields).items()
-        if not is_unset(value)
+        if not _is_unset(value)
     }
 
 
-def is_unset(value: Any) -> bool:
+def _is_unset(value: Any) -> bool:
     return value is None or (isinstance(value, tuple) and not value)
 
 

@@ -71,9 +71,10 @@ def rounded(value: float, kind: Kind) -> str:
     return exact(value if is_long_integer else float(f"{value:.6g}"))
 
 
-def threshold_chart(context: ReportContext, node: Node, curve: Curve, width: float = 210) -> Picture:
+def threshold_chart(context: ReportContext, node: Node, curve: Curve) -> Picture:
     """The score of each threshold, over the node's rows by class (or with their means), and the cut."""
     assert node.threshold is not None
+    width = 210
     canvas = Canvas(width, 92, context.options.font)
     edges, kind = np.array(curve.histogram.edges), node.column.kind
     top, middle, floor = 12.0, 42.0, 81.0

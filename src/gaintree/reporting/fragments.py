@@ -79,7 +79,3 @@ FRAGMENTS: dict[str, Callable[..., Fragment]] = {
 def fragment_css() -> str:
     """Once per page. Every rule in it is confined to the fragments."""
     return str(Renderer("html", "en").source("css/fragments.css"))
-
-
-def gain_table_html(record: Record, node: int = 0, lang: Language = "en") -> str:
-    return gains_fragment(record, node, lang).html()

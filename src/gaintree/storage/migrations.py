@@ -1,6 +1,5 @@
 """Upgrades a model of an older format. A field that it lacks takes its default, unless it is set here."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from math import isclose
 from typing import Any
@@ -29,8 +28,10 @@ def upgrade_json(parts: dict[str, msgspec.Raw], version: int) -> dict[str, msgsp
     }
 
 
-def _from_format_1(record: Record) -> Record:
+def upgrade(record: Record, version: int) -> Record:
     """Format 1 had only `origin` to mark an imported tree, and did not say whether weights were counts."""
+    if version > 1:
+        return record
     imported = record.origin is not None
     ledger = record.ledger
     held_out = (ledger.validation_rows or 0) if ledger and ledger.held_out else 0
@@ -40,14 +41,3 @@ def _from_format_1(record: Record) -> Record:
         settings=structs.replace(record.settings, imported=imported, share_missing=not imported),
         schema=structs.replace(record.schema, weight_type="unknown" if has_weights else "counts"),
     )
-
-
-STEPS: dict[int, Callable[[Record], Record]] = {1: _from_format_1}
-"""By the format that each step starts from."""
-
-
-def upgrade(record: Record, version: int) -> Record:
-    for start, step in STEPS.items():
-        if start >= version:
-            record = step(record)
-    return record

@@ -7,7 +7,7 @@ import numpy as np
 from gaintree.model.nodes import Node
 from gaintree.model.record import Record
 from gaintree.model.study import AnyEvaluation, Evaluation, LeafCounts, TestTable
-from gaintree.views.size_columns import size_keys
+from gaintree.views.size_columns import size_keys, size_texts
 from gaintree.views.table_view import TableView, ViewCell, ViewColumn, ViewRow, shown_count
 from gaintree.wording.condition_text import condition_texts
 from gaintree.wording.evaluation_text import shown_auc
@@ -24,8 +24,7 @@ def _figure_columns(keys: Sequence[str], words: Words, **fields: object) -> list
 
 
 def _sizes(rows: float, real_rows: int | None, weighted: bool) -> dict[str, str]:
-    sizes = [weight(size) for size in (real_rows, rows) if size is not None]
-    return dict(zip(size_keys(weighted, real_rows is not None), sizes, strict=True))
+    return dict(zip(size_keys(weighted, real_rows is not None), size_texts(rows, real_rows), strict=True))
 
 
 def class_table(record: Record, evaluation: Evaluation, words: Words) -> TableView:

@@ -65,7 +65,7 @@ def figures(outcome: Outcome, ids: Sequence[int], places: int = 2) -> dict[str, 
         "count": weight(count, places),
         "rate": share_cell(value),
         "real_rate": share_cell(count / real_rows if real_rows else None),
-        "interval": interval_text(value, size),
+        "interval": _interval_text(value, size),
         "lift": f"{lift:.2f}×" if 0 < lift < 0.1 else f"{lift:.1f}×",
         "class_share": share_cell(lift * size / record.rows[0]),
     }
@@ -76,7 +76,7 @@ def pooled(outcome: Outcome, ids: list[int]) -> float:
     return float(rows / rows.sum() @ outcome.values[ids])
 
 
-def interval_text(rate: float, rows: float) -> str:
+def _interval_text(rate: float, rows: float) -> str:
     low, high = wilson_interval(rate, rows)
     return f"{100 * low:.0f}–{100 * high:.0f}%" if high >= 0.1 else f"{100 * low:.1f}–{percent(high)}"
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from math import floor, log10, sqrt
+from math import sqrt
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from gaintree.model.arrays import Floats
 from gaintree.model.record import Record
 from gaintree.model.study import TestTable
 from gaintree.model.traversal import subtree_sums
-from gaintree.wording.formatting import share_cell, significant
+from gaintree.wording.formatting import magnitude, share_cell, significant
 
 FEWEST_REAL_ROWS = 100
 MOST_PLACES = 8
@@ -25,7 +25,7 @@ def is_textbook(record: Record) -> bool:
 def target_text(record: Record, value: float) -> str:
     """A number in the target's unit. All have the decimals that give its spread three digits."""
     spread = sqrt(record.variances[0])
-    places = 2 - floor(log10(spread)) if spread else MOST_PLACES + 1
+    places = 2 - magnitude(spread) if spread else MOST_PLACES + 1
     return f"{value:z,.{max(places, 0)}f}" if abs(places) <= MOST_PLACES else significant(value, spread)
 
 

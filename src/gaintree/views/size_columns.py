@@ -19,5 +19,10 @@ def size_columns(record: Record, words: Words) -> list[ViewColumn]:
     return [ViewColumn(key, words.text(f"columns.{key}")) for key in keys]
 
 
+def size_texts(total: float, real: float | None) -> list[str]:
+    """In the order of `size_keys`."""
+    return [weight(size) for size in (real, total) if size is not None]
+
+
 def size_cells(node: Node) -> list[str]:
-    return [weight(size) for size in (real_rows(node), node.rows) if size is not None]
+    return size_texts(node.rows, real_rows(node))

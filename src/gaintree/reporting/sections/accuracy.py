@@ -33,7 +33,7 @@ from gaintree.reporting.sections.skill import (
 from gaintree.reporting.sections.summary import Callout, findings
 from gaintree.reporting.view_layout import commonest_classes
 from gaintree.views.outcomes import target_text
-from gaintree.views.size_columns import size_keys
+from gaintree.views.size_columns import size_keys, size_texts
 from gaintree.views.table_view import RowStyle, shown_count
 from gaintree.wording.amounts import amount_text
 from gaintree.wording.formatting import fixed, share_cell, weight
@@ -199,8 +199,11 @@ def _measures(context: ReportContext, evaluation: Evaluation) -> Table | None:
 
 
 def _scores(score: ClassScore) -> list[str]:
-    sizes = [weight(size) for size in (score.unweighted_rows, score.rows) if size is not None]
-    return [*sizes, share_cell(score.precision), share_cell(score.recall)]
+    return [
+        *size_texts(score.rows, score.unweighted_rows),
+        share_cell(score.precision),
+        share_cell(score.recall),
+    ]
 
 
 def _score_headings(context: ReportContext, evaluation: Evaluation) -> list[Heading]:
