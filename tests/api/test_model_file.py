@@ -156,5 +156,5 @@ def test_a_model_is_known_by_its_head(sample):
     assert is_model(sample[1][:100]) and is_model(resaved[:100])
     assert len(load_model(resaved, "m").record) > 1
     assert not any(map(is_model, [b"", b"a,b\n1,2", b'[{"format": "gaintree-model"}]', b'{"format": ["x"]}']))
-    probe = "import sys, gaintree.storage.model_file; sys.exit('numpy' in sys.modules)"
+    probe = "import sys, gaintree.runtime.files; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", probe], check=False).returncode == 0
