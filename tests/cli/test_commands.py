@@ -183,7 +183,7 @@ def test_wildcards_are_expanded_where_the_shell_leaves_them(monkeypatch, folder)
     succeed("report", "in [1]/*.csv", "--format", "md", "--missing", "*")
     assert sorted(path.name for path in Path("reports").glob("*.md")) == ["a.md", "b.md"]
     assert "tear" in succeed("rules", "data/lens?s.csv").out
-    assert "matches 2 files" in refusal("rules", "in [1]/*.csv")
+    assert "8 rows" in succeed("audit", "in [1]/*.csv").out
     assert "*.tsv" in refusal("rules", "*.tsv")
 
 
