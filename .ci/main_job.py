@@ -58,10 +58,10 @@ def fit_and_predict():
     gaintree.fit(LENSES).save("model.json")
     assert list(gaintree.load("model.json").predict(LENSES)) == pl.read_csv(LENSES)["lenses"].to_list()
     # A table this large goes through the loops that Numba compiles.
-    values = np.random.default_rng(0).random((110_000, 10))
+    values = np.random.default_rng(0).random((210_000, 10))
     classes = values[:, 0] + values[:, 1] > 1
     assert GainTreeClassifier().fit(values, classes).score(values, classes) == 1
-    assert "numba" in sys.modules
+    assert "llvmlite" in sys.modules
 
 
 with TemporaryDirectory() as folder:

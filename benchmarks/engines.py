@@ -1,7 +1,6 @@
 """Times tables that are counted in place: `python -m benchmarks.engines [spark] [duckdb] [--scale 0.01]`."""
 
 import argparse
-import os
 import subprocess
 import sys
 import time
@@ -12,6 +11,7 @@ import numpy as np
 
 import gaintree
 from benchmarks import tables
+from benchmarks.measuring import GAINTREE, heading, once, ratio, row, shown
 
 PART, DEPTH = 1_250_000, 6
 TABLES = {"mixed": tables.mixed, "numeric": tables.numeric}
@@ -64,7 +64,7 @@ def race_in_spark(scratch, scale):
     }
     spark = SparkSession.builder.master("local[2]").config(map=settings).getOrCreate()
     rows = int(5_000_000 * scale)
-    print("| Table | gaintree | MLlib | Faster by |\n| --- | --- | --- | --- |")
+    heading("Table", "gaintree", "MLlib", "Faster by")
     for name, make in TABLES.items():
         frame = spark.read.parquet(str(write_parts(scratch / f"spark {name}", make, rows)))
         make(rows // 25, np.random.default_rng(1000)).to_parquet(unseen := scratch / "unseen.parquet")
@@ -74,36 +74,21 @@ def race_in_spark(scratch, scale):
             accuracy = fit(frame)
             seconds.append(time.perf_counter() - began)
             cells.append(f"{seconds[-1]:.1f} s, {accuracy(test):.2%} right")
-        print(f"| {name}:{rows} | {' | '.join(cells)} | {seconds[1] / seconds[0]:.1f}× |", flush=True)
+        row(f"{name}:{rows}", *cells, f"{seconds[1] / seconds[0]:.1f}×")
     spark.stop()
 
 
 def scale_in_duckdb(scratch, scale):
-    print("| Parquet to PDF | Time | Memory |\n| --- | --- | --- |")
+    heading("Parquet to PDF", "gaintree", "Times as long")
+    results = []
     for rows in (int(10_000_000 * scale), int(100_000_000 * scale)):
         # Written by another process, whose memory the command would otherwise be charged with.
         script = f"from benchmarks.engines import *; write_parts(Path(sys.argv[1]), tables.mixed, {rows})"
-        folder = scratch / ("lake" if rows >= PART else f"lake {rows}")
+        folder = scratch / f"lake{rows}"
         subprocess.run([sys.executable, "-c", script, folder], check=True)
-        began = time.perf_counter()
-        command = [
-            sys.executable,
-            "-m",
-            "gaintree",
-            "report",
-            folder,
-            "--target",
-            "y",
-            "-o",
-            scratch / "lake.pdf",
-        ]
-        _, status, usage = os.wait4(subprocess.Popen(command, stderr=subprocess.DEVNULL).pid, 0)
-        if status:
-            sys.exit(f"{command} failed.")
-        print(
-            f"| mixed:{rows} | {time.perf_counter() - began:.0f} s | {usage.ru_maxrss / 1024:,.0f} MB |",
-            flush=True,
-        )
+        command = [GAINTREE, "report", folder, "--target", "y", "-o", "lake.pdf"]
+        results.append(once(command, scratch))
+        row(f"mixed:{rows}", shown(results[-1]), ratio(results[-1], results[0]))
 
 
 if __name__ == "__main__":

@@ -95,6 +95,12 @@ def test_the_columns_are_described_from_all_rows(stored):
     assert_close(*(msgspec.to_builtins(each.thresholds(0, "age")) for each in (tree, expected)), 1e-9)
 
 
+def test_a_finding_counts_the_rows_of_the_whole_table(stored):
+    frame = few_values().with_columns(pl.Series("class", ["rare"] * 90 + ["usual"] * 2910))
+    findings = gaintree.fit(stored("relation", frame)[0], fetch_rows=0, max_depth=1).study().findings
+    assert {each.kind: each.fields for each in findings}["imbalance"]["rows"] == 90
+
+
 def test_what_needs_single_rows_says_so(stored):
     url, reading = stored("postgresql", few_values())
     tree = gaintree.fit(url, fetch_rows=0, max_depth=1, **reading)

@@ -53,7 +53,8 @@ def test_homebrew(tmp_path):
 @pytest.mark.parametrize(("setting", "fails"), [("1", True), ("", False)])
 @pytest.mark.parametrize("skip", ["def test_b(): pytest.skip('why')", "pytest.importorskip('why')"])
 def test_a_skip_fails_the_run_only_when_ci_asks(tmp_path, monkeypatch, setting, fails, skip):
-    shutil.copy(ROOT / "tests" / "conftest.py", tmp_path)
+    for name in ("conftest.py", "servers.py"):
+        shutil.copy(ROOT / "tests" / name, tmp_path)
     (tmp_path / "test_a.py").write_text("def test_a(): pass")
     (tmp_path / "test_b.py").write_text(f"import pytest\n{skip}")
     monkeypatch.setenv("GAINTREE_NO_SKIPS", setting)

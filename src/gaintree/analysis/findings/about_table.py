@@ -37,7 +37,9 @@ def no_skill(record: Record, found: AnyEvaluation | None) -> Iterator[Finding]:
 
 
 def imbalance(evidence: Evidence) -> Iterator[Finding]:
-    counts = np.bincount(evidence.training.labels, evidence.training.row_counts)
+    training = evidence.training
+    table = training.whole_table
+    counts = table.real_rows if table else np.bincount(training.labels, training.row_counts)
     present = np.flatnonzero(counts)
     counts = counts[present]
     rarest, rows = int(present[counts.argmin()]), float(counts.min())
@@ -67,6 +69,8 @@ def missing(evidence: Evidence) -> Iterator[Finding]:
 def contradiction(evidence: Evidence) -> Iterator[Finding]:
     """Rows agree in every attribute but not in class, so that no tree can get them all right."""
     record = evidence.record
+    if record.provenance.counted:  # A sample does not tell how many there are in the table.
+        return
     rows, repeats = _contradicted_and_repeated_rows(evidence.training)
     share = rows / float(evidence.training.row_counts.sum())
     # Noise that is already known about makes equal rows disagree at up to twice its own rate.

@@ -53,6 +53,11 @@ class WholeTable:
         assert self.root.statistics is not None
         return self.root.statistics
 
+    @property
+    def real_rows(self) -> Floats:
+        assert self.root.real_rows is not None
+        return self.root.real_rows
+
     @cached_property
     def has_gaps(self) -> Flags:
         return np.array(

@@ -29,6 +29,7 @@ def method_facts(context: ReportContext) -> dict[str, object]:
         "foreign": record.settings.imported,
         "categories": any(not column.ordered for column in attributes),
         "numbers": any(column.ordered for column in attributes),
+        "cut": bool(record.provenance.counted and record.provenance.counted.cuts),
         "missing": any(profile.missing for profile in study.profiles),
         "weighted": bool(record.schema.weight) or record.schema.weighted,
         "relative_weights": record.schema.weighted,
