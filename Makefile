@@ -40,6 +40,7 @@ docs: system $(VENV)/.has-extra-dev
 bench: system $(VENV)/.has-extra-bench
 	$(BIN)/python -m compileall -q src templates benchmarks
 	$(BIN)/python -m benchmarks
+	$(BIN)/python -m benchmarks.engines
 
 system:
 	@sh scripts/setup.sh system

@@ -87,6 +87,14 @@ def test_options(stored, options, gaps):
     assert_same_record(*counted_and_in_memory(stored, "duckdb", frame, **options))
 
 
+def test_missing_values_that_the_sample_lacks(stored):
+    frame = few_values(50_000)
+    frame = frame.with_columns(frame["age"].scatter(1, None), frame["size"].scatter(2, None))
+    tree, expected = counted_and_in_memory(stored, "relation", frame, max_depth=3)
+    assert not tree.context.learner.training.has_missing
+    assert_same_record(tree, expected)
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_the_default_regression_tree(stored, seed):
     frame = few_values(1200, seed, gaps=0.1 * (seed % 2), target="amount")

@@ -62,8 +62,7 @@ def read_as_counted(source: Any, schema: Schema, options: ReadOptions, counted: 
         if counted.cuts:
             raise GaintreeError(
                 f"This tree was counted in {counted.engine}, with numbers cut into ranges. To check "
-                "it, give the "
-                "table in a database or as Parquet."
+                "it, give the table in a database or as Parquet."
             )
         return None
     from gaintree.table.counted.counted_table import counted_table

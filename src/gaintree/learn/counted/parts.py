@@ -16,8 +16,7 @@ from gaintree.model.counts import ROWS, WEIGHT, Counts, Region
 def table_changed() -> GaintreeError:
     return GaintreeError(
         "The table's rows changed while they were being counted. Give a table that stays the same, "
-        "or a query "
-        "that gives the same rows each time: one with LIMIT or random() may not."
+        "or a query that gives the same rows each time: one with LIMIT or random() may not."
     )
 
 

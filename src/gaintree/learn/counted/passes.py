@@ -42,6 +42,9 @@ class Guess:
                 continue
             split = split_of(record, node, part)
             children = self.below[region] = []
+            if not part.region.parent:  # Until the root is counted, only the sample's gaps are known.
+                children.append(Region(region, at, (), split.last_left, share=1.0))
+                self.leaves[children[0]] = 0.0
             for child in range(-1, record.nodes.child_count[node]):
                 if codes := tuple(code for code, own in enumerate(split.child_of_code) if own == child):
                     children.append(Region(region, at, codes, split.last_left))

@@ -110,7 +110,7 @@ def _routed(rows: str, codings: Sequence[Coding], bundles: Bundles, regions: Seq
         rows = f"{ROWS}_{depth} LEFT JOIN {table} ON route{depth} = taken{depth} WHERE {goes_on}"
         if len(level) < len(children):
             ends.append(f"first_key{depth}")
-        if any(child.share for _, child in children):
+        if any(0 < child.share < 1 for _, child in children):
             shares.append(f"COALESCE(CAST(share{depth} AS {engine.double}), 1)")
     first_key = " ".join(f"WHEN {end} >= 0 THEN {end}" for end in ends)
     return Routed(steps, rows, f"CAST(CASE {first_key} END AS BIGINT)" if ends else "0", shares)
@@ -144,5 +144,5 @@ def _ways(region: Region, sibling: Region, coding: Coding) -> list[tuple[int, fl
     if region.last_left < 0:
         ways, missing = region.codes, coding.size
     else:
-        ways, missing = (int(region.codes[0] > sibling.last_left),), NO_SIDE
+        ways, missing = tuple(int(code > sibling.last_left) for code in region.codes[:1]), NO_SIDE
     return [(way, 1.0) for way in ways] + ([(missing, region.share)] if region.share else [])

@@ -77,8 +77,7 @@ def survey(
         if is_new == asked:
             raise GaintreeError(
                 f"{engine.title} has values that change as they are read, or of a type that cannot be "
-                "counted "
-                "in place. Cast the columns to numbers or text, or raise --fetch-rows."
+                "counted in place. Cast the columns to numbers or text, or raise --fetch-rows."
             )
         asked, totals = is_new, _totals(engine, attributes, weight, has_target, usable, is_new)
         if not totals.new_rows:

@@ -85,8 +85,7 @@ def _joined(pattern: Path) -> bytes:
         ):
             raise GaintreeError(
                 f"{files[0]} and {file} cannot be read as one table. A pattern takes Parquet files, "
-                "JSON Lines "
-                "files, or CSV files that begin with the same header."
+                "JSON Lines files, or CSV files that begin with the same header."
             )
         joined.append((part.removeprefix(BOM_UTF8) if header.startswith(b"{") else rest).rstrip(b"\r\n"))
     return b"\n".join(filter(None, joined)) + b"\n"
