@@ -64,6 +64,8 @@ class Region:
     """For an ordered attribute, the last code on the left of the threshold."""
     share: float = 0.0
     counts: Counts | None = None
+    guessed: "list[Region]" = field(default_factory=list)
+    """The children that the sample suggested."""
     children: "dict[tuple[int, tuple[int, ...], float], Region]" = field(default_factory=dict)
     """By attribute, codes and share: those of every split tried here, so none is counted twice."""
 

@@ -19,6 +19,8 @@ def total(parts: Sequence[Counts]) -> Counts:
 
 def without(whole: Counts, part: Counts) -> Counts | None:
     """The lowest and highest targets stay those of the whole. None if `part` does not lie inside it."""
+    if not len(whole.cell):
+        return None if len(part.cell) else whole
     places = whole.cell.searchsorted(part.cell).clip(max=len(whole.cell) - 1)
     left = whole.measures.copy()
     left[places, :LOWEST] -= part.measures[:, :LOWEST]

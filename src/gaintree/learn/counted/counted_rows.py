@@ -57,10 +57,7 @@ class CountedRows:
         self.open = [part for part, reason in zip(parts, stop, strict=True) if not reason]
         is_open = set(self.open)
         families = [
-            (
-                [part for part in children if part in is_open],
-                [part for part in (*children, *rest) if part not in is_open],
-            )
+            ([part for part in children if part in is_open], [*children, *rest])
             for children, rest in self.families
         ]
         exact = self.table.counts_are_whole

@@ -1,126 +1,130 @@
-"""Gets the counts of new nodes in as few and as small passes over the table as it can.
+"""Gets the counts of a level's nodes in one pass over the table, counting as few rows as it can.
 
-Under each new node, the tree that the sample gives is taken as a guess. The database counts the guess's
-leaves, and those counts are added up for the nodes above them. Wherever the whole table then chooses as the
-sample did, the children's counts are already there. A wrong guess costs a pass, and never changes the tree.
+The database counts the leaves that are guessed under each node, and those counts are added up for the nodes
+above them. Wherever the whole table then chooses as guessed, the children's counts are already there. A wrong
+guess costs time, and never changes the tree.
 """
 
 from collections.abc import Sequence
 from math import isclose
+from typing import NamedTuple
 
 import numpy as np
-from msgspec import structs
 
 from gaintree.learn.counted import cells
-from gaintree.learn.counted.parts import Part, Split, table_changed
-from gaintree.learn.grow.grower import grow
-from gaintree.learn.prune.bits import early_stop, prune_bits
+from gaintree.learn.counted.guesses import guess
+from gaintree.learn.counted.parts import Part, table_changed
 from gaintree.model.arrays import Flags
 from gaintree.model.counts import Counts, Region
-from gaintree.model.record import Record
 from gaintree.model.settings import Settings
 from gaintree.runtime.progress import announce
 
-MOST_GUESSED_NODES = 200
-"""A guessed split must have at least one part in this many of the sample on two of its branches."""
-FEWEST_ROWS_TO_GUESS = 100
+
+class Derived(NamedTuple):
+    """A region whose counts follow from those of others."""
+
+    region: Region
+    added: list[Region]
+    subtracted: list[Region]
 
 
-class Guess:
-    """A node, and the nodes that are guessed to lie under it. Parents come before their children."""
-
-    def __init__(self, part: Part, record: Record | None, has_gaps: Flags) -> None:
-        self.top, self.below = part, dict[Region, list[Region]]()
-        self.leaves: dict[Region, float] = {}
-        """With the weight that each is expected to have."""
-        waiting = [(0, part.region)]
-        for node, region in waiting:
-            at = int(record.nodes.attribute[node]) if record else -1
-            # The shares of rows with a missing value are not known until the node has been counted.
-            if not record or at < 0 or has_gaps[at]:
-                self.leaves[region] = part.weight * (record.rows[node] / record.rows[0] if record else 1)
-                continue
-            split = split_of(record, node, part)
-            children = self.below[region] = []
-            if not part.region.parent:  # Until the root is counted, only the sample's gaps are known.
-                children.append(Region(region, at, (), split.last_left, share=1.0))
-                self.leaves[children[0]] = 0.0
-            for child in range(-1, record.nodes.child_count[node]):
-                if codes := tuple(code for code, own in enumerate(split.child_of_code) if own == child):
-                    children.append(Region(region, at, codes, split.last_left))
-                    if child < 0:  # The categories that the sample does not have here.
-                        self.leaves[children[-1]] = 0.0
-                    else:
-                        waiting.append((record.nodes.first_child[node] + child, children[-1]))
-
-    def add_up(self) -> None:
-        """Once the leaves are counted. Each child is then filed under the codes that it really has."""
-        for region, children in reversed(self.below.items()):
-            region.counts = cells.total([counts_of(child) for child in children])
-            for child in children:
-                weights = self.top.by_code(counts_of(child), child.attribute)
-                child.codes = tuple(np.flatnonzero(weights[:-1]).tolist())
-                region.children[child.attribute, child.codes, 0.0] = child
-
-
-def split_of(record: Record, node: int, part: Part) -> Split:
-    at, threshold, routes = int(record.nodes.attribute[node]), record.nodes.threshold[node], record.routes
-    last_left = (
-        -1 if np.isnan(threshold) else int(part.sample.values[at].searchsorted(threshold, "right")) - 1
-    )
-    span = slice(routes.start[node], routes.start[node + 1])
-    return part.split(at, last_left, routes.code[span], routes.child[span])
-
-
-def counts_of(region: Region) -> Counts:
-    assert region.counts
-    return region.counts
+class Plan(NamedTuple):
+    counted: list[Region]
+    derived: list[Derived]
 
 
 def count(
     families: Sequence[tuple[list[Part], list[Part]]], settings: Settings, has_gaps: Flags, exact: bool
 ) -> None:
-    """For each family of siblings, count those that are wanted. The others are listed second.
+    """Count the open nodes. Each family of siblings is a list of its open nodes, and one of all its parts.
 
-    `exact` says that the rows' weights are whole numbers. Unless missing values divide them, the largest leaf
-    of a family then need not be counted, since it is what the rest leave of their parent.
+    `exact` says that the rows' weights are whole numbers. Only then can counts be subtracted without error.
     """
-    guesses, counted, subtracted = list[Guess](), list[Region](), []
-    for wanted, others in families:
-        own = [
-            Guess(part, _guessed_tree(part, settings), has_gaps) for part in wanted if not part.region.counts
-        ]
-        if not own:
-            continue
-        guesses += own
-        leaves = {region: weight for guess in own for region, weight in guess.leaves.items()}
-        largest, parent = max(leaves, key=leaves.__getitem__), wanted[0].region.parent
-        uncounted = [part for part in others if not part.region.counts]
-        if (
-            exact
-            and parent
-            and not _has_fractions(wanted[0].region)
-            and leaves[largest] > sum(part.weight for part in uncounted)
-        ):
-            del leaves[largest]
-            known = [part.region for part in (*wanted, *others) if part.region.counts]
-            leaves |= {part.region: part.weight for part in uncounted}
-            subtracted.append((largest, parent, [*known, *leaves]))
-        counted += leaves
-    if counted:
-        announce(f"Counting at depth {guesses[0].top.depth}")
-        for region, counts in zip(counted, guesses[0].top.sample.counter.count(counted), strict=True):
-            region.counts = counts
-    for region, parent, rest in subtracted:
-        region.counts = cells.without(counts_of(parent), cells.total([counts_of(each) for each in rest]))
-        if region.counts is None:
+    plans, new = list[Plan](), list[Part]()
+    for opened, family in families:
+        if wanted := [part for part in opened if not part.region.counts]:
+            subtracts = exact and not _has_fractions(wanted[0].region)
+            moved = _moved_threshold(family) if subtracts else None
+            plans.append(moved or _guessed(wanted, family, settings, has_gaps, subtracts))
+            new += family if moved else wanted
+    if not new:
+        return
+    announce(f"Counting at depth {new[0].depth}")
+    counted = [region for plan in plans for region in plan.counted]
+    for region, counts in zip(counted, new[0].sample.counter.count(counted), strict=True):
+        region.counts = counts
+    for region, added, subtracted in (each for plan in plans for each in plan.derived):
+        region.counts = cells.without(_total(added), _total(subtracted)) if subtracted else _total(added)
+        if not region.counts:
             raise table_changed()
-    for guess in guesses:
-        guess.add_up()
-        if not isclose(
-            guess.top.by_code(counts_of(guess.top.region), 0).sum(), guess.top.weight, rel_tol=1e-9
-        ):
+    for part in new:
+        _add_up(part.region, part)
+        if not isclose(part.by_code(_total([part.region]), 0).sum(), part.weight, rel_tol=1e-9):
             raise table_changed()
+
+
+def _guessed(
+    wanted: list[Part], family: list[Part], settings: Settings, has_gaps: Flags, subtracts: bool
+) -> Plan:
+    """The largest leaf need not be counted, since it is what the rest leave of their parent."""
+    leaves = {region: weight for part in wanted for region, weight in guess(part, settings, has_gaps).items()}
+    largest, parent = max(leaves, key=leaves.__getitem__), wanted[0].region.parent
+    others = [part for part in family if part not in wanted]
+    uncounted = [part for part in others if not part.region.counts]
+    if not (subtracts and parent and leaves[largest] > sum(part.weight for part in uncounted)):
+        return Plan(list(leaves), [])
+    del leaves[largest]
+    rest = [*leaves, *(part.region for part in others)]
+    return Plan([*leaves, *(part.region for part in uncounted)], [Derived(largest, [parent], rest)])
+
+
+def _moved_threshold(family: list[Part]) -> Plan | None:
+    """If a guess missed only by its threshold, keep the rest of it, and count the rows that change sides."""
+    parent, at, last_left = (new := family[0].region).parent, new.attribute, new.last_left
+    before = [each for each in parent.guessed if each.codes] if parent else []
+    if last_left < 0 or not before or before[0].attribute != at or any(part.region.counts for part in family):
+        return None
+    assert parent
+    low, high = sorted((before[0].last_left, last_left))
+    if 2 * family[0].by_code(_total([parent]), at)[low + 1 : high + 1].sum() > min(
+        part.weight for part in family
+    ):
+        return None
+    up_to_high, plan = Region(parent, at, (high,), high), Plan([], [])
+    for side, (old, part) in enumerate(zip(before, family, strict=True)):
+        gains_rows = (last_left == high) == (side == 0)
+        waiting = [(old, part.region, Region(up_to_high, at, (high,), low))]
+        for was, now, moved in waiting:
+            now.guessed = [_like(each, now) for each in was.guessed]
+            waiting += zip(
+                was.guessed, now.guessed, (_like(each, moved) for each in was.guessed), strict=True
+            )
+            if not was.guessed:
+                plan.counted.append(moved)
+                plan.derived.append(
+                    Derived(now, [was, moved], []) if gains_rows else Derived(now, [was], [moved])
+                )
+    return plan
+
+
+def _like(region: Region, parent: Region) -> Region:
+    return Region(parent, region.attribute, region.codes, region.last_left, region.share)
+
+
+def _add_up(region: Region, part: Part) -> None:
+    """Once the guessed leaves are counted. Each child is then filed under the codes that it really has."""
+    for child in region.guessed:
+        _add_up(child, part)
+        codes = tuple(np.flatnonzero(part.by_code(_total([child]), child.attribute)[:-1]).tolist())
+        region.children[child.attribute, codes, 0.0] = child
+    if region.guessed:
+        region.counts = _total(region.guessed)
+
+
+def _total(regions: Sequence[Region]) -> Counts:
+    counts = [region.counts for region in regions if region.counts]
+    assert len(counts) == len(regions)
+    return cells.total(counts)
 
 
 def _has_fractions(region: Region | None) -> bool:
@@ -128,17 +132,3 @@ def _has_fractions(region: Region | None) -> bool:
     while region and not region.share:
         region = region.parent
     return region is not None
-
-
-def _guessed_tree(part: Part, settings: Settings) -> Record | None:
-    sample = part.sample
-    # The nodes at the greatest depth are never scored, so they need no counts.
-    depth = None if settings.max_depth is None else settings.max_depth - part.depth - 1
-    least = max(len(sample.labels) / MOST_GUESSED_NODES, FEWEST_ROWS_TO_GUESS / 2)
-    if depth == 0 or part.fractions.sum() < 2 * least:
-        return None
-    weights = np.zeros(len(sample.labels))
-    weights[part.rows] = part.fractions * sample.weights[part.rows]
-    least *= sample.weights.mean() / sample.row_weight
-    guessing = structs.replace(settings, max_depth=depth, min_rows=least)
-    return prune_bits(grow(sample, guessing, weights, stop_early=early_stop(sample.dataset.schema)))

@@ -9,6 +9,7 @@ import numpy as np
 from gaintree.learn.counted import passes
 from gaintree.learn.counted.coded_sample import CodedSample
 from gaintree.learn.counted.counted_rows import MOST_CELLS, CountedRows
+from gaintree.learn.counted.guesses import split_of
 from gaintree.learn.counted.parts import Part
 from gaintree.learn.grow.dictated import DictatedSplit
 from gaintree.learn.grow.grower import Grower, StopEarly
@@ -28,10 +29,11 @@ class WholeTable:
         assert dataset.counter
         self.sample, self.weight = CodedSample(dataset, dataset.counter), dataset.counter.weight
         self.region = Region()
+        root = self._root()
         in_sample = np.array(
             [np.isnan(each).any() if each.dtype.kind == "f" else each.min() < 0 for each in dataset.columns]
         )
-        passes.count([([self._root()], [])], settings, in_sample, exact=False)
+        passes.count([([root], [root])], settings, in_sample, exact=False)
 
     def _root(self, weights: Floats | None = None) -> Part:
         """With `weights` for the rows of the sample, what they lack of their own is held out."""
@@ -95,6 +97,6 @@ class WholeTable:
         """For each node of a tree that was grown on these weights. It needs no new counts."""
         parts = [self._root(weights)]
         for node in np.flatnonzero(record.nodes.attribute >= 0).tolist():
-            children, _ = parts[node].divide(passes.split_of(record, node, parts[node]))
+            children, _ = parts[node].divide(split_of(record, node, parts[node]))
             parts += children[: record.nodes.child_count[node]]
         return parts

@@ -103,7 +103,7 @@ def _routed(rows: str, codings: Sequence[Coding], bundles: Bundles, regions: Seq
                 level.append(child)
             else:
                 leads_to = [-1, -1, 0.0, first_keys[child]]
-            for way, share in _ways(child, splits[at], codings[child.attribute]):
+            for way, share in _ways(child, codings[child.attribute]):
                 routes.append([engine.literal(each) for each in (at * ways + way, *leads_to, share)])
         table = engine.values(routes, f"routes{depth}", [f"{name}{depth}" for name in ROUTE])
         goes_on = " OR ".join([f"route{depth} IS NOT NULL", *(f"{end} >= 0" for end in ends)])
@@ -139,10 +139,10 @@ def _way(coding: Coding, bound: str) -> str:
     return f"COALESCE(CAST({coding.compared} > {bound} AS INTEGER), {NO_SIDE})"
 
 
-def _ways(region: Region, sibling: Region, coding: Coding) -> list[tuple[int, float]]:
-    """The ways that lead to a region, each with a row's share. `sibling` sets the threshold."""
+def _ways(region: Region, coding: Coding) -> list[tuple[int, float]]:
+    """The ways that lead to a region, each with a row's share."""
     if region.last_left < 0:
         ways, missing = region.codes, coding.size
     else:
-        ways, missing = tuple(int(code > sibling.last_left) for code in region.codes[:1]), NO_SIDE
+        ways, missing = tuple(int(code > region.last_left) for code in region.codes[:1]), NO_SIDE
     return [(way, 1.0) for way in ways] + ([(missing, region.share)] if region.share else [])
