@@ -46,7 +46,8 @@ def with_mllib(frame):
 
 def with_gaintree(frame):
     """Two branches at every split, as MLlib has."""
-    tree = gaintree.fit(frame, target="y", algorithm="cart", criterion="gain", prune="none", max_depth=DEPTH)
+    options = {"algorithm": "cart", "criterion": "gain", "prune": "none", "max_depth": DEPTH}
+    tree = gaintree.fit(frame, target="y", fetch_rows=100_000, **options)
     return lambda test: tree.evaluate(test).accuracy
 
 
@@ -70,6 +71,7 @@ def race_in_spark(scratch, scale):
         make(rows // 25, np.random.default_rng(1000)).to_parquet(unseen := scratch / "unseen.parquet")
         test, seconds, cells = spark.read.parquet(str(unseen)), [], []
         for fit in (with_gaintree, with_mllib):
+            fit(test)  # So that neither pays for warming up the Java machine.
             began = time.perf_counter()
             accuracy = fit(frame)
             seconds.append(time.perf_counter() - began)

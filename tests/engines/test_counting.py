@@ -6,7 +6,7 @@ import pytest
 from engine_tables import ENGINES, SERVERS, assert_same_record, few_values, many_values, typed
 
 import gaintree
-from gaintree.learn.counted import counted_rows, whole_table
+from gaintree.learn.counted import counted_rows, passes, whole_table
 from gaintree.model.measures import entropy
 from gaintree.model.record import Stop
 from gaintree.table.engines.engine import Engine
@@ -85,6 +85,18 @@ def test_options(stored, options, gaps):
     frame = few_values(1500, seed=3, gaps=gaps)
     frame = frame.fill_null(1) if "weight" in options else frame
     assert_same_record(*counted_and_in_memory(stored, "duckdb", frame, **options))
+
+
+@pytest.mark.parametrize("engine", ["relation", "postgresql"])
+def test_when_a_guessed_threshold_moves_only_the_rows_between_are_counted(stored, engine, monkeypatch):
+    frame = few_values(20_000).drop("class")
+    signal = frame["age"] + 8 * frame["price"] + np.random.default_rng(0).normal(0, 8, len(frame))
+    plans, plan = [], passes._moved_threshold
+    monkeypatch.setattr(
+        passes, "_moved_threshold", lambda family: plans.append(found := plan(family)) or found
+    )
+    assert_same_record(*counted_and_in_memory(stored, engine, frame.with_columns(y=signal > 52), max_depth=4))
+    assert any(plans)
 
 
 def test_missing_values_that_the_sample_lacks(stored):
