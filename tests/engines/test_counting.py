@@ -9,7 +9,7 @@ import gaintree
 from gaintree.learn.counted import counted_rows, passes, whole_table
 from gaintree.model.measures import entropy
 from gaintree.model.record import Stop
-from gaintree.table.engines.engine import Engine
+from gaintree.table.engines.sql_engine import Engine
 
 
 def counted_and_in_memory(stored, engine, frame, **options):

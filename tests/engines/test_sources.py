@@ -283,7 +283,7 @@ def test_ctrl_c_cancels_the_query(stored, engine):
     source, _ = stored(engine, few_values(10))
     # The signal is sent once the long query has begun, however slow the machine is.
     script = (
-        "import os, signal, threading, gaintree.cli, gaintree.table.engines.engine as engines\n"
+        "import os, signal, threading, gaintree.cli, gaintree.table.engines.sql_engine as engines\n"
         "fetch = engines.Engine.fetch\n"
         "def interrupted(*given):\n"
         "    threading.Timer(1, os.kill, [os.getpid(), signal.SIGINT]).start()\n"

@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from gaintree.learn.counted import cells, passes
-from gaintree.learn.counted.parts import Part
+from gaintree.learn.counted import count_arithmetic, passes
+from gaintree.learn.counted.node_parts import Part
 from gaintree.learn.grow.score_log import ScoreLog
 from gaintree.learn.grow.scorer import Scored, Scorer
 from gaintree.learn.loops.structs import Dictation, Frontier, Splits
@@ -77,7 +77,7 @@ class CountedRows:
                 Frontier(start, codes.astype(np.int32), labels.astype(np.int16), measures[own, WEIGHT])
             )
             if self.sample.dataset.schema.is_regression:
-                means.append(cells.means(measures[own], counter.centre))
+                means.append(count_arithmetic.means(measures[own], counter.centre))
         statistics = np.array([part.statistics for part in self.open])
         self.scored = self.scorer.score_counted(frontiers, means, statistics, dictated, log)
         return self.scored

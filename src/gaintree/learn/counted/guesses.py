@@ -3,7 +3,7 @@
 import numpy as np
 from msgspec import structs
 
-from gaintree.learn.counted.parts import Part, Split
+from gaintree.learn.counted.node_parts import Part, Split
 from gaintree.learn.grow.grower import grow
 from gaintree.learn.prune.bits import early_stop, prune_bits
 from gaintree.model.arrays import Flags

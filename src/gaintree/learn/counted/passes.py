@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gaintree.learn.counted import cells
+from gaintree.learn.counted import count_arithmetic
 from gaintree.learn.counted.guesses import guess
-from gaintree.learn.counted.parts import Part, table_changed
+from gaintree.learn.counted.node_parts import Part, table_changed
 from gaintree.model.arrays import Flags
 from gaintree.model.counts import Counts, Region
 from gaintree.model.settings import Settings
@@ -54,7 +54,9 @@ def count(
     for region, counts in zip(counted, new[0].sample.counter.count(counted), strict=True):
         region.counts = counts
     for region, added, subtracted in (each for plan in plans for each in plan.derived):
-        region.counts = cells.without(_total(added), _total(subtracted)) if subtracted else _total(added)
+        region.counts = (
+            count_arithmetic.without(_total(added), _total(subtracted)) if subtracted else _total(added)
+        )
         if not region.counts:
             raise table_changed()
     for part in new:
@@ -124,7 +126,7 @@ def _add_up(region: Region, part: Part) -> None:
 def _total(regions: Sequence[Region]) -> Counts:
     counts = [region.counts for region in regions if region.counts]
     assert len(counts) == len(regions)
-    return cells.total(counts)
+    return count_arithmetic.total(counts)
 
 
 def _has_fractions(region: Region | None) -> bool:

@@ -10,7 +10,7 @@ from gaintree.learn.counted import passes
 from gaintree.learn.counted.coded_sample import CodedSample
 from gaintree.learn.counted.counted_rows import MOST_CELLS, CountedRows
 from gaintree.learn.counted.guesses import split_of
-from gaintree.learn.counted.parts import Part
+from gaintree.learn.counted.node_parts import Part
 from gaintree.learn.grow.dictated import DictatedSplit
 from gaintree.learn.grow.grower import Grower, StopEarly
 from gaintree.learn.grow.score_log import new_log

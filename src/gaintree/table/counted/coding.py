@@ -20,7 +20,7 @@ from gaintree.model.parsing.missing_text import marker_numbers
 from gaintree.model.schema import Column
 from gaintree.table import limits
 from gaintree.table.cells import Numbers
-from gaintree.table.engines.engine import Engine
+from gaintree.table.engines.sql_engine import Engine
 from gaintree.table.formats.polars_columns import PolarsColumn
 
 MOST_LISTED = 10_000

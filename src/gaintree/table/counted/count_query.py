@@ -12,7 +12,7 @@ from gaintree.model.counts import Region
 from gaintree.table.counted.bundles import Bundles
 from gaintree.table.counted.coding import Coding
 from gaintree.table.counted.survey import Survey
-from gaintree.table.engines.engine import ROWS
+from gaintree.table.engines.sql_engine import ROWS
 
 ROUTE = ("route", "onward", "attribute", "bound", "first_key", "share")
 """A route leads to a split, and has that split's first route and its test; or else it leads to a region."""

@@ -17,10 +17,10 @@ from gaintree.runtime.progress import announce
 from gaintree.table.counted.bundles import Bundles
 from gaintree.table.counted.coding import Coding, Seen
 from gaintree.table.counted.count_query import count_query
-from gaintree.table.counted.cuts import FEW_VALUES, quantile_cuts
 from gaintree.table.counted.grouping import grouped
+from gaintree.table.counted.quantiles import FEW_VALUES, quantile_cuts
 from gaintree.table.counted.survey import Survey, survey
-from gaintree.table.engines.engine import Engine
+from gaintree.table.engines.sql_engine import Engine
 from gaintree.table.match import match_table
 from gaintree.table.raw_table import RawTable, Request
 from gaintree.table.values.categories import examples

@@ -19,7 +19,7 @@ from gaintree.model.record import Record
 from gaintree.table import limits
 from gaintree.table.counted.coding import Coding
 from gaintree.table.counted.survey import Survey
-from gaintree.table.engines.engine import ROWS
+from gaintree.table.engines.sql_engine import ROWS
 
 MOST_GROUPS = 3_000_000
 STEPS_A_DEVIATION = 1_000

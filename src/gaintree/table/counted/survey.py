@@ -10,8 +10,8 @@ import polars as pl
 from gaintree.errors import GaintreeError
 from gaintree.model.dataset import Dataset
 from gaintree.table.counted.coding import FINITE, KeyColumn, Seen, needs_cast, see
-from gaintree.table.counted.cuts import FEW_VALUES
-from gaintree.table.engines.engine import ROWS, Engine
+from gaintree.table.counted.quantiles import FEW_VALUES
+from gaintree.table.engines.sql_engine import ROWS, Engine
 from gaintree.table.match import find_columns
 from gaintree.table.raw_table import RawTable
 

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from gaintree.errors import GaintreeError
 from gaintree.model.provenance import Provenance
 from gaintree.runtime.locations import OTHER_FILES_ALLOWED
-from gaintree.table.engines.engine import Engine, driver
+from gaintree.table.engines.sql_engine import Engine, driver
 
 _PLAIN = re.compile(
     r"(\w*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*|BOOLEAN|VARCHAR|ENUM.*|DATE|TIME|TIMESTAMP.*)(?<!\])\Z"

@@ -11,8 +11,8 @@ from gaintree.runtime.fork_guard import require_polars
 from gaintree.runtime.locations import files_of, is_partitioned, is_pattern, is_url, root_of
 
 if TYPE_CHECKING:
-    from gaintree.table.engines.engine import Engine
     from gaintree.table.engines.postgresql import PostgreSQL
+    from gaintree.table.engines.sql_engine import Engine
 
 LARGEST_PARQUET_FILE = 400_000_000
 """Cells. A single file with more is counted in place, as if --fetch-rows had been given."""

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from gaintree.errors import split_passwords
 from gaintree.model.provenance import Provenance
 from gaintree.runtime.locations import database_name
-from gaintree.table.engines.engine import ROWS, Engine, driver, frame_of_cursor
+from gaintree.table.engines.sql_engine import ROWS, Engine, driver, frame_of_cursor
 
 _TABLES = """SELECT nspname, relname FROM pg_class JOIN pg_namespace ON pg_namespace.oid = relnamespace
 WHERE relkind IN ('r', 'p', 'v', 'm', 'f') AND nspname !~ '^pg_' AND nspname <> 'information_schema'

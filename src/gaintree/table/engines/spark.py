@@ -7,7 +7,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from gaintree.model.provenance import Provenance
-from gaintree.table.engines.engine import Engine, driver
+from gaintree.table.engines.sql_engine import Engine, driver
 
 _TABLE = "\0"
 """Stands for the DataFrame in a query. `literal` writes this character as an escape."""

@@ -9,7 +9,7 @@ from pathlib import Path
 import polars as pl
 
 from gaintree.model.provenance import Provenance
-from gaintree.table.engines.engine import ROWS, Engine, frame_of_cursor, values_of
+from gaintree.table.engines.sql_engine import ROWS, Engine, frame_of_cursor, values_of
 
 _TABLES = (
     "SELECT 'main', name FROM sqlite_master WHERE type IN ('table', 'view') AND name NOT GLOB 'sqlite_*' "

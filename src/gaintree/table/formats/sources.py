@@ -26,7 +26,7 @@ from gaintree.table.formats.other_files import refuse_other_bytes, refuse_other_
 from gaintree.table.raw_table import RawTable, Request
 
 if TYPE_CHECKING:
-    from gaintree.table.engines.engine import Engine
+    from gaintree.table.engines.sql_engine import Engine
 
 _GZIP = b"\x1f\x8b"
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")

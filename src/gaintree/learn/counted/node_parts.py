@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gaintree.errors import GaintreeError
-from gaintree.learn.counted import cells
+from gaintree.learn.counted import count_arithmetic
 from gaintree.learn.counted.coded_sample import CodedSample
 from gaintree.model.arrays import Floats, Ints
 from gaintree.model.counts import ROWS, WEIGHT, Counts, Region
@@ -54,7 +54,9 @@ class Part:
         held = self.fractions * self.held[self.rows]
         if not held.any():
             return self.region.counts
-        left = cells.without(self.region.counts, self.sample.counts_of(self.rows[held != 0], held[held != 0]))
+        left = count_arithmetic.without(
+            self.region.counts, self.sample.counts_of(self.rows[held != 0], held[held != 0])
+        )
         if left is None:
             raise table_changed()
         return left
@@ -65,14 +67,16 @@ class Part:
         labels, codes, measures = counter.layout.of_attribute(self.counts, attribute)
         real_rows = np.bincount(labels, measures[:, ROWS] * shares[codes], max(classes, 1)).astype(float)
         if not classes:
-            return np.array(cells.moments(measures, shares[codes], counter.centre)), real_rows
+            return np.array(count_arithmetic.moments(measures, shares[codes], counter.centre)), real_rows
         return np.bincount(labels, measures[:, WEIGHT] * shares[codes], classes).astype(float), real_rows
 
     def as_rows(self, attribute: int) -> tuple[Floats, Ints, Floats | None, Floats]:
         """An ordered attribute's cells as weighted rows: their values, classes, targets and weights."""
         counter = self.sample.counter
         labels, codes, measures = counter.layout.of_attribute(self.counts, attribute)
-        targets = None if self.sample.dataset.targets is None else cells.means(measures, counter.centre)
+        targets = (
+            None if self.sample.dataset.targets is None else count_arithmetic.means(measures, counter.centre)
+        )
         return np.append(counter.values[attribute], np.nan)[codes], labels, targets, measures[:, WEIGHT]
 
     def by_code(self, counts: Counts, attribute: int, measure: int = WEIGHT) -> Floats:
