@@ -189,6 +189,14 @@ def test_a_vast_tree_is_limited_and_says_where(stored, monkeypatch):
     assert default.evaluate(many_values(seed=1)).accuracy > 0.91
 
 
+def test_cart_on_a_vast_table_is_tuned_on_one_fold_and_finds_the_rule(stored):
+    tree = gaintree.fit(stored("relation", many_values())[0], fetch_rows=2000, algorithm="cart")
+    assert [node.threshold for node in map(tree.node, range(len(tree.record))) if not node.is_leaf] == [
+        30_000,
+        0.5,
+    ]
+
+
 def test_a_query_that_gives_other_rows_each_time_is_refused(stored):
     path, _ = stored("duckdb", few_values())
     table = f'"{path.stem}"'

@@ -164,7 +164,7 @@ def test_parts_must_have_the_same_columns(tmp_path):
 
 
 def test_a_folder_is_not_joined_unless_it_is_surely_one_table(tmp_path):
-    for name in ("train", "test"):
+    for name in ("data_2023", "data_2024"):
         few_values(50).write_parquet(tmp_path / f"{name}.parquet")
     assert "give a pattern" in refusal(tmp_path)
     (tmp_path / "more.csv").write_text(few_values(5).write_csv())

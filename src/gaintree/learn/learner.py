@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 from msgspec import structs
@@ -124,7 +125,10 @@ class Learner:
         # Only the rows of a sample can be held out, so each must stand for its part of the table.
         table = self.training.whole_table
         scale = (table.weight - (self.training.weights - weights).sum()) / weights.sum() if table else 1
-        for kept, held in count_folds(self.training, weights, TUNING_FOLDS, self.settings.seed):
+        folds = count_folds(self.training, weights, TUNING_FOLDS, self.settings.seed)
+        if table and table.is_too_large_to_grow_whole:  # Each fold would take many more passes over it.
+            folds, scale = islice(count_folds(self.training, weights, 2, self.settings.seed), 1), 2 * scale
+        for kept, held in folds:
             if kept.any() and held.any():
                 record = grow(self.training, self.settings, kept, self.dictated_split, audit=False)
                 yield record, *_errors(record, self.training.dataset, held * scale)

@@ -10,7 +10,7 @@ from gaintree.errors import without_passwords
 from gaintree.runtime.files import located
 
 _URL = re.compile(r"[a-z][\w+]+://", re.IGNORECASE)
-_PART = re.compile(r"(part|data)[-_.]\d.*\.parquet")
+_PART = re.compile(r"(part|data)[-_.](\d+).*\.parquet")
 
 OTHER_FILES_ALLOWED = ContextVar("other files allowed", default=True)
 """Whether a DuckDB file's queries and views may read other files. A documentation block forbids it."""
@@ -36,8 +36,10 @@ def is_partitioned(folder: Path) -> bool:
     shown = [name for name in names if not _is_hidden(name)]
     if folder.suffix == ".parquet" or not names.isdisjoint(("_SUCCESS", "_metadata", "_delta_log")):
         return bool(shown)
-    return bool(shown) and all(
-        _PART.fullmatch(name) or ("=" in name and (folder / name).is_dir()) for name in shown
+    # Parts are numbered from 0, which tells them from tables such as data_2024.parquet.
+    numbers = [int(part[2]) if (part := _PART.fullmatch(name)) else -1 for name in shown]
+    return min(numbers, default=-1) == 0 or (
+        bool(shown) and all("=" in name and (folder / name).is_dir() for name in shown)
     )
 
 

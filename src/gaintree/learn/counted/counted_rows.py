@@ -33,7 +33,9 @@ class CountedRows:
         self.families = [([root], list[Part]())]
         """The newest nodes, by their parent, each family with any part that is no node."""
         self.lightest_open = 0.0
-        self.stops_at_noise = settings.prune == "bits" and table.is_too_large_to_grow_whole
+        self.stops_at_noise = (
+            settings.prune in ("bits", "cost-complexity") and table.is_too_large_to_grow_whole
+        )
 
     def root(self) -> Floats:
         statistics = self.families[0][0][0].statistics

@@ -39,7 +39,7 @@ class DuckDB(Engine):
         return self.duckdb.Error, RuntimeError, pl.exceptions.PolarsError
 
     def reason(self, error: BaseException) -> str:
-        if "interrupted" in str(error).lower():
+        if str(error) == "Query interrupted":
             raise KeyboardInterrupt
         return super().reason(error)
 
