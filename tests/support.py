@@ -1,6 +1,8 @@
 """Where the tests find their tables."""
 
 import os
+import shutil
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -20,6 +22,15 @@ def table(name):
     if LARGE_TABLES:
         places += [path for each in (f"{name}.csv", name) for path in sorted(Path(LARGE_TABLES).rglob(each))]
     return next(filter(Path.is_file, places), None) or pytest.skip(f"{name} is not in GAINTREE_TABLES")
+
+
+@contextmanager
+def chromium():
+    playwright = pytest.importorskip("playwright.sync_api")
+    if not (program := shutil.which("chromium")):
+        pytest.skip("chromium is not on PATH")
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=program)
 
 
 def write(folder, rows, name="table.csv"):

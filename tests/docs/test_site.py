@@ -9,6 +9,7 @@ from urllib.request import url2pathname
 
 import pytest
 from docs.samples import ROOT
+from support import chromium
 
 PAGES = sorted(page.stem for page in (ROOT / "docs").glob("*.md"))
 LAPTOP, PHONE = {"width": 1366, "height": 768}, {"width": 375, "height": 700}
@@ -29,12 +30,9 @@ def site(tmp_path_factory):
 @pytest.fixture
 def tab(site):
     """A browser tab in which no script may fail, and nothing may be loaded from outside the site."""
-    playwright = pytest.importorskip("playwright.sync_api")
-    if not (program := shutil.which("chromium")):
-        pytest.skip("chromium is not on PATH")
     requests, errors = [], []
-    with playwright.sync_playwright() as driver:
-        page = driver.chromium.launch(executable_path=program).new_page(viewport=LAPTOP, offline=True)
+    with chromium() as browser:
+        page = browser.new_page(viewport=LAPTOP, offline=True)
         page.on("request", lambda request: requests.append(request.url))
         page.on("pageerror", lambda error: errors.append(str(error)))
         yield page

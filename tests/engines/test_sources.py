@@ -12,6 +12,7 @@ from contextlib import closing
 import polars as pl
 import pytest
 import servers
+from cli.running import COMMAND
 from engine_tables import ENGINES, assert_same_record, few_values, typed
 from support import DATA
 
@@ -27,7 +28,7 @@ ENDLESS = (
 
 def command(*arguments, cwd, **more):
     return subprocess.run(
-        [sys.executable, "-m", "gaintree", *map(str, arguments)],
+        [*COMMAND, *map(str, arguments)],
         cwd=cwd,
         capture_output=True,
         text=True,

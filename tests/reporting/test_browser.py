@@ -9,7 +9,7 @@ import markdown
 import polars as pl
 import pytest
 from PIL import Image
-from support import table
+from support import chromium, table
 
 import gaintree
 from gaintree.reporting.explorer import page_data
@@ -26,11 +26,8 @@ both_sizes = pytest.mark.parametrize("size", [LAPTOP, PHONE], ids=["laptop", "ph
 
 @pytest.fixture(scope="module")
 def browser():
-    playwright = pytest.importorskip("playwright.sync_api")
-    if not (program := shutil.which("chromium")):
-        pytest.skip("chromium is not on PATH")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=program)
+    with chromium() as launched:
+        yield launched
 
 
 @pytest.fixture

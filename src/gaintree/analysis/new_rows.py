@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gaintree.errors import GaintreeError, suggestion
+from gaintree.errors import GaintreeError
 from gaintree.learn.predict import Router
 from gaintree.model.arrays import Floats, Ints
 from gaintree.model.dataset import MISSING, UNSEEN, Dataset
@@ -13,6 +13,7 @@ from gaintree.model.parsing.typography import tidy
 from gaintree.model.record import Record
 from gaintree.model.study import LeafCounts, Profile, TestTable
 from gaintree.table.cells import text_of
+from gaintree.table.roles import require_group_column
 from gaintree.table.values.spelling import in_order
 
 MOST_GROUPS = 200
@@ -57,8 +58,7 @@ def groups_of_rows(test: Dataset, name: str) -> tuple[list[str | None], Ints]:
         codes, known = np.full(len(test), UNSEEN), [None, None]
     assert test.cells is not None
     cells = test.cells()
-    if name not in cells.columns:
-        raise GaintreeError(f"--by: the test table has no column {name!r}. {suggestion(name, cells.columns)}")
+    require_group_column(name, cells.columns)
     # An attribute's spellings are merged as they are for the tree. Any other cell stands as it was typed.
     texts = [
         known[code] if code != UNSEEN else tidy(text_of(cell)) if cell is not None else None

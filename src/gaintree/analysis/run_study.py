@@ -10,7 +10,7 @@ from gaintree.analysis.evaluation import EvaluationPlan, evaluate
 from gaintree.analysis.findings import findings
 from gaintree.analysis.findings.evidence import Evidence
 from gaintree.analysis.importance import importance
-from gaintree.analysis.members import Membership
+from gaintree.analysis.members import Members, Membership
 from gaintree.analysis.metrics import Predictions
 from gaintree.analysis.regression_metrics import PredictedNumbers
 from gaintree.analysis.stability import Resampler
@@ -74,17 +74,18 @@ class SplitExaminer:
         self.parts = table.parts_of(record, self.weights) if table else None
 
     def examine(self, node: Node, resampler: Resampler) -> SplitStudy:
-        rows, fractions = self.membership.at(node.id)
+        rows, fractions = members = self.membership.at(node.id)
         stability = None
         if resampler.resamples and (not self.parts or len(rows) >= FEWEST_SAMPLED_ROWS):
             stability, self.chance[node.id] = resampler.stability(node, rows, fractions * self.weights[rows])
             if self.parts:
                 stability = structs.replace(stability, sample_rows=stability.sample_rows or len(rows))
-        return SplitStudy(stability=stability, curve=self.curve(node.winner) if node.column.ordered else None)
+        found = self.curve(node.winner, members) if node.column.ordered else None
+        return SplitStudy(stability=stability, curve=found)
 
-    def curve(self, candidate: Candidate, most: int | None = CURVE_POINTS) -> Curve | None:
+    def curve(self, candidate: Candidate, members: Members, most: int | None = CURVE_POINTS) -> Curve | None:
         dataset, at = self.training.dataset, candidate.attribute
-        rows, fractions = self.membership.at(candidate.node)
+        rows, fractions = members
         targets = None if dataset.targets is None else dataset.targets[rows]
         own = NodeRows(
             dataset.columns[at][rows], self.training.labels[rows], targets, fractions * self.weights[rows]

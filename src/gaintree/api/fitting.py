@@ -23,6 +23,7 @@ from gaintree.learn.costs import find_class
 from gaintree.learn.fit_tree import fit_tree
 from gaintree.learn.learner import Learner
 from gaintree.model.dataset import Dataset
+from gaintree.model.provenance import QUERIED_FORMATS
 from gaintree.model.record import Record
 from gaintree.model.settings import settings_from
 from gaintree.options.conversion import checked, pick
@@ -38,8 +39,6 @@ from gaintree.options.declarations import (
 from gaintree.options.fields import fields_of, flag_of, only
 from gaintree.runtime.files import is_model, located
 from gaintree.runtime.progress import announce
-
-QUERIED_FORMATS = ("sqlite", "duckdb", "postgresql")
 
 
 @public(*FIT_GROUPS, LanguageOptions)

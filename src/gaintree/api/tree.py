@@ -96,7 +96,9 @@ class Tree:
         """Every threshold that a numeric candidate could take at a node, with the gain of each."""
         candidate = self.node(node).candidate(attribute)
         self._fit_context("Listing every threshold")
-        found = self._examiner.curve(candidate, most=None) if candidate.column.ordered else None
+        found = None
+        if candidate.column.ordered:
+            found = self._examiner.curve(candidate, self._examiner.membership.at(candidate.node), most=None)
         if found is None:
             raise GaintreeError(f"{attribute!r} has no thresholds at node {node}. Choose a number or a date.")
         return found

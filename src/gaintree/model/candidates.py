@@ -1,5 +1,6 @@
 """A light view of one attribute's scores at one node."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -82,7 +83,7 @@ class Candidate:
 
     @property
     def entropy_after(self) -> float:
-        return sum(branch.rows * branch.entropy for branch in self.branches) / self.before.rows
+        return entropies_after([self])[0]
 
     def _conditions(self, found: BranchCounts) -> list[Condition]:
         column = self.column
@@ -92,3 +93,11 @@ class Candidate:
             Condition(column, tuple(found.groups.get(branch, [code])))
             for branch, code in enumerate(found.code.tolist())
         ]
+
+
+def entropies_after(candidates: Sequence[Candidate]) -> list[float]:
+    """The conditional entropy of each. To read all their branches takes little longer than to read one's."""
+    nodes, attributes = np.array([(each.node, each.attribute) for each in candidates]).T
+    branches = branch_counts(candidates[0].record, nodes, attributes)
+    bits = np.bincount(branches.candidate, branches.rows * measures.entropy(branches.counts))
+    return list(map(float, bits / np.bincount(branches.candidate, branches.rows)))

@@ -4,6 +4,9 @@ from typing import Literal
 
 from msgspec import Struct
 
+QUERIED_FORMATS = ("sqlite", "duckdb", "postgresql")
+"""The formats that --query applies to."""
+
 
 class Notice(Struct, frozen=True):
     """Something decided while reading. Its words are `notices.<code>` in the catalogues."""

@@ -38,6 +38,11 @@ def find_column(name: str, names: Sequence[str], option: str) -> str:
     return tidy(name)
 
 
+def require_group_column(name: str, names: Sequence[str]) -> None:
+    if name not in names:
+        raise GaintreeError(f"--by: the test table has no column {name!r}. {suggestion(name, names)}")
+
+
 def assign_roles(names: Sequence[str], options: ReadOptions) -> Roles:
     def listed(option: str, items: Iterable[str]) -> list[str]:
         return resolve_names(map(tidy, items), names, option)

@@ -2,11 +2,7 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
-from gaintree.model.branches import branch_counts
-from gaintree.model.candidates import Candidate
-from gaintree.model.measures import entropy
+from gaintree.model.candidates import Candidate, entropies_after
 from gaintree.model.nodes import Node
 from gaintree.model.record import Standing
 from gaintree.model.settings import TIE
@@ -63,7 +59,7 @@ def gain_table(
     keys = _column_keys(node, shown, parts, wins is not None)
     places, best = score_places(node), max(each.score for each in shown)
     tied = {each.name for each in node.tied_with} if "mark" in keys else set()
-    entropies_after = _entropies_after(node, shown) if "entropy_after" in keys else {}
+    after = dict(zip(shown, entropies_after(shown), strict=True)) if "entropy_after" in keys else {}
     marks, footnotes = _footnotes(shown + named, words)
 
     def cell(key: str, each: Candidate) -> ViewCell:
@@ -75,7 +71,7 @@ def gain_table(
             case "candidate":
                 return f"{candidate_text(each)} {'' if 'mark' in keys else marks[each.name]}".rstrip()
             case "entropy_after":
-                return fixed(entropies_after[each], places)
+                return fixed(after[each], places)
             case "known":
                 return percent(each.known)
             case "bar":
@@ -120,16 +116,6 @@ def _column_keys(node: Node, shown: list[Candidate], parts: Sequence[str], has_w
         "wins": ["wins"] if has_wins else [],
     }
     return [key for part in parts for key in expanded.get(part, [part])]
-
-
-def _entropies_after(node: Node, candidates: list[Candidate]) -> dict[Candidate, float]:
-    """The conditional entropy of each. To read all their branches takes little longer than to read one's."""
-    attributes = np.array([each.attribute for each in candidates])
-    branches = branch_counts(node.record, np.full(len(attributes), node.id), attributes)
-    bits = np.bincount(branches.candidate, branches.rows * entropy(branches.counts))
-    return dict(
-        zip(candidates, (bits / np.bincount(branches.candidate, branches.rows)).tolist(), strict=True)
-    )
 
 
 def _footnotes(candidates: list[Candidate], words: Words) -> tuple[dict[str, str], dict[str, str]]:

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from gaintree.errors import GaintreeError
 from gaintree.model.arrays import Floats
+from gaintree.model.dataset import MISSING
 from gaintree.model.parsing.date_text import DAY
 from gaintree.model.parsing.missing_text import marker_numbers
 from gaintree.model.schema import Column
@@ -111,7 +112,7 @@ def see(
     column: Column, source: KeyColumn, rows: pl.DataFrame, cells: NDArray[Any], most_numbers: int
 ) -> Seen:
     """`cells` are the column's values in these rows, as a Dataset holds them."""
-    meaning = cells if column.ordered else np.where(cells == -1, np.nan, cells)
+    meaning = cells if column.ordered else np.where(cells == MISSING, np.nan, cells)
     pairs = (
         pl.DataFrame({"key": source.keys(rows), "meaning": meaning}).drop_nulls("key").unique().sort("key")
     )

@@ -11,7 +11,6 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from gaintree.errors import GaintreeError, suggestion
 from gaintree.model.arrays import Floats, Ints
 from gaintree.model.counts import Groups
 from gaintree.model.dataset import MISSING, UNSEEN, Dataset
@@ -20,6 +19,7 @@ from gaintree.table import limits
 from gaintree.table.counted.coding import Coding
 from gaintree.table.counted.survey import Survey
 from gaintree.table.engines.sql_engine import ROWS
+from gaintree.table.roles import require_group_column
 
 MOST_GROUPS = 3_000_000
 STEPS_A_DEVIATION = 1_000
@@ -39,24 +39,23 @@ def grouped(
             )
             own[-1] = max([own[-1], *values[at][-1:]])
         codings.append(Coding(seen, own))
-    label = Coding(survey.target, np.arange(len(schema.classes), dtype=float))
+    lookups = "".join(each.join for each in codings)
     if schema.is_regression:
         target = f"CAST({survey.target.source.sql} AS {engine.double})"
         step = float(np.sqrt(record.variances[0])) / STEPS_A_DEVIATION or 1.0
         kind = f"ROUND((target - {engine.literal(float(record.means[0]))}) / {engine.literal(step)})"
     else:
+        label = Coding(survey.target, np.arange(len(schema.classes), dtype=float))
         target, kind = label.sql, "target"
-    if by is not None and by not in survey.table_names:
-        raise GaintreeError(
-            f"--by: the test table has no column {by!r}. {suggestion(by, survey.table_names)}"
-        )
+        lookups += label.join
+    if by is not None:
+        require_group_column(by, survey.table_names)
     coded = [
         f"{'0' if by is None else f'c{survey.table_names.index(by)}'} AS own_group",
         f"{target} AS target",
         f"{survey.weight} AS weight",
         *(f"{engine.apart(coding.sql)} AS code{at}" for at, coding in enumerate(codings)),
     ]
-    lookups = "".join(each.join for each in (*codings, *([] if schema.is_regression else [label])))
     rows = f"SELECT {', '.join(coded)} FROM {ROWS}{lookups} WHERE {survey.usable}{engine.once}"
     sums = [
         "own_group",

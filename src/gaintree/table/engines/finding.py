@@ -49,7 +49,8 @@ def server_at(url: str, query: str | None) -> "PostgreSQL":
 
 def _on_disk(path: Path, options: ReadOptions) -> "Engine | None":
     if os.path.isdir(path):  # noqa: PTH112 (it never raises)
-        if not is_partitioned(path) or not any(map(_is_parquet, files_of(path))):
+        parts = list(filter(_is_parquet, files_of(path))) if is_partitioned(path) else []
+        if not parts:
             raise GaintreeError(
                 f"{path} is a folder, and not one of Parquet parts. Name a file, or give a pattern such as "
                 f"'{path / '*.parquet'}' to read several files as one table."
@@ -59,7 +60,7 @@ def _on_disk(path: Path, options: ReadOptions) -> "Engine | None":
                 f"{path} is a Delta table, whose files include deleted rows. Pass "
                 "polars.scan_delta(…) from Python."
             )
-        return _parquet(list(filter(_is_parquet, files_of(path))), path, name_of_parts(path))
+        return _parquet(parts, path, name_of_parts(path))
     if is_pattern(path):
         files = files_of(path)
         return _parquet(files, root_of(path), name_of_parts(path)) if any(map(_is_parquet, files)) else None

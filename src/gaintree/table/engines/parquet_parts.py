@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -41,7 +42,7 @@ class ParquetParts(PolarsQuery):
         super().__init__(pl.concat(parts, how="vertical_relaxed"))
         self.provenance = Provenance(name=name, format="parquet")
 
-    @property
+    @cached_property
     def select(self) -> str:  # type: ignore[override]
         from sqlglot import exp
 
