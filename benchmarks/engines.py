@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
 import numpy as np
@@ -13,15 +14,15 @@ import gaintree
 from benchmarks import tables
 from benchmarks.measuring import GAINTREE, heading, once, ratio, row, shown
 
-PART, DEPTH = 1_250_000, 6
-TABLES = {"mixed": tables.mixed, "numeric": tables.numeric}
+PART, DEPTH, ROUNDS = 1_250_000, 6, 3
+TABLES = {"numeric": tables.numeric, "mixed": tables.mixed}
 
 
-def write_parts(folder, make, rows):
+def write_parts(folder, make, rows, seed=0):
     folder.mkdir(exist_ok=True)
     for number, first in enumerate(range(0, rows, PART)):
         if not (path := folder / f"part-{number}.parquet").exists():
-            make(min(PART, rows - first), np.random.default_rng(number)).to_parquet(
+            make(min(PART, rows - first), np.random.default_rng([seed, number])).to_parquet(
                 path, row_group_size=PART // 10
             )
     return folder
@@ -59,24 +60,32 @@ def race_in_spark(scratch, scale):
         "spark.driver.host": "127.0.0.1",
         "spark.driver.memory": "4g",
         "spark.log.level": "OFF",
-        "spark.sql.shuffle.partitions": "4",
         "spark.ui.enabled": "false",
         "spark.ui.showConsoleProgress": "false",
     }
     spark = SparkSession.builder.master("local[2]").config(map=settings).getOrCreate()
     rows = int(5_000_000 * scale)
-    heading("Table", "gaintree", "MLlib", "Faster by")
+    heading("Table", "gaintree", "MLlib", "Faster by", "In each round")
     for name, make in TABLES.items():
-        frame = spark.read.parquet(str(write_parts(scratch / f"spark {name}", make, rows)))
-        make(rows // 25, np.random.default_rng(1000)).to_parquet(unseen := scratch / "unseen.parquet")
-        test, seconds, cells = spark.read.parquet(str(unseen)), [], []
-        for fit in (with_gaintree, with_mllib):
-            fit(test)  # So that neither pays for warming up the Java machine.
-            began = time.perf_counter()
-            accuracy = fit(frame)
-            seconds.append(time.perf_counter() - began)
-            cells.append(f"{seconds[-1]:.1f} s, {accuracy(test):.2%} right")
-        row(f"{name}:{rows}", *cells, f"{seconds[1] / seconds[0]:.1f}×")
+        make(rows // 25, np.random.default_rng(1000)).to_parquet(unseen := scratch / f"{name}.parquet")
+        test, runs = spark.read.parquet(str(unseen)), {with_gaintree: [], with_mllib: []}
+        for fit in runs:
+            fit(test)  # So that neither pays for starting up the Java machine.
+        # It keeps getting faster, so they take turns to go first. New rows keep Spark from reusing our code.
+        for turn in range(ROUNDS):
+            frame = spark.read.parquet(str(write_parts(scratch / f"{name} {turn}", make, rows, turn)))
+            for fit in reversed(runs) if turn % 2 else runs:
+                began = time.perf_counter()
+                accuracy = fit(frame)
+                runs[fit].append((time.perf_counter() - began, accuracy(test)))
+        (ours, our_accuracy), (theirs, their_accuracy) = (np.array(each).T for each in runs.values())
+        row(
+            f"{name}:{rows}",
+            f"{median(ours):.1f} s, {median(our_accuracy):.2%} right",
+            f"{median(theirs):.1f} s, {median(their_accuracy):.2%} right",
+            f"{median(theirs) / median(ours):.1f}×",
+            ", ".join(f"{each:.1f}×" for each in theirs / ours),
+        )
     spark.stop()
 
 

@@ -95,6 +95,29 @@ def test_the_columns_are_described_from_all_rows(stored):
     assert_close(*(msgspec.to_builtins(each.thresholds(0, "age")) for each in (tree, expected)), 1e-9)
 
 
+def test_the_range_of_a_column_that_is_cut_is_that_of_all_rows(stored):
+    frame = (
+        many_values(30_000)
+        .with_columns(day=pl.int_range(30_000).cast(pl.Date))
+        .select("day", pl.exclude("day"))
+    )
+    frame = frame.with_columns(frame["income"].scatter(0, 1e9), frame["class"].scatter(0, None))
+    trees = (
+        gaintree.fit(stored("relation", frame)[0], fetch_rows=0, keep="day"),
+        gaintree.fit(frame, keep="day"),
+    )
+    found, expected = ([(each.low, each.high) for each in tree.study().profiles] for tree in trees)
+    assert found == expected
+
+
+@pytest.mark.parametrize("engine", ["relation", "spark"])
+def test_a_threshold_can_be_forced_above_every_value_of_the_sample(stored, engine):
+    frame = many_values(30_000)
+    frame = frame.with_columns(frame["income"].scatter([7, 8], 1e9))
+    tree = gaintree.fit(stored(engine, frame)[0], fetch_rows=0, max_depth=1, force="0=income<=5e8")
+    assert (tree.node(0).threshold, tree.record.rows.tolist()) == (5e8, [30_000, 29_998, 2])
+
+
 def test_a_finding_counts_the_rows_of_the_whole_table(stored):
     frame = few_values().with_columns(pl.Series("class", ["rare"] * 90 + ["usual"] * 2910))
     findings = gaintree.fit(stored("relation", frame)[0], fetch_rows=0, max_depth=1).study().findings

@@ -52,6 +52,7 @@ def test_every_type_of_column(stored, engine):
 @pytest.mark.parametrize("engine", SERVERS)
 def test_values_that_the_sample_lacks_and_that_need_quoting(stored, engine):
     odd = ["a'b", 'a"b', "a\\b", "${env:HOME}", "{x}", "%s", "-- c", "中文", "`t`", "?", "RED", " red", "NA"]
+    odd += ["FROM gaintree_rows", "gaintree_rows_0"]
     odd += [f"rare {number}" for number in range(20)]
     frame = few_values().with_columns(pl.col("age").cast(pl.Float64))
     frame = frame.with_columns(
@@ -87,7 +88,7 @@ def test_options(stored, options, gaps):
     assert_same_record(*counted_and_in_memory(stored, "duckdb", frame, **options))
 
 
-@pytest.mark.parametrize("engine", ["relation", "postgresql"])
+@pytest.mark.parametrize("engine", ["relation", "postgresql", "spark"])
 def test_when_a_guessed_threshold_moves_only_the_rows_between_are_counted(stored, engine, monkeypatch):
     frame = few_values(20_000).drop("class")
     signal = frame["age"] + 8 * frame["price"] + np.random.default_rng(0).normal(0, 8, len(frame))
@@ -142,7 +143,7 @@ def test_copies_of_a_row_are_held_out_one_by_one(stored):
     assert found.low < wanted.value < found.high
 
 
-@pytest.mark.parametrize("engine", ["duckdb", "postgresql"])
+@pytest.mark.parametrize("engine", ["duckdb", "postgresql", "spark"])
 def test_numbers_with_many_values_are_cut_and_the_counts_are_of_the_whole_table(stored, engine, caplog):
     frame = many_values()
     source, reading = stored(engine, frame)
@@ -213,8 +214,9 @@ def test_many_numbers_as_text_are_refused_with_a_remedy(stored):
 @pytest.mark.parametrize(
     ("column", "cell", "cause"), [("income", float("inf"), "finite"), ("w", None, "missing weight")]
 )
-def test_a_bad_cell_outside_the_sample_is_refused(stored, column, cell, cause):
+@pytest.mark.parametrize("engine", ["duckdb", "spark"])
+def test_a_bad_cell_outside_the_sample_is_refused(stored, engine, column, cell, cause):
     frame = many_values(30_000).with_columns(w=1.0)
     frame = frame.with_columns(frame[column].scatter(77, cell))
     with pytest.raises(gaintree.GaintreeError, match=cause):
-        gaintree.fit(stored("duckdb", frame)[0], fetch_rows=0, weight="w")
+        gaintree.fit(stored(engine, frame)[0], fetch_rows=0, weight="w")

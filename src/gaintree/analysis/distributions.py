@@ -36,9 +36,9 @@ def _profile(training: TrainingData, at: int) -> Profile:
         return whole
     # The engine's ranges each hold about the same number of rows, so they do not show the column's shape.
     shape = _summary(column, values, counts * training.dataset.provenance.rows // len(training.labels))
-    lowest = table.sample.counter.lowest[at]
+    low, high = table.sample.counter.extremes[at]
     return structs.replace(
-        whole, distinct=max(shape.distinct, whole.distinct), low=lowest, histogram=shape.histogram
+        whole, distinct=max(shape.distinct, whole.distinct), low=low, high=high, histogram=shape.histogram
     )
 
 

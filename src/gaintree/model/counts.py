@@ -85,11 +85,15 @@ class Counter(Protocol):
 
     layout: Layout
     values: list[Floats]
-    """Per attribute, the highest value that has each code. A category's value is its code."""
-    lowest: list[float]
+    """Per attribute, the highest value that has each code. A category's value is its code. The last range of
+    a number that is cut has no end, and its value is the highest of the sample."""
     weight: float
     lightest: float
     centre: float
+
+    @property
+    def extremes(self) -> list[tuple[float, float]]:
+        """Per ordered attribute, its lowest and highest value in the whole table."""
 
     def count(self, regions: Sequence[Region]) -> list[Counts]:
         """In one pass over the table. No region lies inside another."""

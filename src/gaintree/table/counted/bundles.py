@@ -16,7 +16,7 @@ ROWS_A_KEY = 50
 
 
 class Bundles:
-    """A key numbers a region, a bundle, a class, and then a code of each of the bundle's attributes."""
+    """A key numbers a region, a class, a bundle, and then a code of each of the bundle's attributes."""
 
     def __init__(self, layout: Layout, classes: int, regions: int, rows: int) -> None:
         self.layout, self.classes, self.regions = layout, classes, regions
@@ -27,34 +27,37 @@ class Bundles:
             if not self.bundles or self._combinations([*self.bundles[-1], at]) > most:
                 self.bundles.append([])
             self.bundles[-1].append(at)
-        self.first = starts(np.array([classes * self._combinations(each) for each in self.bundles]))
-        self.width = int(self.first[-1])
+        self.first = starts(np.array([self._combinations(each) for each in self.bundles]))
+        self.class_width = int(self.first[-1])
+        self.width = classes * self.class_width
 
     def _combinations(self, bundle: Sequence[int]) -> int:
         return prod(self.sizes[at] for at in bundle)
 
     def keys(self) -> list[str]:
-        """As SQL, of the columns first_key, label, code0, code1 and so on."""
+        """As SQL, of the columns code0, code1 and so on. They start from 0 for each region and class."""
         keys = []
         for first, bundle in zip(self.first.tolist(), self.bundles, strict=False):
-            combination = "label"
-            for at in bundle:
+            combination = f"code{bundle[0]}"
+            for at in bundle[1:]:
                 combination = f"({combination}) * {self.sizes[at]} + code{at}"
-            keys.append(f"first_key + ({first} + {combination})")
+            keys.append(f"{first} + {combination}")
         return keys
 
     def counts(self, keys: Ints, measures: Floats) -> list[Counts]:
         """For each region, with the attributes apart again."""
-        region, key = np.divmod(keys, self.width)
+        region, label, key = np.unravel_index(keys, (self.regions, self.classes, self.class_width))
         which = self.first.searchsorted(key, "right") - 1
         cells, items = [], []
         for number, bundle in enumerate(self.bundles):
             own = np.flatnonzero(which == number)
-            shape = (self.classes, *(self.sizes[at] for at in bundle))
-            label, *codes = np.unravel_index(key[own] - self.first[number], shape)
+            codes = np.unravel_index(key[own] - self.first[number], [self.sizes[at] for at in bundle])
             for at, code in zip(bundle, codes, strict=True):
                 cells.append(
-                    region[own] * self.layout.width + self.layout.first[at] + label * self.sizes[at] + code
+                    region[own] * self.layout.width
+                    + self.layout.first[at]
+                    + label[own] * self.sizes[at]
+                    + code
                 )
                 items.append(own)
         cell, measures = summed(np.concatenate(cells), measures[np.concatenate(items)])

@@ -6,6 +6,7 @@ One with many must already be numbers, dates or times, and is cut into ranges.
 
 import math
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass
 from typing import Any
 
@@ -89,6 +90,12 @@ class Seen:
         return [key for key, meaning in self.meanings.items() if math.isnan(meaning)]
 
     @property
+    def listed_values(self) -> Floats:
+        values = np.unique(np.array(list(self.meanings.values()), float))
+        known: Floats = values[~np.isnan(values)]
+        return known
+
+    @property
     def number(self) -> str:
         """The key, with NULL wherever it means missing."""
         missing, sql = self.missing_keys, self.source.sql
@@ -142,6 +149,12 @@ class Coding:
         self.join = ""
         """What the query must join with for `sql` to work."""
         self.sql = self._ranges() if self.by_range else self._lookup()
+
+    def read_from(self, column: str) -> "Coding":
+        """The same codes, in a column that already holds them."""
+        stored = copy(self)
+        stored.sql, stored.join, stored.by_range = column, "", False
+        return stored
 
     @property
     def compared(self) -> str:

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from gaintree.model.counts import Region
 from gaintree.table.counted.bundles import Bundles
+from gaintree.table.counted.coded_rows import CodedRows
 from gaintree.table.counted.coding import Coding
-from gaintree.table.counted.survey import Survey
 from gaintree.table.engines.sql_engine import ROWS
 
 ROUTE = ("route", "onward", "attribute", "bound", "first_key", "share")
@@ -32,32 +32,24 @@ class Routed(NamedTuple):
 
 
 def count_query(
-    survey: Survey,
-    codings: Sequence[Coding],
-    label: Coding | None,
-    bundles: Bundles,
-    centre: float,
-    regions: Sequence[Region],
+    table: CodedRows, bundles: Bundles, centre: float, regions: Sequence[Region]
 ) -> tuple[str, dict[str, str]]:
     """Its rows are keys of `bundles`, with their measures. The weights are left out if they are all 1."""
-    engine = survey.engine
-    rows = ROWS + "".join(each.join for each in (*codings, label) if each)
-    if survey.totals.rows < engine.height:
-        rows += f" WHERE {survey.usable}"
-    steps, rows, first_key, shares = _routed(rows, codings, bundles, regions)
+    engine = table.engine
+    steps, rows, first_key, shares = _routed(table, bundles, regions)
+    label = engine.apart(table.target) if table.classes else 0
     coded = [
-        f"{first_key} AS first_key",
-        f"{engine.apart(label.sql) if label else 0} AS label",
-        *(f"{engine.apart(coding.sql)} AS code{at}" for at, coding in enumerate(codings)),
+        f"{first_key} + {label} * {bundles.class_width} AS first_key",
+        *(f"{engine.apart(coding.sql)} AS code{at}" for at, coding in enumerate(table.codings)),
     ]
     measures = ["SUM(share)" if shares else "COUNT(*)"]
     if shares:
         coded.append(f"{' * '.join(shares)} AS share")
-    if survey.weight != "1" or not label:
-        coded.append(f"{' * '.join([*shares, survey.weight])} AS weight")
+    if table.weight != "1" or not table.classes:
+        coded.append(f"{' * '.join([*shares, table.weight])} AS weight")
         measures.append("SUM(weight)")
-    if not label:
-        coded.append(f"CAST({survey.target.source.sql} AS {engine.double}) AS target")
+    if not table.classes:
+        coded.append(f"{table.target} AS target")
         offset = f"(target - {engine.literal(centre)})"
         measures += [
             f"SUM(weight * {offset})",
@@ -70,8 +62,8 @@ def count_query(
     ), steps
 
 
-def _routed(rows: str, codings: Sequence[Coding], bundles: Bundles, regions: Sequence[Region]) -> Routed:
-    engine, below = codings[0].seen.source.engine, _children_on_the_way(regions)
+def _routed(table: CodedRows, bundles: Bundles, regions: Sequence[Region]) -> Routed:
+    engine, rows, codings, below = table.engine, table.rows, table.codings, _children_on_the_way(regions)
     first_keys = {region: number * bundles.width for number, region in enumerate(regions)}
     ways = max(*bundles.sizes, NO_SIDE + 1)
     steps, ends, shares = dict[str, str](), list[str](), list[str]()
@@ -105,9 +97,9 @@ def _routed(rows: str, codings: Sequence[Coding], bundles: Bundles, regions: Seq
                 leads_to = [-1, -1, 0.0, first_keys[child]]
             for way, share in _ways(child, codings[child.attribute]):
                 routes.append([engine.literal(each) for each in (at * ways + way, *leads_to, share)])
-        table = engine.values(routes, f"routes{depth}", [f"{name}{depth}" for name in ROUTE])
+        joined = engine.values(routes, f"routes{depth}", [f"{name}{depth}" for name in ROUTE])
         goes_on = " OR ".join([f"route{depth} IS NOT NULL", *(f"{end} >= 0" for end in ends)])
-        rows = f"{ROWS}_{depth} LEFT JOIN {table} ON route{depth} = taken{depth} WHERE {goes_on}"
+        rows = f"{ROWS}_{depth} LEFT JOIN {joined} ON route{depth} = taken{depth} WHERE {goes_on}"
         if len(level) < len(children):
             ends.append(f"first_key{depth}")
         if any(0 < child.share < 1 for _, child in children):

@@ -16,9 +16,9 @@ from gaintree.model.counts import Groups
 from gaintree.model.dataset import MISSING, UNSEEN, Dataset
 from gaintree.model.record import Record
 from gaintree.table import limits
+from gaintree.table.counted.coded_rows import coded_rows
 from gaintree.table.counted.coding import Coding
 from gaintree.table.counted.survey import Survey
-from gaintree.table.engines.sql_engine import ROWS
 from gaintree.table.roles import require_group_column
 
 MOST_GROUPS = 3_000_000
@@ -30,33 +30,27 @@ def grouped(
     survey: Survey, sample: Dataset, values: Sequence[Floats], record: Record, by: str | None
 ) -> Dataset:
     engine, schema, nodes = survey.engine, sample.schema, record.nodes
-    codings = []
-    for at, (seen, own) in enumerate(zip(survey.attributes, values, strict=True)):
+    cuts = list(values)
+    for at, seen in enumerate(survey.attributes):
         if seen.column.ordered:
             thresholds = np.unique(nodes.threshold[nodes.attribute == at])
-            own = np.append(
-                thresholds, np.nextafter(thresholds.max(initial=0), np.inf) if len(thresholds) else 0
+            cuts[at] = np.append(
+                thresholds, max([*np.nextafter(thresholds, np.inf), *values[at][-1:]], default=0)
             )
-            own[-1] = max([own[-1], *values[at][-1:]])
-        codings.append(Coding(seen, own))
-    lookups = "".join(each.join for each in codings)
+    table = coded_rows(survey, cuts)
+    codings, kind = table.codings, "target"
     if schema.is_regression:
-        target = f"CAST({survey.target.source.sql} AS {engine.double})"
         step = float(np.sqrt(record.variances[0])) / STEPS_A_DEVIATION or 1.0
         kind = f"ROUND((target - {engine.literal(float(record.means[0]))}) / {engine.literal(step)})"
-    else:
-        label = Coding(survey.target, np.arange(len(schema.classes), dtype=float))
-        target, kind = label.sql, "target"
-        lookups += label.join
     if by is not None:
         require_group_column(by, survey.table_names)
     coded = [
         f"{'0' if by is None else f'c{survey.table_names.index(by)}'} AS own_group",
-        f"{target} AS target",
+        f"{table.target} AS target",
         f"{survey.weight} AS weight",
         *(f"{engine.apart(coding.sql)} AS code{at}" for at, coding in enumerate(codings)),
     ]
-    rows = f"SELECT {', '.join(coded)} FROM {ROWS}{lookups} WHERE {survey.usable}{engine.once}"
+    rows = f"SELECT {', '.join(coded)} FROM {table.rows} WHERE {survey.usable}{engine.once}"
     sums = [
         "own_group",
         "COUNT(*)",

@@ -56,9 +56,9 @@ class Engine(ABC):
         raise NotImplementedError
 
     def grouped_by_each(self, rows: str, keys: Sequence[str], measures: str) -> str:
-        """Group `rows` by each key in turn, giving the key and the measures. No two keys share a value."""
+        """Group `rows` by first_key plus each key in turn, giving that and the measures. No sums coincide."""
         names = [f"key{place}" for place in range(len(keys))]
-        keyed = ", ".join(f"{key} AS {name}" for key, name in zip(keys, names, strict=True))
+        keyed = ", ".join(f"first_key + ({key}) AS {name}" for key, name in zip(keys, names, strict=True))
         return (
             f"SELECT COALESCE({', '.join(names)}), {measures} FROM (SELECT *, {keyed} FROM "
             f"({rows}{self.once}) AS coded) AS keyed "
@@ -68,6 +68,13 @@ class Engine(ABC):
     def apart(self, expression: str) -> str:
         """A long expression, in the form that the engine evaluates fastest."""
         return expression
+
+    def keep(self, columns: Sequence[tuple[str, int]], rows: str) -> "Engine | None":
+        """A copy of these expressions over `rows` that is quicker to read again, if the engine can hold one.
+
+        With each expression comes the number of codes that it can give, or 0 if it gives a double.
+        """
+        return None
 
     def values(self, rows: Sequence[Sequence[str]], name: str, columns: Sequence[str]) -> str:
         """A small table, to join with."""
@@ -96,12 +103,15 @@ class Engine(ABC):
     def height(self) -> int:
         return int(self.fetch(f"SELECT COUNT(*) FROM {ROWS}").item())
 
-    def fetch(self, sql: str, steps: Mapping[str, str] = {}) -> pl.DataFrame:
-        """Run a query on `ROWS`, or on the subqueries that `steps` names."""
+    def with_rows(self, sql: str, steps: Mapping[str, str] = {}) -> str:
+        """Complete a query on `ROWS`, or on the subqueries that `steps` names."""
         named = "".join(f", {name} AS ({step})" for name, step in steps.items())
         columns = ", ".join(f"c{at}" for at in range(len(self.names)))
+        return f"WITH {ROWS}({columns}) AS ({self.select}\n){named} {sql}"
+
+    def fetch(self, sql: str, steps: Mapping[str, str] = {}) -> pl.DataFrame:
         with self.explaining_failures():
-            return self.run(f"WITH {ROWS}({columns}) AS ({self.select}\n){named} {sql}")[1]
+            return self.run(self.with_rows(sql, steps))[1]
 
     def all_rows(self) -> pl.DataFrame:
         return self.fetch(f"SELECT * FROM {ROWS}")

@@ -55,9 +55,8 @@ class SQLite(Engine):
     def grouped_by_each(self, rows: str, keys: Sequence[str], measures: str) -> str:
         places = self.values([[str(place)] for place in range(len(keys))], "places", ["place"])
         key = " ".join(f"WHEN {place} THEN {key}" for place, key in enumerate(keys))
-        return (
-            f"SELECT CASE place {key} END, {measures} FROM ({rows}{self.once}) CROSS JOIN {places} GROUP BY 1"
-        )
+        coded = f"({rows}{self.once}) CROSS JOIN {places}"
+        return f"SELECT first_key + CASE place {key} END, {measures} FROM {coded} GROUP BY 1"
 
     def values(self, rows: Sequence[Sequence[str]], name: str, columns: Sequence[str]) -> str:
         named = ", ".join(f"column{number} AS {column}" for number, column in enumerate(columns, 1))
