@@ -44,6 +44,18 @@ def test_an_evaluation_in_the_engine_is_that_of_all_rows(stored, engine):
     assert_same_evaluation(tree, stored, engine, frame, by="shop")
 
 
+@pytest.mark.parametrize("engine", ["sqlite", "parts"])
+def test_an_evaluation_in_the_engine_tells_of_all_rows_with_unseen_categories(stored, engine, caplog):
+    tree, frame = gaintree.fit(few_values(), max_depth=3), few_values(20_000, seed=1)
+    colours = frame["colour"].scatter(range(300), "pink").scatter(300, "teal")
+    frame = frame.with_columns(colours, frame["class"].scatter(0, None))
+    source, reading = stored(engine, frame.cast({"size": pl.Enum(["small", "medium", "large", "unused"])}))
+    caplog.clear()
+    tree.evaluate(source, fetch_rows=0, **reading)
+    (message,) = [each for each in caplog.messages if "did not have" in each]
+    assert "In colour, 300 rows have a value that the training table did not have: pink, teal." in message
+
+
 def test_an_evaluation_with_thresholds_and_relative_weights(stored):
     train, test = (
         many_values(seed=seed).with_columns(w=np.random.default_rng(seed).random(6000)) for seed in (0, 1)

@@ -100,6 +100,16 @@ def test_when_a_guessed_threshold_moves_only_the_rows_between_are_counted(stored
     assert any(plans)
 
 
+@pytest.mark.parametrize("target", ["class", "amount"])
+def test_the_order_in_which_fractions_are_added_breaks_no_tie(stored, target):
+    frame = few_values(20_000, gaps=0.1, target=target)
+    twins = (-pl.col("age").alias("minus age"), pl.col("colour").str.reverse().alias("ruoloc"))
+    frame = frame.select(pl.Series("w", np.random.default_rng(0).random(len(frame))), *twins, pl.all())
+    options = {"weight": "w", "algorithm": "id3", "max_depth": 4}
+    shuffled = stored("parts", frame.sample(fraction=1, shuffle=True, seed=0))[0]
+    assert_same_record(gaintree.fit(shuffled, fetch_rows=0, **options), gaintree.fit(frame, **options))
+
+
 def test_missing_values_that_the_sample_lacks(stored):
     frame = few_values(50_000)
     frame = frame.with_columns(frame["age"].scatter(1, None), frame["size"].scatter(2, None))

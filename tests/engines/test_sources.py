@@ -6,9 +6,10 @@ import os
 import sqlite3
 import subprocess
 import sys
-import time
 from contextlib import closing
 
+import numpy as np
+import pandas as pd
 import polars as pl
 import pytest
 import servers
@@ -20,10 +21,6 @@ import gaintree
 from gaintree.errors import split_passwords
 
 PASSWORD = servers.POSTGRES_PASSWORD
-ENDLESS = (
-    "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 2000000000) SELECT i, i % "
-    "2 AS y FROM n"
-)
 
 
 def command(*arguments, cwd, **more):
@@ -149,11 +146,25 @@ def test_a_single_parquet_file_is_counted_only_on_request(tmp_path):
     assert gaintree.fit(path, fetch_rows=2999, max_depth=1).record.provenance.counted
 
 
-def test_the_index_that_pandas_saved_in_each_part_is_not_the_target(tmp_path):
-    few_values(50).to_pandas().rename_axis("visit")[::-1].sample(frac=1, random_state=0).to_parquet(
-        tmp_path / "part-0.parquet"
+@pytest.mark.parametrize("fetch_rows", [None, 0])
+@pytest.mark.parametrize("keep", [(), "shop"])
+def test_parts_keep_what_pandas_saved_as_one_file_does(tmp_path, fetch_rows, keep):
+    frame = few_values(gaps=0.05).to_pandas().astype({"price": "category", "colour": "category"})
+    frame["size"] = frame["size"].astype(pd.CategoricalDtype(["small", "medium", "large"], ordered=True))
+    frame.index = pd.Index(np.arange(3000) % 7, name="shop")
+    frame.to_parquet(whole := tmp_path / "whole.parquet")
+    (folder := tmp_path / "parts").mkdir()
+    first = (frame["size"] != "medium") & (np.arange(3000) < 500)
+    frame[first].assign(size=lambda part: part["size"].cat.remove_unused_categories()).to_parquet(
+        folder / "part-0.parquet"
     )
-    assert gaintree.fit(tmp_path).record.schema.positions == tuple(few_values(1).columns)
+    frame[~first].to_parquet(folder / "part-1.parquet")
+    tree = gaintree.fit(folder, fetch_rows=fetch_rows, keep=keep, max_depth=3)
+    assert_same_record(tree, gaintree.fit(whole, keep=keep, max_depth=3))
+    columns = {column.name: column for column in tree.record.schema.attributes}
+    assert (columns["size"].ordinal, columns["size"].categories) == (True, ("small", "medium", "large"))
+    assert (columns["price"].ordered, "shop" in columns) == (False, bool(keep))
+    assert ("saved_index" in {notice.code for notice in tree.record.provenance.notices}) != bool(keep)
 
 
 def test_parts_must_have_the_same_columns(tmp_path):
@@ -278,37 +289,28 @@ def test_a_missing_driver_names_the_extra(stored, monkeypatch):
     assert gaintree.fit(folder).record.provenance.rows == 50
 
 
-@pytest.mark.skipif(os.name == "nt", reason="It sends a POSIX signal.")
-@pytest.mark.parametrize("engine", ["sqlite", "duckdb", "postgresql"])
-def test_ctrl_c_cancels_the_query(stored, engine):
-    source, _ = stored(engine, few_values(10))
-    # The signal is sent once the long query has begun, however slow the machine is.
-    script = (
-        "import os, signal, threading, gaintree.cli, gaintree.table.engines.sql_engine as engines\n"
-        "fetch = engines.Engine.fetch\n"
-        "def interrupted(*given):\n"
-        "    threading.Timer(1, os.kill, [os.getpid(), signal.SIGINT]).start()\n"
-        "    return fetch(*given)\n"
-        "engines.Engine.fetch = interrupted\n"
-        "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
-        "gaintree.cli.main()"
-    )
-    run = subprocess.run(
-        [sys.executable, "-c", script, "audit", source, "--query", ENDLESS],
-        capture_output=True,
-        text=True,
-        timeout=60,
-    )
-    assert (run.returncode, run.stderr.strip()) == (130, "gaintree: interrupted.")
-    if engine == "postgresql":
-        import psycopg
+def test_a_failure_in_spark_names_its_cause(spark):
+    frame = spark.range(100)
+    assert "no luck" in refusal(frame.selectExpr("raise_error('no luck') AS a", "id"))
+    failing = frame.selectExpr("reflect('java.lang.Integer', 'parseInt', 'x') AS a", "id")
+    assert 'For input string: "x"' in refusal(failing)
 
-        with psycopg.connect(source, autocommit=True) as connection:
-            running = (
-                "SELECT 1 FROM pg_stat_activity WHERE state = 'active' AND query LIKE 'WITH "
-                "gaintree%RECURSIVE%'"
-            )
-            assert any(not connection.execute(running).fetchall() or time.sleep(0.1) for _ in range(50))
+
+def test_a_spark_session_that_was_stopped_is_named_as_the_cause(spark, tmp_path):
+    """In a session of its own, since the other tests share `spark`."""
+    script = (
+        "import gaintree, pyspark.sql\n"
+        "builder = pyspark.sql.SparkSession.builder.master('local')\n"
+        "spark = builder.config('spark.ui.enabled', False).getOrCreate()\n"
+        "frame = spark.range(9)\n"
+        "spark.stop()\n"
+        "gaintree.fit(frame)"
+    )
+    environment = os.environ | {"SPARK_LOCAL_IP": "127.0.0.1"}
+    run = subprocess.run(
+        [sys.executable, "-c", script], cwd=tmp_path, env=environment, capture_output=True, text=True
+    )
+    assert "GaintreeError: Spark could not read the table: its session has been stopped." in run.stderr
 
 
 def test_a_documentation_page_cannot_read_other_files_through_duckdb(stored, tmp_path):
@@ -331,9 +333,6 @@ def test_reading_leaves_the_users_session_as_it_was(spark):
     views = spark.catalog.listTables()
     gaintree.fit(frame)
     assert (spark.catalog.listTables(), frame.storageLevel.useMemory) == (views, True)
-    assert "Spark could not read the table" in refusal(
-        frame.selectExpr("raise_error('no luck') AS a", "class")
-    )
     connection = pytest.importorskip("duckdb").connect()
     gaintree.fit(connection.from_arrow(few_values(50).to_arrow()))
     assert not connection.execute("SHOW TABLES").fetchall()

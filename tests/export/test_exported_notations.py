@@ -19,8 +19,8 @@ from support import write
 
 import gaintree
 from gaintree.errors import GaintreeError
-from gaintree.export.rules.sql_dialects import PORTABLE
 from gaintree.export.rules.sql_limits import check_sql_can_read
+from gaintree.model.sql_dialects import PORTABLE
 from gaintree.options.conversion import pick
 from gaintree.options.declarations import ReadOptions
 from gaintree.table.reading import read_against, read_training

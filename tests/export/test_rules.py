@@ -15,7 +15,7 @@ from support import table, write
 import gaintree
 from gaintree.errors import GaintreeError
 from gaintree.export.rules import tree_tables
-from gaintree.export.rules.sql_dialects import PORTABLE
+from gaintree.model.sql_dialects import PORTABLE
 
 ALGORITHMS = ["id3", "c45", "cart"]
 NASTY = [

@@ -48,7 +48,7 @@ def read_against(
 
 def read_or_count(source: Any, request: Request, read: Callable[[RawTable], Dataset]) -> Dataset:
     """All rows or, if an engine holds more than --fetch-rows, a sample with a counter for the whole table."""
-    engine = find_engine(source, request.options)
+    engine = find_engine(source, request)
     if engine and engine.is_over_limit(request.options):
         from gaintree.table.counted.counted_table import counted_table
 
@@ -58,7 +58,7 @@ def read_or_count(source: Any, request: Request, read: Callable[[RawTable], Data
 
 def read_as_counted(source: Any, schema: Schema, options: ReadOptions, counted: Counted) -> Dataset | None:
     """The table of a model that was counted in place, with the same cuts. None if it must be read whole."""
-    if not (engine := find_engine(source, structs.replace(options, fetch_rows=0))):
+    if not (engine := find_engine(source, Request(structs.replace(options, fetch_rows=0), schema))):
         if counted.cuts:
             raise GaintreeError(
                 f"This tree was counted in {counted.engine}, with numbers cut into ranges. To check "

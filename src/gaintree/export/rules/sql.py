@@ -1,4 +1,4 @@
-"""A tree as one SQL query, which is the same for every engine but for the pieces in `sql_dialects.py`."""
+"""A tree as one SQL query, which is the same for every engine but for the pieces of its `Dialect`."""
 
 import csv
 import re
@@ -7,12 +7,13 @@ from string import Template
 from gaintree.errors import GaintreeError
 from gaintree.export.rules import tree_tables
 from gaintree.export.rules.sql_cells import reading
-from gaintree.export.rules.sql_dialects import DIALECTS, UNREADABLE, Dialect, double, inert_comment
 from gaintree.export.rules.sql_limits import check_sql_can_read
 from gaintree.export.rules.sql_routing import leaf_case, row_parts
+from gaintree.export.rules.sql_text import double, inert_comment
 from gaintree.export.rules.tree_tables import filled
 from gaintree.model.record import Record
 from gaintree.model.settings import TIE
+from gaintree.model.sql_dialects import DIALECTS, UNREADABLE, Dialect
 from gaintree.options.declarations import RulesOptions
 from gaintree.wording.words import Words
 

@@ -5,11 +5,11 @@ from collections import Counter
 
 import numpy as np
 
-from gaintree.export.rules.sql_dialects import SPARK, Dialect
 from gaintree.export.rules.tree_tables import filled
 from gaintree.model.parsing.column_readers import column_reader
 from gaintree.model.parsing.missing_text import ALWAYS_MISSING
 from gaintree.model.schema import Column
+from gaintree.model.sql_dialects import SPARK, Dialect
 
 USUAL_MARKERS = frozenset({*ALWAYS_MISSING, "NA"})
 """The query lists these once, in its table `category_markers`."""

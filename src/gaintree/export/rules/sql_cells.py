@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from gaintree.export.rules.sql_categories import USUAL_MARKERS, category_value
-from gaintree.export.rules.sql_dialects import DUCKDB, PORTABLE, UNREADABLE, Dialect, double
 from gaintree.export.rules.sql_notations import Step, text_steps
+from gaintree.export.rules.sql_text import double
 from gaintree.export.rules.tree_tables import filled
 from gaintree.model.parsing.date_text import DAY
 from gaintree.model.parsing.missing_text import MISSING_SIGNS, MISSING_WORDS, marker_numbers
 from gaintree.model.schema import Column
+from gaintree.model.sql_dialects import DUCKDB, PORTABLE, UNREADABLE, Dialect
 
 MARKERS = {
     "category_markers": USUAL_MARKERS,

@@ -9,12 +9,13 @@ cannot be read.
 from collections.abc import Mapping
 from string import ascii_lowercase
 
-from gaintree.export.rules.sql_dialects import PORTABLE, UNREADABLE, case, double
+from gaintree.export.rules.sql_text import case, double
 from gaintree.model.parsing.date_text import MONTH_NAMES
 from gaintree.model.parsing.missing_text import marker_numbers
 from gaintree.model.parsing.number_text import singular
 from gaintree.model.parsing.typography import plain
 from gaintree.model.schema import Column
+from gaintree.model.sql_dialects import PORTABLE, UNREADABLE
 
 Step = dict[str, str]
 

@@ -9,11 +9,12 @@ from collections.abc import Collection, Iterator
 from string import Template
 
 from gaintree.export.rules import tree_tables
-from gaintree.export.rules.sql_dialects import UNREADABLE, Dialect, double, inert_comment
+from gaintree.export.rules.sql_text import double, inert_comment
 from gaintree.export.rules.sql_walk import walk
 from gaintree.export.rules.tree_tables import filled
 from gaintree.model.record import Record
 from gaintree.model.schema import Column
+from gaintree.model.sql_dialects import UNREADABLE, Dialect
 from gaintree.runtime.control_characters import safe
 from gaintree.wording.formatting import exact
 from gaintree.wording.words import Words

@@ -10,10 +10,11 @@ from functools import cache
 from string import Template
 
 from gaintree.export.rules import tree_tables
-from gaintree.export.rules.sql_dialects import SPARK, Dialect, double
+from gaintree.export.rules.sql_text import double
 from gaintree.export.rules.tree_tables import Split, filled
 from gaintree.model.record import Record
 from gaintree.model.schema import Column
+from gaintree.model.sql_dialects import SPARK, Dialect
 
 RECURSION = Template("""\
 tree_splits(node, attribute, threshold, otherwise) AS MATERIALIZED (VALUES

@@ -68,7 +68,7 @@ def coded_rows(found: Survey, values: Sequence[Floats]) -> CodedRows:
         label = Coding(found.target, np.arange(classes, dtype=float))
         rows, target = rows + label.join, label.sql
     else:
-        target = f"CAST({found.target.source.sql} AS {found.engine.double})"
+        target = found.engine.as_double(found.target.source.sql)
     return CodedRows(
         found.engine,
         rows,

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from gaintree.errors import GaintreeError
 from gaintree.model.arrays import Floats
-from gaintree.model.dataset import MISSING
+from gaintree.model.dataset import MISSING, UNSEEN
 from gaintree.model.parsing.date_text import DAY
 from gaintree.model.parsing.missing_text import marker_numbers
 from gaintree.model.schema import Column
@@ -45,11 +45,9 @@ class KeyColumn:
         if self.is_whole:  # A long code would lose digits as a float.
             self.sql = name
         elif self.is_number:
-            self.sql = (
-                f"CAST({engine.seconds(name, dtype) if dtype.is_temporal() else name} AS {engine.double})"
-            )
+            self.sql = engine.as_double(engine.seconds(name, dtype) if dtype.is_temporal() else name)
         else:
-            self.sql = f"CAST({name} AS {engine.text})"
+            self.sql = f"CAST({name} AS {engine.dialect.text_type})"
 
     def keys(self, rows: pl.DataFrame) -> pl.Series:
         """What `sql` gives for rows that were fetched."""
@@ -88,6 +86,10 @@ class Seen:
     @property
     def missing_keys(self) -> list[Key]:
         return [key for key, meaning in self.meanings.items() if math.isnan(meaning)]
+
+    @property
+    def unseen_keys(self) -> list[Key]:
+        return [] if self.column.ordered else [key for key, code in self.meanings.items() if code == UNSEEN]
 
     @property
     def listed_values(self) -> Floats:
@@ -221,10 +223,10 @@ def _by_grid(engine: Engine, key: str, bounds: Floats, first_code: int) -> str |
         return None
     steps = np.floor((bounds - low) * scale)
     passed = steps.searchsorted(np.arange(steps[-1] + 1))
-    within = f"LEAST(GREATEST(CAST({key} AS {engine.double}), {engine.literal(low)}), {engine.literal(high)})"
+    within = f"LEAST(GREATEST({engine.as_double(key)}, {engine.literal(low)}), {engine.literal(high)})"
     place = f"CAST(FLOOR(({within} - {engine.literal(low)}) * {engine.literal(scale)}) AS INTEGER) + 1"
     code, bound = (
         engine.item(first_code + passed, "INTEGER", place),
-        engine.item(bounds[passed], engine.double, place),
+        engine.item(bounds[passed], engine.dialect.double_type, place),
     )
     return f"{code} + CAST({key} > {bound} AS INTEGER)"

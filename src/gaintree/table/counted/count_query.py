@@ -103,7 +103,7 @@ def _routed(table: CodedRows, bundles: Bundles, regions: Sequence[Region]) -> Ro
         if len(level) < len(children):
             ends.append(f"first_key{depth}")
         if any(0 < child.share < 1 for _, child in children):
-            shares.append(f"COALESCE(CAST(share{depth} AS {engine.double}), 1)")
+            shares.append(f"COALESCE({engine.as_double(f'share{depth}')}, 1)")
     first_key = " ".join(f"WHEN {end} >= 0 THEN {end}" for end in ends)
     return Routed(steps, rows, f"CAST(CASE {first_key} END AS BIGINT)" if ends else "0", shares)
 

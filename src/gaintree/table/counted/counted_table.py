@@ -22,8 +22,8 @@ from gaintree.table.match import match_table
 from gaintree.table.raw_table import RawTable, Request
 from gaintree.table.values.categories import examples
 
-_OF_THE_SAMPLE = ("no_class", "no_number", "no_weight", "unseen")
-"""Notices whose counts would be those of the sample."""
+_OF_THE_SAMPLE = ("no_class", "no_number", "no_weight")
+"""Notices that the sample may lack, and whose counts would be its own."""
 
 
 def counted_table(engine: Engine, request: Request, read: Callable[[RawTable], Dataset]) -> Dataset:
@@ -67,7 +67,7 @@ def counted_table(engine: Engine, request: Request, read: Callable[[RawTable], D
         rows_without_weight=weightless,
         notices=(
             *(each for each in left_out if each.fields["count"]),
-            *(each for each in dataset.provenance.notices if each.code not in _OF_THE_SAMPLE),
+            *_other_notices(found),
             *(cut if cuts and request.schema is None else ()),
         ),
         counted=Counted(engine=engine.title, sample_rows=len(sample), cuts=cuts),
@@ -75,6 +75,17 @@ def counted_table(engine: Engine, request: Request, read: Callable[[RawTable], D
     set_aside = tuple(structs.replace(each, distinct=None) for each in dataset.set_aside)
     sample = replace(sample, schema=schema, provenance=provenance, set_aside=set_aside)
     return TableCounter(found, coded, totals, sample).sample
+
+
+def _other_notices(found: Survey) -> list[Notice]:
+    notices = [each for each in found.dataset.provenance.notices if each.code not in _OF_THE_SAMPLE]
+    unseen = found.unseen_rows()
+    return [
+        structs.replace(each, fields={**each.fields, "count": unseen[str(each.fields["column"])]})
+        if each.code == "unseen"
+        else each
+        for each in notices
+    ]
 
 
 def _cuts(found: Survey, sample: Dataset) -> dict[str, tuple[float, ...]]:

@@ -8,7 +8,7 @@ import polars as pl
 from gaintree.model.dataset import Dataset
 from gaintree.table.counted.coding import FINITE, KeyColumn, Seen, needs_cast, see
 from gaintree.table.counted.quantiles import FEW_VALUES
-from gaintree.table.engines.sql_engine import Engine
+from gaintree.table.engines.sql_engine import ROWS, Engine
 from gaintree.table.match import find_columns
 from gaintree.table.raw_table import RawTable
 
@@ -27,6 +27,18 @@ class Survey:
     """The row has a target and a weight."""
     is_new: str
     """The fetched rows do not tell how to read it."""
+
+    def unseen_rows(self) -> dict[str, int]:
+        """For each column that has categories which the model lacks, how many rows have one."""
+        counts = {
+            seen.column.name: f"COUNT(CASE WHEN {seen.source.is_among(keys)} THEN 1 END)"
+            for seen in self.attributes
+            if (keys := seen.unseen_keys)
+        }
+        if not counts:
+            return {}
+        found = self.engine.fetch(f"SELECT {', '.join(counts.values())} FROM {ROWS} WHERE {self.usable}")
+        return dict(zip(counts, found.row(0), strict=True))
 
 
 def survey(engine: Engine, rows: pl.DataFrame, table: RawTable, dataset: Dataset) -> Survey:
@@ -74,4 +86,4 @@ def _columns(
     target.meanings.update(
         dict.fromkeys(keys.filter(~keys.is_in(source.keys(used).implode())).to_list(), np.nan)
     )
-    return attributes, target, f"CAST({weight.sql} AS {engine.double})" if weight else "1"
+    return attributes, target, engine.as_double(weight.sql) if weight else "1"

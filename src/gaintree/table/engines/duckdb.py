@@ -2,7 +2,6 @@
 
 import re
 from abc import abstractmethod
-from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,7 +12,9 @@ from numpy.typing import NDArray
 
 from gaintree.errors import GaintreeError
 from gaintree.model.provenance import Provenance
+from gaintree.model.sql_dialects import DUCKDB
 from gaintree.runtime.locations import OTHER_FILES_ALLOWED
+from gaintree.table.engines.cancelling import cancellable
 from gaintree.table.engines.sql_engine import Engine, driver
 
 _PLAIN = re.compile(
@@ -26,7 +27,7 @@ _TABLES = (
 
 
 class DuckDB(Engine):
-    title, dialect = "DuckDB", "duckdb"
+    title, dialect = "DuckDB", DUCKDB
     random_key = "CAST(HASH(ROW_NUMBER() OVER ()) >> 1 AS BIGINT)"
     purpose = "Reading from DuckDB"
 
@@ -65,12 +66,7 @@ class Embedded(DuckDB):
                 self.prepare(connection)
                 if len(connection.extract_statements(sql)) > 1:
                     raise GaintreeError("--query takes a single SELECT.")
-                # DuckDB may not notice Ctrl-C for a long time, so this thread stays free to pass it on.
-                with ThreadPoolExecutor(1) as thread:
-                    try:
-                        return thread.submit(lambda: _result(connection.sql(sql))).result()
-                    finally:
-                        connection.interrupt()
+                return cancellable(lambda: _result(connection.sql(sql)), connection.interrupt)
 
 
 class DuckDBFile(Embedded):
@@ -99,7 +95,9 @@ class Relation(DuckDB):
         self.names = list(relation.columns)
 
     def run(self, sql: str) -> tuple[list[str], pl.DataFrame]:
-        return _result(self.relation.query("gaintree_relation", sql))
+        query = self.relation.query("gaintree_relation", sql)
+        # A relation has no public way to reach its connection.
+        return cancellable(lambda: _result(query), lambda: query._con.interrupt())
 
 
 class PolarsQuery(Embedded):

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from gaintree.errors import GaintreeError
-from gaintree.options.declarations import ReadOptions
 from gaintree.runtime.files import located
 from gaintree.runtime.fork_guard import require_polars
 from gaintree.runtime.locations import files_of, is_partitioned, is_pattern, is_url, root_of
+from gaintree.table.raw_table import Request
 
 if TYPE_CHECKING:
     from gaintree.table.engines.postgresql import PostgreSQL
@@ -18,11 +18,11 @@ LARGEST_PARQUET_FILE = 400_000_000
 """Cells. A single file with more is counted in place, as if --fetch-rows had been given."""
 
 
-def find_engine(source: Any, options: ReadOptions) -> "Engine | None":
+def find_engine(source: Any, request: Request) -> "Engine | None":
     if is_url(source):
-        return server_at(source, options.query)
+        return server_at(source, request.options.query)
     if isinstance(source, str | os.PathLike):
-        return None if source == "-" else _on_disk(located(source), options)
+        return None if source == "-" else _on_disk(located(source), request)
     types = {(each.__module__.partition(".")[0].lstrip("_"), each.__name__) for each in type(source).__mro__}
     if ("pyspark", "DataFrame") in types and hasattr(source, "sparkSession"):
         require_polars()
@@ -47,7 +47,8 @@ def server_at(url: str, query: str | None) -> "PostgreSQL":
     return PostgreSQL(url, query)
 
 
-def _on_disk(path: Path, options: ReadOptions) -> "Engine | None":
+def _on_disk(path: Path, request: Request) -> "Engine | None":
+    options = request.options
     if os.path.isdir(path):  # noqa: PTH112 (it never raises)
         parts = list(filter(_is_parquet, files_of(path))) if is_partitioned(path) else []
         if not parts:
@@ -60,10 +61,12 @@ def _on_disk(path: Path, options: ReadOptions) -> "Engine | None":
                 f"{path} is a Delta table, whose files include deleted rows. Pass "
                 "polars.scan_delta(…) from Python."
             )
-        return _parquet(parts, path, name_of_parts(path))
+        return _parquet(parts, path, name_of_parts(path), request)
     if is_pattern(path):
         files = files_of(path)
-        return _parquet(files, root_of(path), name_of_parts(path)) if any(map(_is_parquet, files)) else None
+        if not any(map(_is_parquet, files)):
+            return None
+        return _parquet(files, root_of(path), name_of_parts(path), request)
     head = _head(path)
     if head.startswith(b"SQLite format 3\0"):
         require_polars()
@@ -80,7 +83,7 @@ def _on_disk(path: Path, options: ReadOptions) -> "Engine | None":
         head and path.stat().st_size > LARGEST_PARQUET_FILE // 100
     )
     if head.startswith(b"PAR1") and may_be_large:
-        engine = _parquet([path], path.parent, path.name)
+        engine = _parquet([path], path.parent, path.name, request)
         is_vast = engine.height * len(engine.names) > LARGEST_PARQUET_FILE
         return (
             engine if (is_vast or options.fetch_rows is not None) and engine.is_over_limit(options) else None
@@ -93,11 +96,11 @@ def name_of_parts(path: Path) -> str:
     return path.absolute().relative_to(root_of(path).absolute().parent).as_posix()
 
 
-def _parquet(files: list[Path], root: Path, name: str) -> "Engine":
+def _parquet(files: list[Path], root: Path, name: str, request: Request) -> "Engine":
     require_polars()
     from gaintree.table.engines.parquet_parts import ParquetParts
 
-    return ParquetParts(files, root, name)
+    return ParquetParts(files, root, name, request)
 
 
 def _is_parquet(file: Path) -> bool:

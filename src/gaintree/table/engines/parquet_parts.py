@@ -1,6 +1,5 @@
 """Parquet files that are one table, perhaps in folders such as year=2024 that each add a column."""
 
-import json
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -12,12 +11,14 @@ import polars as pl
 from gaintree.errors import GaintreeError
 from gaintree.model.provenance import Provenance
 from gaintree.table.engines.duckdb import PolarsQuery
+from gaintree.table.formats.parquet_metadata import ParquetMetadata
+from gaintree.table.raw_table import Request, SourceColumn
 
 NO_VALUE = "__HIVE_DEFAULT_PARTITION__"
 
 
 class ParquetParts(PolarsQuery):
-    def __init__(self, files: Sequence[Path], root: Path, name: str) -> None:
+    def __init__(self, files: Sequence[Path], root: Path, name: str, request: Request) -> None:
         """Only the folders below `root` add columns."""
         self.files = [file.absolute() for file in files]
         schemas = list(map(_columns_of, files))
@@ -30,8 +31,8 @@ class ParquetParts(PolarsQuery):
                 )
         # They come first, so that the last column, which is the default target, stays last.
         self.added = {key: [keys.get(key) for keys in added] for key in added[0] if key not in own}
-        index = json.loads(pl.read_parquet_metadata(files[0]).get("pandas", "{}")).get("index_columns", [])
-        self.stored = {name: dtype for name, dtype in own.items() if name not in index}
+        self.metadata, fields = ParquetMetadata(self.files, own, name, request), list(own.items())
+        self.stored = dict(fields[place] for place in self.metadata.places)
         parts = [
             pl.scan_parquet(file, glob=False, hive_partitioning=False).select(
                 *(pl.lit(values[at], pl.String).alias(key) for key, values in self.added.items()),
@@ -40,14 +41,17 @@ class ParquetParts(PolarsQuery):
             for at, file in enumerate(self.files)
         ]
         super().__init__(pl.concat(parts, how="vertical_relaxed"))
-        self.provenance = Provenance(name=name, format="parquet")
+        self.provenance = Provenance(name=name, format="parquet", notices=tuple(self.metadata.notices))
+
+    def source_column(self, name: str, cells: pl.Series) -> SourceColumn:
+        return self.metadata.column(name, lambda: cells)
 
     @cached_property
     def select(self) -> str:  # type: ignore[override]
         from sqlglot import exp
 
         def each_file(values: Sequence[str | None]) -> str:
-            return exp.convert(list(values)).sql(self.dialect)
+            return exp.convert(list(values)).sql(self.dialect.sqlglot_name)
 
         # DuckDB takes a file's name as a pattern.
         paths = each_file(
@@ -55,10 +59,7 @@ class ParquetParts(PolarsQuery):
         )
         columns = [
             *(f"{each_file(values)}[CAST(file_index AS BIGINT) + 1]" for values in self.added.values()),
-            *(
-                _typed(exp.column(name, quoted=True).sql(self.dialect), dtype)
-                for name, dtype in self.stored.items()
-            ),
+            *(_typed(self.dialect.identifier(name), dtype) for name, dtype in self.stored.items()),
         ]
         return (
             f"SELECT {', '.join(columns)} FROM read_parquet({paths}, hive_partitioning = false, "

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from gaintree.errors import split_passwords
 from gaintree.model.provenance import Provenance
+from gaintree.model.sql_dialects import POSTGRESQL
 from gaintree.runtime.locations import database_name
 from gaintree.table.engines.sql_engine import ROWS, Engine, driver, frame_of_cursor
 
@@ -22,8 +23,8 @@ SECONDS_TO_CONNECT = 10
 
 
 class PostgreSQL(Engine):
-    title, dialect, is_remote = "PostgreSQL", "postgres", True
-    double, once = "DOUBLE PRECISION", " OFFSET 0"
+    title, dialect, is_remote = "PostgreSQL", POSTGRESQL, True
+    once = " OFFSET 0"
     random_key = "hashint8extended(ROW_NUMBER() OVER (), 0)"
 
     def __init__(self, url: str, query: str | None) -> None:

@@ -13,6 +13,8 @@ import polars as pl
 from numpy.typing import NDArray
 
 from gaintree.model.provenance import Provenance
+from gaintree.model.sql_dialects import SPARK
+from gaintree.table.engines.cancelling import cancellable
 from gaintree.table.engines.sql_engine import ROWS, Engine, driver
 
 _EXACT_BITS = 53
@@ -24,8 +26,7 @@ _TUNING = {
 
 
 class Spark(Engine):
-    title, dialect, is_remote = "Spark", "spark", True
-    text = "STRING"
+    title, dialect, is_remote = "Spark", SPARK, True
     random_key = "XXHASH64(MONOTONICALLY_INCREASING_ID())"
 
     def __init__(self, frame: Any) -> None:
@@ -37,10 +38,12 @@ class Spark(Engine):
             (PySparkException, Py4JError, ConnectionError),
             Provenance(format="spark"),
         )
-        self.names = list(frame.columns)
-        columns = [f"c{at}" for at in range(len(self.names))]
-        # Spark uncaches a frame after a query on it. With one more column, this is no longer the user's.
-        self.frame = frame.toDF(*columns).selectExpr("*", "0 AS unused")
+        self.session = frame.sparkSession
+        with self.explaining_failures():
+            self.names = list(frame.columns)
+            columns = [f"c{at}" for at in range(len(self.names))]
+            # Spark uncaches a frame after a query on it. With one more column, this is no longer the user's.
+            self.frame = frame.toDF(*columns).selectExpr("*", "0 AS unused")
         self.select = f"SELECT {', '.join(columns)} FROM {ROWS}"
 
     def with_rows(self, sql: str, steps: Mapping[str, str] = {}) -> str:
@@ -51,7 +54,7 @@ class Spark(Engine):
 
     def _query(self, sql: str) -> Any:
         template = sql.replace("{", "{{").replace("}", "}}").replace(ROWS, "{rows}")
-        return self.frame.sparkSession.sql(template, rows=self.frame)
+        return self.session.sql(template, rows=self.frame)
 
     def keep(self, columns: Sequence[tuple[str, int]], rows: str) -> "Spark":
         """Codes are packed into doubles, because Spark is slow to cache many columns, or whole numbers."""
@@ -71,25 +74,29 @@ class Spark(Engine):
         packed = ", ".join(f"DOUBLE({' | '.join(each)}) AS c{at}" for at, each in enumerate(stored))
         # Spark would take an equal query's cache for this one's, though the table may have changed since.
         query = f"SELECT {packed} FROM (SELECT {named} FROM {rows}) WHERE '{uuid4()}' IS NOT NULL"
-        with self.explaining_failures(), _tuned(self.frame.sparkSession):
+        with self.explaining_failures(), _tuned(self.session):
             frame = self._query(self.with_rows(query)).persist()
             kept = Spark(frame.selectExpr(*unpacked))
         _uncache_after(kept, frame)
         return kept
 
     def run(self, sql: str) -> tuple[list[str], pl.DataFrame]:
-        with _tuned(self.frame.sparkSession):
+        with _tuned(self.session):
             result = self._query(sql)
-            rows = result.toDF(*map(str, range(len(result.columns)))).toArrow()
+            rows = _fetched(result.toDF(*map(str, range(len(result.columns)))))
         return list(result.columns), pl.DataFrame(rows)
 
     def reason(self, error: BaseException) -> str:
+        if (context := getattr(self.session, "sparkContext", None)) and context._jsc is None:
+            return "its session has been stopped"
         cause = getattr(error, "java_exception", None)
-        return str(cause.getMessage() if cause else error).strip().partition("\n")[0]
+        while cause and cause.getCause():  # The outer errors say only that something failed.
+            cause = cause.getCause()
+        return str(cause.toString() if cause else error).strip().partition("\n")[0]
 
     def literal(self, value: str | float) -> str:
-        # Even inside quotes, Spark would replace ${name} with a setting, and `with_rows` the table's name.
-        return super().literal(value).replace("${", "$\\{").replace(ROWS, ROWS.replace("_", "\\u005f"))
+        # Even inside quotes, `with_rows` would replace the table's name.
+        return super().literal(value).replace(ROWS, ROWS.replace("_", "\\u005f"))
 
     def seconds(self, column: str, dtype: pl.DataType) -> str:
         if dtype == pl.Date:
@@ -111,6 +118,23 @@ class Spark(Engine):
     def apart(self, expression: str) -> str:
         """A repeated expression gets a method of its own. Java would not compile one that held them all."""
         return expression if expression.isidentifier() else f"LEAST({expression}, {expression})"
+
+
+def _fetched(frame: Any) -> Any:
+    """As Arrow. Ctrl-C cancels just this query, also in a notebook, where PySpark does not handle it."""
+    from pyspark import inheritable_thread_target
+
+    session, tag = frame.sparkSession, f"gaintree-{uuid4()}"
+    mark, cancel = session.addTag, session.interruptTag
+    # Unless it is one of Spark Connect, a session's tags cannot be reached from another thread.
+    if context := getattr(session, "sparkContext", None):
+        mark, cancel = context.addJobTag, context.cancelJobsWithTag
+
+    def fetch() -> Any:
+        mark(tag)
+        return frame.toArrow()
+
+    return cancellable(inheritable_thread_target(session)(fetch), lambda: cancel(tag))
 
 
 @contextmanager

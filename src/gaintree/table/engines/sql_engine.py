@@ -13,9 +13,11 @@ from numpy.typing import NDArray
 
 from gaintree.errors import GaintreeError, suggestion
 from gaintree.model.provenance import Provenance
+from gaintree.model.sql_dialects import Dialect
 from gaintree.options.declarations import ReadOptions
-from gaintree.table.formats.frames import from_memory
-from gaintree.table.raw_table import RawTable, Request, column_names
+from gaintree.table.formats.polars_columns import PolarsColumn
+from gaintree.table.layout.header import final_names
+from gaintree.table.raw_table import RawTable, Request, SourceColumn, column_names, from_columns
 
 ROWS = "gaintree_rows"
 """The table's name in every query. Its columns are c0, c1 and so on, so their own names are never written."""
@@ -26,8 +28,7 @@ _BATCH = 20_000
 
 class Engine(ABC):
     title: str
-    dialect: str
-    """As SQLGlot calls it."""
+    dialect: Dialect
     is_remote = False
     """The rows may be far more than this machine could ever hold."""
     failures: tuple[type[BaseException], ...]
@@ -36,7 +37,6 @@ class Engine(ABC):
     select: str
     """The query that gives the table."""
 
-    double, text = "DOUBLE", "TEXT"
     has_arrays = True
     once = ""
     """Ends a subquery, so that its columns are worked out once and not wherever they are used."""
@@ -82,15 +82,16 @@ class Engine(ABC):
 
     def literal(self, value: str | float) -> str:
         if isinstance(value, str):
-            from sqlglot import exp
-
-            return exp.Literal.string(value).sql(self.dialect)
+            return self.dialect.text(value)
         # With an exponent, so that no engine takes it for a decimal.
         return f"{value:.16e}" if isinstance(value, float) else str(value)
 
     def special_number(self, value: float) -> str:
         """NaN or an infinity."""
-        return f"CAST('{str(value).replace('inf', 'Infinity').replace('nan', 'NaN')}' AS {self.double})"
+        return self.as_double(self.literal(str(value).replace("inf", "Infinity").replace("nan", "NaN")))
+
+    def as_double(self, expression: str) -> str:
+        return f"CAST({expression} AS {self.dialect.double_type})"
 
     @cached_property
     def names(self) -> list[str]:
@@ -127,8 +128,11 @@ class Engine(ABC):
 
     def as_table(self, rows: pl.DataFrame, request: Request) -> RawTable:
         """`rows` has the table's columns in order, under any names."""
-        named = dict(zip(self.names, rows.get_columns(), strict=False))
-        return from_memory(named, request).noting(name=self.provenance.name, format=self.provenance.format)
+        columns = list(map(self.source_column, self.names, rows.get_columns()))
+        return from_columns(final_names(self.names, request), columns, len(rows), provenance=self.provenance)
+
+    def source_column(self, name: str, cells: pl.Series) -> SourceColumn:
+        return PolarsColumn(lambda: cells)
 
     @contextmanager
     def explaining_failures(self) -> Iterator[None]:
@@ -145,8 +149,6 @@ class Engine(ABC):
 
     def choose_table(self, query: str | None, listing: str) -> None:
         """Set `select` from --query. `listing` is a query for each table's schema and name."""
-        from sqlglot import exp
-
         with self.explaining_failures():
             listed = self.run(listing)[1].rows()
         found = listed if query is None else _tables_named(query, listed)
@@ -167,8 +169,7 @@ class Engine(ABC):
             raise GaintreeError(
                 f"{source} has several tables: {', '.join(choices[:10])}{more}. Name one with --query."
             )
-        schema, name = found[0]
-        self.select = f"SELECT * FROM {exp.table_(name, schema, quoted=True).sql(self.dialect)}"
+        self.select = f"SELECT * FROM {self.dialect.identifier(*found[0])}"
 
 
 def values_of(rows: Sequence[Sequence[str]]) -> str:

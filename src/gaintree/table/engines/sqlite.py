@@ -9,6 +9,7 @@ from pathlib import Path
 import polars as pl
 
 from gaintree.model.provenance import Provenance
+from gaintree.model.sql_dialects import SQLITE
 from gaintree.table.engines.sql_engine import ROWS, Engine, frame_of_cursor, values_of
 
 _TABLES = (
@@ -18,7 +19,7 @@ _TABLES = (
 
 
 class SQLite(Engine):
-    title, dialect, failures = "SQLite", "sqlite", (sqlite3.Error,)
+    title, dialect, failures = "SQLite", SQLITE, (sqlite3.Error,)
     has_arrays = False
     once = " LIMIT -1 OFFSET 0"
     random_key = "(gaintree_hash(ROW_NUMBER() OVER ()) << 16)"

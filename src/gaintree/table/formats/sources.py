@@ -41,7 +41,8 @@ def open_table(
     source: Any, options: ReadOptions, schema: Schema | None = None, *, keep_every_row: bool = False
 ) -> RawTable:
     """See `Request` for `schema` and `keep_every_row`."""
-    return open_whole(source, find_engine(source, options), Request(options, schema, keep_every_row))
+    request = Request(options, schema, keep_every_row)
+    return open_whole(source, find_engine(source, request), request)
 
 
 def open_whole(source: Any, engine: "Engine | None", request: Request) -> RawTable:

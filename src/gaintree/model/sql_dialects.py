@@ -1,11 +1,7 @@
-"""What differs between SQL engines. SQLGlot quotes every name and text."""
+"""What differs between SQL engines, for counting and for exported rules. SQLGlot does all quoting."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-
-from sqlglot import exp
-
-from gaintree.wording.formatting import exact
 
 UNREADABLE = "-1.7e308"
 """Stands for a cell that `predict` would refuse, or that the query cannot read."""
@@ -35,6 +31,8 @@ class Dialect:
     duration: str | None = None
 
     def text(self, value: str) -> str:
+        from sqlglot import exp
+
         # Spark replaces ${name} even between quotes. It reads \{ as {.
         literal = exp.Literal.string(value).sql(self.sqlglot_name, copy=False)
         return literal.replace("${", r"$\{") if self is SPARK else literal
@@ -43,6 +41,8 @@ class Dialect:
         return f"({', '.join(map(self.text, values))})"
 
     def identifier(self, *parts: str, prefix: str = "") -> str:
+        from sqlglot import exp
+
         quoted = (exp.to_identifier(part, quoted=True).sql(self.sqlglot_name, copy=False) for part in parts)
         name = prefix + ".".join(quoted)
         return f"IDENTIFIER({self.text(name)})" if self is SPARK and "${" in name else name
@@ -114,20 +114,3 @@ SPARK = Dialect(
     duration=_or_unreadable("CAST(CAST(TRY_CAST({0} AS INTERVAL SECOND) AS DECIMAL(20, 6)) AS DOUBLE)"),
 )
 DIALECTS = {None: PORTABLE, "sqlite": SQLITE, "duckdb": DUCKDB, "postgresql": POSTGRESQL, "spark": SPARK}
-
-
-def double(value: float) -> str:
-    """With an exponent, so that no engine reads it as a decimal and rounds it to fit its neighbours."""
-    digits = exact(value)
-    return digits if "e" in digits else f"{digits}e0"
-
-
-def inert_comment(comment: str) -> str:
-    """Spark replaces ${name} in comments too, and a backslash at the end of a line continues one."""
-    return "\n".join(
-        f"{line} ." if line.endswith("\\") else line for line in comment.replace("${", "$ {").split("\n")
-    )
-
-
-def case(*branches: str) -> str:
-    return "\n      ".join(["CASE", *branches]) + " END"
