@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 # A password may hold any character, so it runs to the last @. Digits, a path and a ? are a port instead.
 _AFTER_USER = re.compile(r"(?i)((?:\w://|postgres(?:ql)?:/)[^\s:/@]*):(?!\d+/[^@]*\?)([^\n]*)(?=@)")
+_WITHOUT_SCHEME = re.compile(r"(?<![^\s'\"])([\w.-]{2,}):(?![/\\])\S+(?=@[\w.-]+(:\d+)?/)")
 _AS_SETTING = re.compile(r"(?i)(?<=[?&\s'\"])((?:ssl)?password)=([^&\s'\"]+)&?")
 
 
@@ -25,7 +26,7 @@ def split_passwords(text: str) -> tuple[str, dict[str, str]]:
 
 
 def without_passwords(text: str) -> str:
-    return split_passwords(text)[0]
+    return _WITHOUT_SCHEME.sub(r"\1", split_passwords(text)[0])
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:

@@ -271,6 +271,23 @@ def test_passwords_are_found_wherever_an_address_may_have_them(given, public, pa
     assert split_passwords(given) == (public, {"password": password} if password else {})
 
 
+def test_an_address_without_its_scheme_shows_no_password_either():
+    assert "analyst@localhost:5432/shop" in refusal("analyst:p@ss@localhost:5432/shop")
+
+
+def test_a_frame_that_cannot_be_read_is_one_line(tmp_path):
+    assert "nope" in refusal(few_values(5).lazy().select("nope"))
+    assert "nope.parquet" in refusal(pl.scan_parquet(tmp_path / "nope.parquet"))
+    with pytest.importorskip("duckdb").connect() as connection:
+        relation = connection.sql("FROM range(9)")
+    assert "closed" in refusal(relation)
+
+
+def test_a_report_is_named_after_the_table_of_a_database(shop):
+    for query, title in (("young", "Young"), ("SELECT * FROM young", "Shop")):
+        assert f"<title>{title}" in gaintree.report(gaintree.fit(shop, query=query, max_depth=1)).html
+
+
 def test_a_dropped_connection_and_a_bad_query_are_one_line(postgres_url):
     assert "terminating connection" in refusal(
         postgres_url, query="SELECT pg_terminate_backend(pg_backend_pid()) AS a, 1 AS b"

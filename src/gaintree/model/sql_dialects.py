@@ -13,7 +13,8 @@ class Dialect:
 
     title: str
     sqlglot_name: str
-    text_type: str = "TEXT"
+    as_text: str = "CAST({0} AS TEXT)"
+    """Compared letter by letter, also where the column's collation overlooks case or accents."""
     double_type: str = "DOUBLE"
     row_number: str = "ROW_NUMBER() OVER ()"
     materialized: str = "MATERIALIZED "
@@ -54,12 +55,11 @@ class Dialect:
 
 
 def _or_unreadable(value: str) -> str:
-    """Depending on its settings, Spark makes NULL of what it cannot cast. That must not pass for missing."""
+    """An engine may make NULL of what it cannot convert. That must not pass for missing."""
     return f"COALESCE({value}, IF({{0}} IS NULL, NULL, {UNREADABLE}))"
 
 
-_EPOCH = "EXTRACT(EPOCH FROM {0})"
-_POSTGRESQL_EPOCH = f"CAST({_EPOCH} AS DOUBLE PRECISION)"
+_POSTGRESQL_EPOCH = "CAST(EXTRACT(EPOCH FROM {0}) AS DOUBLE PRECISION)"
 
 PORTABLE = Dialect("SQLite 3.35+ / DuckDB", "sqlite")
 SQLITE = Dialect(
@@ -74,15 +74,18 @@ SQLITE = Dialect(
 DUCKDB = Dialect(
     "DuckDB",
     "duckdb",
+    as_text="CAST({0} AS TEXT) COLLATE C",
     is_text="TYPEOF({0}) = 'VARCHAR'",
     number="NULLIF(CAST({0} AS DOUBLE), 'NaN')",
-    moment=_EPOCH,
-    time=_EPOCH,
-    duration=_EPOCH,
+    # With EXTRACT, DuckDB 2.0 misjudges the range of a TIMESTAMP_NS, and skips comparisons.
+    moment=_or_unreadable("EPOCH({0})"),
+    time="EPOCH({0})",
+    duration="EPOCH({0})",
 )
 POSTGRESQL = Dialect(
     "PostgreSQL",
     "postgres",
+    as_text='CAST({0} AS TEXT) COLLATE "default"',
     double_type="DOUBLE PRECISION",
     is_text="PG_TYPEOF({0}) IN ('text', 'varchar', 'char')",
     number="NULLIF(CAST({0} AS DOUBLE PRECISION), 'NaN')",
@@ -93,7 +96,7 @@ POSTGRESQL = Dialect(
 SPARK = Dialect(
     "Spark",
     "spark",
-    text_type="STRING",
+    as_text="CAST({0} AS STRING)",
     # ROW_NUMBER would move the whole table to one machine.
     row_number="MONOTONICALLY_INCREASING_ID() + 1",
     materialized="",

@@ -10,6 +10,7 @@ from gaintree.errors import without_passwords
 from gaintree.runtime.files import located
 
 _URL = re.compile(r"[a-z][\w+]+://", re.IGNORECASE)
+_QUERY = re.compile(r"(\s|--.*|/\*[\s\S]*?\*/)*(\(|(select|with|values|table|from)\b[\s\S])", re.IGNORECASE)
 _PART = re.compile(r"(part|data)[-_.](\d+).*\.parquet")
 
 OTHER_FILES_ALLOWED = ContextVar("other files allowed", default=True)
@@ -24,6 +25,11 @@ def database_name(url: str) -> str:
     """A URL without its server and login. PostgreSQL's own programs take those from the environment."""
     database = without_passwords(url).partition("://")[2].partition("?")[0].partition("/")[2]
     return f"postgresql:///{database}"
+
+
+def is_select(query: str) -> bool:
+    """Otherwise --query names a table."""
+    return bool(_QUERY.match(query))
 
 
 def is_pattern(path: Path) -> bool:

@@ -67,6 +67,8 @@ class RawTable:
     """Each name that a text file's header writes otherwise, as with a blank in front, and how it does."""
     named: bool = True
     """The source has names of its own."""
+    is_sample: bool = False
+    """Where its rows are in the whole table is not known."""
 
     def columns(self, names: Iterable[str]) -> dict[str, Cells]:
         places = {name: place for place, name in enumerate(self.names)}
@@ -106,9 +108,14 @@ class RawTable:
 
     def fault(self, row: int, column: str, cell: str, problem: str) -> GaintreeError:
         """An error that points at a cell."""
+        return GaintreeError(f"{self.place_of(row, column)}: {reprlib.repr(cell)} {problem}")
+
+    def place_of(self, row: int, column: str) -> str:
+        if self.is_sample:
+            return f"Column {column!r}"
         unit = "Line" if self.provenance.format in ("csv", "arff", "jsonl") else "Row"
         number = row + 1 if self.lines is None else self.lines[row]
-        return GaintreeError(f"{unit} {number}, column {column!r}: {reprlib.repr(cell)} {problem}")
+        return f"{unit} {number}, column {column!r}"
 
 
 def default_name(place: int) -> str:

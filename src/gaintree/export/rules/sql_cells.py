@@ -43,7 +43,7 @@ def _steps(column: Column, name: str, dialect: Dialect) -> list[Step]:
     """The first step reads the table `t`, and the last gives the value."""
     cell = dialect.cell_name(column.name, "t.")
     if not column.ordered:
-        spelled = f"TRIM(CAST({cell} AS {dialect.text_type}))"
+        spelled = f"TRIM({dialect.as_text.format(cell)})"
         return [{name: spelled}, {name: category_value(column, name, dialect)}]
     by_kind = {"number": dialect.number, "time": dialect.time, "duration": dialect.duration}
     if not (template := by_kind.get(column.kind, dialect.moment)):

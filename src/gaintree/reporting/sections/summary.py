@@ -8,6 +8,7 @@ import numpy as np
 
 from gaintree.model.measures import majority
 from gaintree.model.nodes import Node
+from gaintree.model.provenance import QUERIED_FORMATS
 from gaintree.model.settings import TIE
 from gaintree.model.study import Evaluation, Finding, RegressionEvaluation, WhatIf
 from gaintree.reporting.parts import Table, shorten
@@ -15,6 +16,7 @@ from gaintree.reporting.report_context import ReportContext
 from gaintree.reporting.sections.groups_found import Found, found
 from gaintree.reporting.sections.shift import shift_warning
 from gaintree.reporting.sections.skill import KeyFigure, cost_rule, key_figures, skill_sentences
+from gaintree.runtime.locations import is_select
 from gaintree.views.outcomes import target_text
 from gaintree.views.pruning_table import validation_accuracy
 from gaintree.wording.amounts import amount_text
@@ -94,7 +96,9 @@ def table_stem(context: ReportContext) -> str:
 
 
 def title(context: ReportContext) -> str:
-    if stem := table_stem(context).replace("_", " ").strip():
+    query = context.fit_options.get("query")
+    names_table = query and context.record.provenance.format in QUERIED_FORMATS and not is_select(query)
+    if stem := (str(query) if names_table else table_stem(context)).replace("_", " ").strip():
         return context.options.title or stem[0].upper() + stem[1:]
     return context.options.title or context.text("summary.title", target=context.record.schema.target.name)
 

@@ -47,7 +47,7 @@ class KeyColumn:
         elif self.is_number:
             self.sql = engine.as_double(engine.seconds(name, dtype) if dtype.is_temporal() else name)
         else:
-            self.sql = f"CAST({name} AS {engine.dialect.text_type})"
+            self.sql = f"({engine.dialect.as_text.format(name)})"
 
     def keys(self, rows: pl.DataFrame) -> pl.Series:
         """What `sql` gives for rows that were fetched."""

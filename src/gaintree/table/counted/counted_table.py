@@ -32,13 +32,10 @@ def counted_table(engine: Engine, request: Request, read: Callable[[RawTable], D
     rows = drawn = draw_sample(engine, request.options.fetch_rows)
     asked = ""
     while True:
-        table = engine.as_table(rows, request)
+        table = replace(engine.as_table(rows, request), is_sample=True)
         found = survey(engine, rows, table, dataset := read(table))
         if found.is_new == asked:
-            raise GaintreeError(
-                f"{engine.title} has values that change as they are read, or of a type that cannot be "
-                "counted in place. Cast the columns to numbers or text, or raise --fetch-rows."
-            )
+            raise _cannot_count(found)
         sample = match_table(
             engine.as_table(drawn, request), dataset.schema, request.options, need_target=True, optional=()
         )
@@ -77,9 +74,24 @@ def counted_table(engine: Engine, request: Request, read: Callable[[RawTable], D
     return TableCounter(found, coded, totals, sample).sample
 
 
+def _cannot_count(found: Survey) -> GaintreeError:
+    new = found.rows_where({seen.column.name: seen.is_new for seen in found.watched})
+    columns = examples([name for name, rows in new.items() if rows], 5) or "the table"
+    return GaintreeError(
+        f"Values in {columns} change as {found.engine.title} reads them, or have a type that cannot be "
+        "counted in place. Cast them to numbers or text, or raise --fetch-rows."
+    )
+
+
 def _other_notices(found: Survey) -> list[Notice]:
     notices = [each for each in found.dataset.provenance.notices if each.code not in _OF_THE_SAMPLE]
-    unseen = found.unseen_rows()
+    unseen = found.rows_where(
+        {
+            seen.column.name: seen.source.is_among(keys)
+            for seen in found.attributes
+            if (keys := seen.unseen_keys)
+        }
+    )
     return [
         structs.replace(each, fields={**each.fields, "count": unseen[str(each.fields["column"])]})
         if each.code == "unseen"

@@ -25,9 +25,9 @@ def draw_sample(engine: Engine, fetch_rows: int | None) -> pl.DataFrame:
 
 def new_rows(found: Survey) -> pl.DataFrame:
     """One row for each new value, or each combination of them."""
-    engine, seen = found.engine, [found.target, *found.attributes]
+    engine = found.engine
     columns = ", ".join(f"c{at}" for at in range(len(engine.names)))
-    values = ", ".join(f"CASE WHEN {each.is_new} THEN {each.source.sql} END" for each in seen)
+    values = ", ".join(f"CASE WHEN {each.is_new} THEN {each.source.sql} END" for each in found.watched)
     numbered = (
         f"SELECT *, ROW_NUMBER() OVER (PARTITION BY {values} ORDER BY {values}) AS repeat FROM {ROWS} "
         f"WHERE {found.is_new}"

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from gaintree.model.dataset import Dataset
+from gaintree.model.dataset import MISSING, Dataset
+from gaintree.model.schema import Column
 from gaintree.table.counted.coding import FINITE, KeyColumn, Seen, needs_cast, see
 from gaintree.table.counted.quantiles import FEW_VALUES
 from gaintree.table.engines.sql_engine import ROWS, Engine
@@ -20,6 +21,8 @@ class Survey:
     table_names: list[str]
     attributes: list[Seen]
     target: Seen
+    watched: list[Seen]
+    """These, and the columns that are empty in the fetched rows."""
     weight: str
     """As SQL, like the rest."""
     has_target: str
@@ -28,25 +31,22 @@ class Survey:
     is_new: str
     """The fetched rows do not tell how to read it."""
 
-    def unseen_rows(self) -> dict[str, int]:
-        """For each column that has categories which the model lacks, how many rows have one."""
-        counts = {
-            seen.column.name: f"COUNT(CASE WHEN {seen.source.is_among(keys)} THEN 1 END)"
-            for seen in self.attributes
-            if (keys := seen.unseen_keys)
-        }
-        if not counts:
+    def rows_where(self, conditions: dict[str, str]) -> dict[str, int]:
+        """How many usable rows meet each condition."""
+        if not conditions:
             return {}
-        found = self.engine.fetch(f"SELECT {', '.join(counts.values())} FROM {ROWS} WHERE {self.usable}")
-        return dict(zip(counts, found.row(0), strict=True))
+        counts = ", ".join(f"COUNT(CASE WHEN {each} THEN 1 END)" for each in conditions.values())
+        found = self.engine.fetch(f"SELECT {counts} FROM {ROWS} WHERE {self.usable}")
+        return dict(zip(conditions, found.row(0), strict=True))
 
 
 def survey(engine: Engine, rows: pl.DataFrame, table: RawTable, dataset: Dataset) -> Survey:
     """`table` and `dataset` are `rows` as the usual reader reads them."""
-    attributes, target, weight = _columns(engine, table, rows, dataset)
+    attributes, target, weight, empty = _columns(engine, table, rows, dataset)
+    watched = [target, *attributes, *empty]
     has_target = f"({target.source.sql} IS NOT NULL AND NOT {target.source.is_among(target.missing_keys)})"
     usable = has_target if weight == "1" else f"{has_target} AND {weight} > 0"
-    is_new = f"{usable} AND ({' OR '.join(engine.apart(each.is_new) for each in (target, *attributes))})"
+    is_new = f"{usable} AND ({' OR '.join(engine.apart(each.is_new) for each in watched)})"
     if weight != "1":
         # Reading such a row refuses its weight, or changes what the weights are taken for.
         has_fractions = dataset.schema.weighted or (dataset.row_weights() % 1).any()
@@ -54,14 +54,18 @@ def survey(engine: Engine, rows: pl.DataFrame, table: RawTable, dataset: Dataset
         is_new += (
             f" OR {has_target} AND ({weight} IS NULL OR {weight} < 0 OR NOT {weight} {FINITE}{fraction})"
         )
-    return Survey(engine, dataset, table.names, attributes, target, weight, has_target, usable, is_new)
+    return Survey(
+        engine, dataset, table.names, attributes, target, watched, weight, has_target, usable, is_new
+    )
 
 
 def _columns(
     engine: Engine, table: RawTable, rows: pl.DataFrame, dataset: Dataset
-) -> tuple[list[Seen], Seen, str]:
+) -> tuple[list[Seen], Seen, str, list[Seen]]:
     schema = dataset.schema
-    names = find_columns([*schema.names, schema.target.name, *filter(None, [schema.weight])], table.names)
+    empty = [each.column for each in dataset.set_aside if each.reason == "empty"]
+    wanted = [*schema.names, schema.target.name, *filter(None, [schema.weight]), *empty]
+    names = find_columns(wanted, table.names)
     sources = {
         name: KeyColumn(engine, place := table.names.index(found), rows.dtypes[place])
         for name, found in names.items()
@@ -86,4 +90,6 @@ def _columns(
     target.meanings.update(
         dict.fromkeys(keys.filter(~keys.is_in(source.keys(used).implode())).to_list(), np.nan)
     )
-    return attributes, target, engine.as_double(weight.sql) if weight else "1"
+    nothing = np.full(len(used), MISSING)
+    blanks = [see(Column(name=name, kind="category"), sources[name], used, nothing, 0) for name in empty]
+    return attributes, target, engine.as_double(weight.sql) if weight else "1", blanks

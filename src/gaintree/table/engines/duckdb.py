@@ -1,7 +1,9 @@
 """DuckDB: a file of its own, a relation, and the engine that counts Parquet files and polars queries."""
 
+import math
 import re
 from abc import abstractmethod
+from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,12 +16,14 @@ from gaintree.errors import GaintreeError
 from gaintree.model.provenance import Provenance
 from gaintree.model.sql_dialects import DUCKDB
 from gaintree.runtime.locations import OTHER_FILES_ALLOWED
-from gaintree.table.engines.cancelling import cancellable
+from gaintree.table.engines.cancelling import Result, cancellable
 from gaintree.table.engines.sql_engine import Engine, driver
 
 _PLAIN = re.compile(
     r"(\w*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*|BOOLEAN|VARCHAR|ENUM.*|DATE|TIME|TIMESTAMP.*)(?<!\])\Z"
 )
+_MICROSECONDS = "CAST(EPOCH({}) * 1e6 AS BIGINT)"
+"""EPOCH_US gives a year another length than EPOCH, which counting and the exported rules use."""
 _TABLES = (
     "SELECT table_schema, table_name FROM information_schema.tables WHERE table_catalog = "
     "current_database() ORDER BY 2, 1"
@@ -45,7 +49,8 @@ class DuckDB(Engine):
         return super().reason(error)
 
     def seconds(self, column: str, dtype: pl.DataType) -> str:
-        return f"EPOCH({column})"
+        """EPOCH makes NULL of an infinite date, which must not pass for missing."""
+        return f"COALESCE(EPOCH({column}), IF({column} IS NULL, NULL, {self.special_number(math.inf)}))"
 
     def item(self, numbers: NDArray[Any], sql_type: str, place: str) -> str:
         return f"CAST('{numbers.tolist()}' AS {sql_type}[])[{place}]"
@@ -92,7 +97,8 @@ class Relation(DuckDB):
 
     def __init__(self, relation: Any) -> None:
         self.relation, self.provenance = relation, Provenance()
-        self.names = list(relation.columns)
+        with self.explaining_failures():
+            self.names = list(relation.columns)
 
     def run(self, sql: str) -> tuple[list[str], pl.DataFrame]:
         query = self.relation.query("gaintree_relation", sql)
@@ -108,23 +114,23 @@ class PolarsQuery(Embedded):
 
     def __init__(self, frame: pl.LazyFrame) -> None:
         self.frame, self.provenance = frame, Provenance()
-        self.names = frame.collect_schema().names()
+        self.names = self._by_polars(frame.collect_schema).names()
 
     @cached_property
     def height(self) -> int:
-        return int(self._collected(self.frame.select(pl.len())).item())
+        return int(self._by_polars(self.frame.select(pl.len()).collect).item())
 
     def all_rows(self) -> pl.DataFrame:
-        return self._collected(self.frame)
+        return self._by_polars(self.frame.collect)
 
     def restore_types(self, rows: pl.DataFrame) -> pl.DataFrame:
         """DuckDB does not hand back the order of an Enum."""
         types = zip(rows.columns, self.frame.collect_schema().dtypes(), strict=True)
         return rows.cast({name: dtype for name, dtype in types if dtype in (pl.Enum, pl.Categorical)})
 
-    def _collected(self, frame: pl.LazyFrame) -> pl.DataFrame:
+    def _by_polars(self, work: Callable[[], Result]) -> Result:
         try:
-            return frame.collect()
+            return work()
         except (pl.exceptions.PolarsError, OSError) as error:
             raise GaintreeError(
                 f"Cannot read {self.provenance.name or 'the table'}: {self.reason(error)}"
@@ -138,7 +144,7 @@ def _result(relation: Any) -> tuple[list[str], pl.DataFrame]:
     """polars cannot take every type of DuckDB's, so intervals come as microseconds and rare types as text."""
     columns, types = [], [str(each) for each in relation.types]
     for number, kind in enumerate(types, 1):
-        form = "EPOCH_US({})" if kind == "INTERVAL" else "{}" if _PLAIN.match(kind) else "CAST({} AS TEXT)"
+        form = _MICROSECONDS if kind == "INTERVAL" else "{}" if _PLAIN.match(kind) else "CAST({} AS TEXT)"
         columns.append(f"{form.format(f'#{number}')} AS c{number}")
     frame = pl.DataFrame(relation.project(", ".join(columns)).materialize())
     durations = {

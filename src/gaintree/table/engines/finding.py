@@ -54,7 +54,7 @@ def _on_disk(path: Path, request: Request) -> "Engine | None":
         if not parts:
             raise GaintreeError(
                 f"{path} is a folder, and not one of Parquet parts. Name a file, or give a pattern such as "
-                f"'{path / '*.parquet'}' to read several files as one table."
+                f"'{path / '**' / '*.parquet'}' to read several files as one table."
             )
         if (path / "_delta_log").exists():
             raise GaintreeError(

@@ -1,9 +1,8 @@
 """Parquet files that are one table, perhaps in folders such as year=2024 that each add a column."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 from urllib.parse import unquote
 
 import polars as pl
@@ -11,6 +10,7 @@ import polars as pl
 from gaintree.errors import GaintreeError
 from gaintree.model.provenance import Provenance
 from gaintree.table.engines.duckdb import PolarsQuery
+from gaintree.table.engines.part_types import column_in_each, open_parts
 from gaintree.table.formats.parquet_metadata import ParquetMetadata
 from gaintree.table.raw_table import Request, SourceColumn
 
@@ -20,27 +20,31 @@ NO_VALUE = "__HIVE_DEFAULT_PARTITION__"
 class ParquetParts(PolarsQuery):
     def __init__(self, files: Sequence[Path], root: Path, name: str, request: Request) -> None:
         """Only the folders below `root` add columns."""
-        self.files = [file.absolute() for file in files]
-        schemas = list(map(_columns_of, files))
-        own = schemas[0]
-        added = [_partition(file.relative_to(root)) for file in files]
-        for file, schema, keys in zip(files, schemas, added, strict=True):
-            if odd := (own.keys() | added[0].keys()) ^ (schema.keys() | keys.keys()):
+        parts = open_parts(files)
+        self.files, first = [part.file.absolute() for part in parts], parts[0]
+        added = [_partition(part.file.relative_to(root)) for part in parts]
+        for part, keys in zip(parts, added, strict=True):
+            odd = (first.types.keys() ^ part.types.keys()) | (added[0].keys() ^ keys.keys())
+            if odd:
                 raise GaintreeError(
-                    f"{files[0]} and {file} are not parts of one table: only one has the column {min(odd)!r}."
+                    f"{first.file} and {part.file} are not parts of one table: only one has the column "
+                    f"{min(odd)!r}."
                 )
         # They come first, so that the last column, which is the default target, stays last.
-        self.added = {key: [keys.get(key) for keys in added] for key in added[0] if key not in own}
-        self.metadata, fields = ParquetMetadata(self.files, own, name, request), list(own.items())
-        self.stored = dict(fields[place] for place in self.metadata.places)
-        parts = [
-            pl.scan_parquet(file, glob=False, hive_partitioning=False).select(
-                *(pl.lit(values[at], pl.String).alias(key) for key, values in self.added.items()),
-                pl.nth(_places(schemas[at], self.stored)),
-            )
-            for at, file in enumerate(self.files)
+        self.added = {key: [keys.get(key) for keys in added] for key in added[0] if key not in first.types}
+        self.metadata, fields = ParquetMetadata(self.files, first.types, name, request), list(first.types)
+        self.stored = [fields[place] for place in self.metadata.places]
+        columns = [
+            *([pl.lit(each, pl.String).alias(key) for each in values] for key, values in self.added.items()),
+            *(column_in_each(parts, field) for field in self.stored),
         ]
-        super().__init__(pl.concat(parts, how="vertical_relaxed"))
+        frames = [part.frame.select(own) for part, *own in zip(parts, *columns, strict=True)]
+        super().__init__(pl.concat(frames, how="vertical_relaxed"))
+        # DuckDB joins unlike types by other rules, and Parquet itself has no type for durations.
+        self.is_read_directly = pl.Duration not in first.types.values() and all(
+            part.types == first.types for part in parts
+        )
+        """By DuckDB, which is quicker than through polars."""
         self.provenance = Provenance(name=name, format="parquet", notices=tuple(self.metadata.notices))
 
     def source_column(self, name: str, cells: pl.Series) -> SourceColumn:
@@ -49,6 +53,9 @@ class ParquetParts(PolarsQuery):
     @cached_property
     def select(self) -> str:  # type: ignore[override]
         from sqlglot import exp
+
+        if not self.is_read_directly:
+            return super().select
 
         def each_file(values: Sequence[str | None]) -> str:
             return exp.convert(list(values)).sql(self.dialect.sqlglot_name)
@@ -59,36 +66,12 @@ class ParquetParts(PolarsQuery):
         )
         columns = [
             *(f"{each_file(values)}[CAST(file_index AS BIGINT) + 1]" for values in self.added.values()),
-            *(_typed(self.dialect.identifier(name), dtype) for name, dtype in self.stored.items()),
+            *map(self.dialect.identifier, self.stored),
         ]
         return (
             f"SELECT {', '.join(columns)} FROM read_parquet({paths}, hive_partitioning = false, "
             "union_by_name = true)"
         )
-
-    def prepare(self, connection: Any) -> None:
-        """DuckDB reads the files itself, which is quicker than through polars."""
-
-
-def _places(schema: Iterable[str], names: Iterable[str]) -> list[int]:
-    """polars would take a name such as "*" for a pattern."""
-    places = {name: place for place, name in enumerate(schema)}
-    return [places[name] for name in names]
-
-
-def _typed(column: str, dtype: pl.DataType) -> str:
-    """Parquet has no type for durations, so DuckDB takes them for whole numbers."""
-    if not isinstance(dtype, pl.Duration):
-        return column
-    scaled = {"ms": "* 1000", "us": "", "ns": "// 1000"}[dtype.time_unit]
-    return f"TO_MICROSECONDS({column} {scaled})"
-
-
-def _columns_of(file: Path) -> dict[str, pl.DataType]:
-    try:
-        return pl.scan_parquet(file, glob=False, hive_partitioning=False).collect_schema()
-    except (pl.exceptions.PolarsError, OSError):
-        raise GaintreeError(f"{file} is damaged, or is not a Parquet file.") from None
 
 
 def _partition(file: Path) -> dict[str, str | None]:

@@ -1,5 +1,7 @@
 """A PostgreSQL server."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 from urllib.parse import unquote
 
@@ -17,8 +19,22 @@ WHERE relkind IN ('r', 'p', 'v', 'm', 'f') AND nspname !~ '^pg_' AND nspname <> 
 ORDER BY 2, 1"""
 # Compiling our long expressions takes longer than it saves, and the planner underrates the rows of our joins.
 _SETTINGS = "SET LOCAL jit = off; SET LOCAL enable_nestloop = off; SET LOCAL standard_conforming_strings = on"
-_AS_TEXT = ("uuid", "json", "jsonb", "inet", "cidr", "timetz")
-_REAL, _PADDED = 700, 1042
+_PLAIN = (
+    "bool",
+    "int2",
+    "int4",
+    "int8",
+    "float4",
+    "float8",
+    "numeric",
+    "date",
+    "time",
+    "timestamp",
+    "timestamptz",
+)
+_IN_SECONDS = "MAKE_INTERVAL(secs => EXTRACT(EPOCH FROM {}))"
+"""The driver gives a year another length than EPOCH, which counting and the exported rules use."""
+_REAL = 700
 SECONDS_TO_CONNECT = 10
 
 
@@ -38,31 +54,36 @@ class PostgreSQL(Engine):
         self._login |= {key: unquote(password) for key, password in passwords.items()}
         self.provenance = Provenance(name=database_name(url), format="postgresql")
         self.choose_table(query, _TABLES)
+        self.convert_columns(self._forms())
 
-    def run(self, sql: str) -> tuple[list[str], pl.DataFrame]:
+    def _forms(self) -> list[str]:
+        """The server spells every type that is not plain, since the driver may spell it otherwise."""
+        types = self.psycopg.postgres.types
+        forms = {types[name].oid: "{}" for name in _PLAIN} | {types["interval"].oid: _IN_SECONDS}
+        with (
+            self.explaining_failures(),
+            self._result(self.with_rows(f"SELECT * FROM {ROWS} LIMIT 0")) as cursor,
+        ):
+            return [forms.get(column.type_code, self.dialect.as_text) for column in cursor.description]
+
+    @contextmanager
+    def _result(self, sql: str) -> Iterator[Any]:
         """Each query has its own connection, so that a tree in a notebook holds no lock on the table."""
         from psycopg.types.numeric import FloatLoader
-        from psycopg.types.string import TextLoader
 
         with self.psycopg.connect(**self._login) as connection:
             connection.read_only = True
             connection.adapters.register_loader("numeric", FloatLoader)
-            for name in _AS_TEXT:
-                connection.adapters.register_loader(name, TextLoader)
             connection.execute(_SETTINGS)
             # A prepared query is a single statement, so it cannot end the read-only transaction.
-            cursor = connection.execute(sql, prepare=True)
-            names, frame = frame_of_cursor(cursor)
-            types = list(zip(frame.columns, (column.type_code for column in cursor.description), strict=True))
+            yield connection.execute(sql, prepare=True)
             connection.rollback()
-        return names, frame.with_columns(
-            *(pl.col(name).cast(pl.Float32) for name, code in types if code == _REAL),
-            *(
-                pl.col(name).cast(pl.String).str.strip_chars_end(" ")
-                for name, code in types
-                if code == _PADDED
-            ),
-        )
+
+    def run(self, sql: str) -> tuple[list[str], pl.DataFrame]:
+        with self._result(sql) as cursor:
+            names, frame = frame_of_cursor(cursor)
+            types = zip(frame.columns, (column.type_code for column in cursor.description), strict=True)
+            return names, frame.cast({name: pl.Float32 for name, code in types if code == _REAL})
 
     def reason(self, error: BaseException) -> str:
         return super().reason(error).rpartition("failed: ")[2].removeprefix("FATAL:")

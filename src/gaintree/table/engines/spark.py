@@ -17,6 +17,10 @@ from gaintree.model.sql_dialects import SPARK
 from gaintree.table.engines.cancelling import cancellable
 from gaintree.table.engines.sql_engine import ROWS, Engine, driver
 
+_PLAIN = re.compile(
+    r"[a-z]*int|float|double|decimal.*|boolean|string|binary|date|time.*|interval (day|hour|minute|second).*"
+)
+"""Other types are read as text."""
 _EXACT_BITS = 53
 _TUNING = {
     "spark.sql.codegen.aggregate.fastHashMap.capacityBit": "19",  # Room for the keys of a pass.
@@ -42,8 +46,12 @@ class Spark(Engine):
         with self.explaining_failures():
             self.names = list(frame.columns)
             columns = [f"c{at}" for at in range(len(self.names))]
+            cells = [
+                name if _PLAIN.fullmatch(kind) else f"{SPARK.as_text.format(name)} AS {name}"
+                for name, (_, kind) in zip(columns, frame.dtypes, strict=True)
+            ]
             # Spark uncaches a frame after a query on it. With one more column, this is no longer the user's.
-            self.frame = frame.toDF(*columns).selectExpr("*", "0 AS unused")
+            self.frame = frame.toDF(*columns).selectExpr(*cells, "0 AS unused")
         self.select = f"SELECT {', '.join(columns)} FROM {ROWS}"
 
     def with_rows(self, sql: str, steps: Mapping[str, str] = {}) -> str:

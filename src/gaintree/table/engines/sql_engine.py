@@ -15,6 +15,7 @@ from gaintree.errors import GaintreeError, suggestion
 from gaintree.model.provenance import Provenance
 from gaintree.model.sql_dialects import Dialect
 from gaintree.options.declarations import ReadOptions
+from gaintree.runtime.locations import is_select
 from gaintree.table.formats.polars_columns import PolarsColumn
 from gaintree.table.layout.header import final_names
 from gaintree.table.raw_table import RawTable, Request, SourceColumn, column_names, from_columns
@@ -22,7 +23,6 @@ from gaintree.table.raw_table import RawTable, Request, SourceColumn, column_nam
 ROWS = "gaintree_rows"
 """The table's name in every query. Its columns are c0, c1 and so on, so their own names are never written."""
 MOST_FETCHED_ROWS, MOST_FETCHED_CELLS = 1_000_000, 30_000_000
-_QUERY = re.compile(r"(\s|--.*|/\*[\s\S]*?\*/)*(\(|(select|with|values|table|from)\b[\s\S])", re.IGNORECASE)
 _BATCH = 20_000
 
 
@@ -110,6 +110,14 @@ class Engine(ABC):
         columns = ", ".join(f"c{at}" for at in range(len(self.names)))
         return f"WITH {ROWS}({columns}) AS ({self.select}\n){named} {sql}"
 
+    def convert_columns(self, forms: Sequence[str]) -> None:
+        """From now on, read each column through its piece of SQL, in which {} is the cell."""
+        columns = [f"c{at}" for at in range(len(forms))]
+        converted = ", ".join(form.format(column) for form, column in zip(forms, columns, strict=True))
+        self.select = (
+            f"WITH {ROWS}_raw({', '.join(columns)}) AS ({self.select}\n) SELECT {converted} FROM {ROWS}_raw"
+        )
+
     def fetch(self, sql: str, steps: Mapping[str, str] = {}) -> pl.DataFrame:
         with self.explaining_failures():
             return self.run(self.with_rows(sql, steps))[1]
@@ -152,7 +160,7 @@ class Engine(ABC):
         with self.explaining_failures():
             listed = self.run(listing)[1].rows()
         found = listed if query is None else _tables_named(query, listed)
-        if query and not found and _QUERY.match(query):
+        if query and not found and is_select(query):
             self.select = re.sub(r";\s*(--.*\s*)*\Z", "", query)
             return
         source, names = self.provenance.name, [name for _, name in listed]

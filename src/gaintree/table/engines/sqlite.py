@@ -10,7 +10,7 @@ import polars as pl
 
 from gaintree.model.provenance import Provenance
 from gaintree.model.sql_dialects import SQLITE
-from gaintree.table.engines.sql_engine import ROWS, Engine, frame_of_cursor, values_of
+from gaintree.table.engines.sql_engine import Engine, frame_of_cursor, values_of
 
 _TABLES = (
     "SELECT 'main', name FROM sqlite_master WHERE type IN ('table', 'view') AND name NOT GLOB 'sqlite_*' "
@@ -28,11 +28,7 @@ class SQLite(Engine):
         self.path, self.provenance = path.absolute(), Provenance(name=path.name, format="sqlite")
         self.choose_table(query, _TABLES)
         # SQLite's own .import leaves '' in a column of numbers, where a cell was empty.
-        columns = [f"c{at}" for at in range(len(self.names))]
-        cleaned = ", ".join(f"NULLIF({column}, '')" for column in columns)
-        self.select = (
-            f"WITH {ROWS}_raw({', '.join(columns)}) AS ({self.select}\n) SELECT {cleaned} FROM {ROWS}_raw"
-        )
+        self.convert_columns(["NULLIF({}, '')"] * len(self.names))
 
     def run(self, sql: str) -> tuple[list[str], pl.DataFrame]:
         with closing(sqlite3.connect(f"{self.path.as_uri()}?mode=ro", uri=True)) as connection:

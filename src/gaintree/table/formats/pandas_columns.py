@@ -16,6 +16,8 @@ from gaintree.table.values.spelling import list_items
 if TYPE_CHECKING:
     import polars as pl
 
+UNNAMED_INDEX = "__index_level_"
+
 
 @dataclass(frozen=True)
 class PandasColumn(SourceColumn):
@@ -101,7 +103,7 @@ def with_saved_index(
     The index is treated as in the frame itself, except that a named one is passed on with predictions.
     """
     index = [name for name in metadata.get("index_columns", []) if name in names]
-    named = [name for name in index if not name.startswith("__index_level_")]
+    named = [name for name in index if not name.startswith(UNNAMED_INDEX)]
     kept = [name for name in named if request.schema or name in _names_in_use(request)]
     places = [*map(names.index, kept), *(place for place, name in enumerate(names) if name not in index)]
     return places, [Notice("saved_index", {"column": name}) for name in named if name not in kept]
