@@ -9,7 +9,8 @@ import gaintree
 from gaintree.learn.counted import counted_rows, passes, whole_table
 from gaintree.model.measures import entropy
 from gaintree.model.record import Stop
-from gaintree.table.engines.sql_engine import Engine
+from gaintree.table.engines.duckdb import PolarsQuery
+from gaintree.table.engines.sql_engine import ROWS, Engine
 
 
 def counted_and_in_memory(stored, engine, frame, **options):
@@ -184,6 +185,23 @@ def test_only_counts_and_a_sample_leave_the_engine(stored, monkeypatch):
     assert max(map(len, fetched)) <= 2500
     # The height, the sample, the totals, and a pass for each level at most.
     assert len(fetched) <= 3 + 3
+
+
+def test_a_lazy_frame_is_never_in_memory_whole(monkeypatch):
+    heights, collect = [], pl.LazyFrame.collect
+
+    def watched(frame, **options):
+        heights.append(len(result := collect(frame, **options)))
+        return result
+
+    frame = few_values(20_000).lazy()
+    monkeypatch.setattr(pl.LazyFrame, "collect", watched)
+    assert gaintree.fit(frame, fetch_rows=1000, max_depth=2).record.provenance.rows == 20_000
+    assert max(heights) < 2000
+    # A join holds its right side in memory, and as a right join it would have swapped them.
+    engine, routes = PolarsQuery(frame), ", ".join(f"({number})" for number in range(500))
+    joined = f"SELECT * FROM {ROWS} LEFT JOIN (VALUES {routes}) AS routes(route) ON route = c2"
+    assert "LEFT" in engine.run(f"EXPLAIN {engine.with_rows(joined)}")[1][0, -1]
 
 
 def test_a_vast_tree_is_limited_and_says_where(stored, monkeypatch):

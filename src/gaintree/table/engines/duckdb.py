@@ -4,6 +4,7 @@ import math
 import re
 from abc import abstractmethod
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -137,7 +138,19 @@ class PolarsQuery(Embedded):
             ) from None
 
     def prepare(self, connection: Any) -> None:
-        connection.register("lazy_frame", self.frame)
+        connection.register("lazy_frame", _Batches(self.frame))
+        # Not knowing how long a stream is, DuckDB would hold it all in memory to join it with a short list.
+        connection.execute("SET disabled_optimizers = 'build_side_probe_side,join_order'")
+
+
+@dataclass
+class _Batches:
+    """DuckDB would collect the frame itself whole."""
+
+    frame: pl.LazyFrame
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        return self.frame.collect_batches(lazy=True).__arrow_c_stream__(requested_schema)
 
 
 def _result(relation: Any) -> tuple[list[str], pl.DataFrame]:
