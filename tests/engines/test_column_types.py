@@ -1,5 +1,7 @@
 """A column means the same when it is fetched, when it is counted in place, and in the exported SQL."""
 
+from datetime import datetime
+
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -113,6 +115,7 @@ def parts_of(folder, *frames):
 
 
 WAITS, SWITCHES = pd.to_timedelta([1, 2, 3, 4] * 25, "h"), [True, True, False, False] * 25
+SIZES = pd.Categorical(["S", "M", "L", "XL"] * 25, ["S", "M", "L", "XL"], ordered=True)
 UNLIKE_PARTS = {
     "seconds": ([table_of(WAITS.astype("m8[s]"))], table_of(WAITS)),
     "units": (
@@ -121,6 +124,10 @@ UNLIKE_PARTS = {
     ),
     "no dates": ([table_of(np.nan), table_of(DAYS)], pd.concat([table_of(pd.NaT), table_of(DAYS)])),
     "no truths": ([table_of(SWITCHES), table_of(np.nan)], pd.concat([table_of(SWITCHES), table_of(None)])),
+    "no sizes": (
+        [table_of(None), table_of(SIZES)],
+        table_of(SIZES).reindex(range(-100, 100)).assign(y=list("ppqq") * 50),
+    ),
     "no rows": ([pd.DataFrame(), table_of(DAYS)], table_of(DAYS)),
     "an index": (
         [table_of(DAYS), table_of(DAYS).iloc[[0, 1, 5, 7]]],
@@ -140,3 +147,48 @@ def test_parts_that_pandas_typed_differently_are_one_table(tmp_path, name, fetch
 def test_parts_whose_types_cannot_be_joined_are_refused(tmp_path, other):
     with pytest.raises(gaintree.GaintreeError, match=r"Column 'x' is Datetime.*part-0.parquet, but .*part-1"):
         gaintree.fit(parts_of(tmp_path, table_of(DAYS), table_of(other)))
+
+
+STEP = pl.int_range(1200, eager=True) % 4
+POLARS_PARTS = {
+    "NaN": [{"x": (STEP * 1.5).scatter(range(0, 1200, 9), np.nan)}] * 2,
+    "letter case": [{"a": STEP % 2, "A": STEP}] * 2,
+    "no type": [{"n": [None] * 1200, "*": STEP}, {"n": [None] * 1200, "*": STEP * 1.0}],
+    "wide numbers": [{"x": STEP.cast(pl.UInt64)}, {"x": STEP}],
+    "enums": [{"x": STEP.cast(pl.String).cast(pl.Enum([*"0123", last]))} for last in "ab"],
+    "far dates": [{"x": (STEP + 2_900_000).cast(pl.Date)}, {"x": (STEP * 10**15).cast(pl.Datetime("ns"))}],
+}
+
+
+@pytest.mark.parametrize("name", POLARS_PARTS)
+def test_parts_that_polars_wrote_are_counted_as_they_are_fetched(tmp_path, name):
+    for number, columns in enumerate(POLARS_PARTS[name]):
+        pl.DataFrame({**columns, "y": STEP > 1}).write_parquet(tmp_path / f"part-{number}.parquet")
+    tree = gaintree.fit(tmp_path)
+    assert tree.evaluate(tmp_path).accuracy > (0.9 if name == "NaN" else 0.999)
+    assert_same_record(gaintree.fit(tmp_path, fetch_rows=0), tree)
+
+
+@pytest.mark.parametrize("dialect", [None, "duckdb"])
+def test_nan_in_parquet_is_missing_in_a_relation_and_in_the_exported_sql(tmp_path, dialect):
+    frame = pl.DataFrame({**POLARS_PARTS["NaN"][0], "y": STEP > 1})
+    frame.write_parquet(path := tmp_path / "nan.parquet")
+    connection, tree = pytest.importorskip("duckdb").connect(), gaintree.fit(frame)
+    assert_same_record(gaintree.fit(connection.read_parquet(str(path)), fetch_rows=0), tree)
+    connection.read_parquet(str(path)).create_view("data")
+    rows = connection.execute(tree.rules("sql", dialect=dialect)).fetchall()
+    assert [row[-2] for row in rows] == pytest.approx(np.asarray(tree.predict_proba(frame))[:, 1])
+
+
+def test_a_date_after_9999_is_refused_even_outside_the_sample():
+    days = (pl.int_range(50_000, eager=True) % 400).scatter(7, 3_000_000)
+    with pytest.raises(gaintree.GaintreeError, match="not in the years 1 to 9999"):
+        gaintree.fit(pl.LazyFrame({"x": days.cast(pl.Date), "y": days > 99}), fetch_rows=0)
+
+
+@pytest.mark.parametrize("fetch_rows", [None, 0])
+def test_the_ends_of_the_calendar_are_dates_like_any_other(fetch_rows):
+    frame = pl.LazyFrame(
+        {"x": [datetime.min, datetime(2024, 1, 1, 8), datetime.max] * 50, "y": list("ppq") * 50}
+    )
+    assert "9999-12-31" in gaintree.report(gaintree.fit(frame, fetch_rows=fetch_rows)).html

@@ -76,7 +76,8 @@ DUCKDB = Dialect(
     "duckdb",
     as_text="CAST({0} AS TEXT) COLLATE C",
     is_text="TYPEOF({0}) = 'VARCHAR'",
-    number="NULLIF(CAST({0} AS DOUBLE), 'NaN')",
+    # DuckDB skips comparisons by the range that a Parquet file states, which leaves out NaN. IF widens it.
+    number="NULLIF(IF({0} IS NULL, 'NaN', CAST({0} AS DOUBLE)), 'NaN')",
     # With EXTRACT, DuckDB 2.0 misjudges the range of a TIMESTAMP_NS, and skips comparisons.
     moment=_or_unreadable("EPOCH({0})"),
     time="EPOCH({0})",

@@ -74,10 +74,11 @@ def share_cell(share: float | None) -> str:
 
 def exact(value: float, kind: Kind = "number") -> str:
     """A threshold or a cell, not rounded: reading the text back gives the same value."""
-    if kind == "date":
-        return (EPOCH + timedelta(days=value)).isoformat(" ").removesuffix(" 00:00:00")
-    if kind == "datetime":
-        return (EPOCH + timedelta(seconds=value)).isoformat(" ")
+    if kind in ("date", "datetime"):
+        since = timedelta(days=value) if kind == "date" else timedelta(seconds=value)
+        # Rounding can take the first or last moment of the calendar out of it.
+        moment = (EPOCH + min(max(since, datetime.min - EPOCH), datetime.max - EPOCH)).isoformat(" ")
+        return moment.removesuffix(" 00:00:00") if kind == "date" else moment
     if kind in ("time", "duration"):
         return _clock(value, kind)
     return repr(float(value) + 0.0).removesuffix(".0")

@@ -121,9 +121,10 @@ def _number_steps(column: Column, parts: Parts, cell: str, spelled: str) -> list
 
 def _first_number_step(parts: Parts, cell: str, spelled: str, mark: str) -> Step:
     """A typed number, or plain digits, is cast and needs no further step. Any other cell goes on as text."""
+    # The CASE keeps DuckDB from skipping the comparison for NaN; see `DUCKDB.number`.
     is_typed = (
         f"TYPEOF({cell}) NOT IN ('text', 'VARCHAR') AND TYPEOF({cell}) NOT LIKE 'ENUM%'\n"
-        f"        AND ABS(CAST({cell} AS DOUBLE)) < 1e308"
+        f"        AND ABS(CASE WHEN {cell} IS NULL THEN 1e308 ELSE CAST({cell} AS DOUBLE) END) < 1e308"
     )
     written, allowed = f"CAST({cell} AS TEXT)", texts(["", "."] if mark == "." else [""])
     is_plain = f"{written} GLOB '*[0-9]' AND TRIM({written}, {_DIGITS}) IN {allowed}"

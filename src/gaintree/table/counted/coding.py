@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from gaintree.errors import GaintreeError
 from gaintree.model.arrays import Floats
 from gaintree.model.dataset import MISSING, UNSEEN
-from gaintree.model.parsing.date_text import DAY
+from gaintree.model.parsing.date_text import DAY, FIRST_DAY, LAST_DAY
 from gaintree.model.parsing.missing_text import marker_numbers
 from gaintree.model.schema import Column
 from gaintree.table import limits
@@ -31,6 +31,7 @@ LONGEST_CASE = 16
 MOST_STEPS = 2_000
 FINITE = "BETWEEN -1.797e308 AND 1.797e308"
 """Every engine sorts NaN above all numbers, and SQLite sorts text there."""
+_IN_CALENDAR = f"BETWEEN {FIRST_DAY * DAY} AND {(LAST_DAY + 1) * DAY}"
 
 Key = str | float
 
@@ -44,8 +45,10 @@ class KeyColumn:
         self.is_whole = dtype.is_integer()
         if self.is_whole:  # A long code would lose digits as a float.
             self.sql = name
+        elif dtype.is_temporal():
+            self.sql = engine.as_double(engine.seconds(name, dtype))
         elif self.is_number:
-            self.sql = engine.as_double(engine.seconds(name, dtype) if dtype.is_temporal() else name)
+            self.sql = engine.fraction(name)
         else:
             self.sql = f"({engine.dialect.as_text.format(name)})"
 
@@ -109,7 +112,8 @@ class Seen:
         known = self.source.is_among(list(self.meanings))
         if not self.is_listed:
             markers = [each for each in _markers(self.column) if each not in self.meanings]
-            known += f" OR ({self.source.sql} {FINITE} AND NOT {self.source.is_among(markers)})"
+            allowed = _IN_CALENDAR if self.column.kind in ("date", "datetime") else FINITE
+            known += f" OR ({self.source.sql} {allowed} AND NOT {self.source.is_among(markers)})"
         return f"({self.source.sql} IS NOT NULL AND NOT ({known}))"
 
 

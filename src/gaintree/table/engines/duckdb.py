@@ -25,6 +25,8 @@ _PLAIN = re.compile(
 )
 _MICROSECONDS = "CAST(EPOCH({}) * 1e6 AS BIGINT)"
 """EPOCH_US gives a year another length than EPOCH, which counting and the exported rules use."""
+_FOR_DUCKDB: dict[Any, Any] = {pl.Null: pl.String, pl.Float16: pl.Float32, pl.Int128: pl.Decimal(38, 0)}
+"""In place of the types that it cannot take from polars."""
 _TABLES = (
     "SELECT table_schema, table_name FROM information_schema.tables WHERE table_catalog = "
     "current_database() ORDER BY 2, 1"
@@ -48,6 +50,11 @@ class DuckDB(Engine):
         if str(error) == "Query interrupted":
             raise KeyboardInterrupt
         return super().reason(error)
+
+    def fraction(self, column: str) -> str:
+        """A plain cast would not be seen to hold NaN; see `DUCKDB.number`."""
+        double = self.as_double(column)
+        return f"IF(ISNAN({double}), {self.special_number(math.nan)}, {double})"
 
     def seconds(self, column: str, dtype: pl.DataType) -> str:
         """EPOCH makes NULL of an infinite date, which must not pass for missing."""
@@ -138,7 +145,7 @@ class PolarsQuery(Embedded):
             ) from None
 
     def prepare(self, connection: Any) -> None:
-        connection.register("lazy_frame", _Batches(self.frame))
+        connection.register("lazy_frame", _Batches(self.frame.cast(_FOR_DUCKDB)))
         # Not knowing how long a stream is, DuckDB would hold it all in memory to join it with a short list.
         connection.execute("SET disabled_optimizers = 'build_side_probe_side,join_order'")
 

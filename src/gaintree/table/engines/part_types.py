@@ -45,20 +45,31 @@ def column_in_each(parts: Sequence[Part], name: str) -> list[pl.Expr]:
     """The type in a part that has no value in the column is overlooked, since its writer only guessed."""
     if len({part.types[name] for part in parts}) == 1:
         return [part.column(name) for part in parts]
-    filled = {part.file: part for part in parts if _has_values(part, name)} or {parts[0].file: parts[0]}
+    filled = {part.file: part.types[name] for part in parts if _has_values(part, name)}
+    dtype = _common_type(name, filled)
+    nothing = pl.repeat(None, pl.len(), dtype=dtype).alias(name)
+    return [part.column(name).cast(dtype) if part.file in filled else nothing for part in parts]
+
+
+def _common_type(name: str, types: dict[Path, pl.DataType]) -> pl.DataType:
+    distinct = list(dict.fromkeys(types.values()))
+    if len(distinct) < 2:
+        return distinct[0] if distinct else pl.String()
     # Anything can be read from text.
-    kinds = {_kind(part.types[name]): part for part in filled.values() if part.types[name] not in _TEXT}
+    kinds = {_kind(dtype): file for file, dtype in types.items() if dtype not in _TEXT}
     if len(kinds) > 1:
         first, second, *_ = kinds.values()
         raise GaintreeError(
-            f"Column {name!r} is {first.types[name]} in {first.file}, but {second.types[name]} in "
-            f"{second.file}. Save the parts with one type."
+            f"Column {name!r} is {types[first]} in {first}, but {types[second]} in {second}. "
+            "Save the parts with one type."
         )
-    dtype = next(iter(filled.values())).types[name]
-    return [
-        part.column(name) if part.file in filled else pl.repeat(None, pl.len(), dtype=dtype).alias(name)
-        for part in parts
-    ]
+    if any(dtype in _TEXT for dtype in distinct):
+        return pl.String()
+    common = pl.concat(
+        [pl.DataFrame(schema={"cells": each}) for each in distinct], how="vertical_relaxed"
+    ).dtypes[0]
+    # Nanoseconds reach only the year 2262.
+    return pl.Datetime("us", common.time_zone) if isinstance(common, pl.Datetime) else common
 
 
 def _has_values(part: Part, name: str) -> bool:
@@ -68,10 +79,6 @@ def _has_values(part: Part, name: str) -> bool:
 
 def _kind(dtype: pl.DataType) -> object:
     """Types of one kind can be joined without changing what a cell means."""
-    if dtype.is_numeric():
-        return "number"
-    return (
-        ("moment", getattr(dtype, "time_zone", None))
-        if dtype in (pl.Date, pl.Datetime)
-        else dtype.base_type()
-    )
+    if dtype in (pl.Date, pl.Datetime):
+        return "moment", getattr(dtype, "time_zone", None)
+    return "number" if dtype.is_numeric() else "duration" if dtype == pl.Duration else dtype

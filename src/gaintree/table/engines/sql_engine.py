@@ -90,6 +90,10 @@ class Engine(ABC):
         """NaN or an infinity."""
         return self.as_double(self.literal(str(value).replace("inf", "Infinity").replace("nan", "NaN")))
 
+    def fraction(self, column: str) -> str:
+        """A column of floats or decimals, as a double."""
+        return self.as_double(column)
+
     def as_double(self, expression: str) -> str:
         return f"CAST({expression} AS {self.dialect.double_type})"
 

@@ -18,7 +18,7 @@ def read_parquet(data: bytes, name: str, request: Request) -> RawTable:
         frame = pl.scan_parquet(data)
         types = frame.collect_schema()
         height = frame.select(pl.len()).collect().item()
-    stored, metadata = types.names(), ParquetMetadata([data], types, name, request)
+    stored, metadata = types.names(), ParquetMetadata([data], types.names(), name, request)
     whole = cache(lambda: frame.collect())
 
     def fetch(place: int) -> pl.Series:
@@ -28,7 +28,10 @@ def read_parquet(data: bytes, name: str, request: Request) -> RawTable:
             return frame.select(pl.nth(place).alias("cells")).collect().to_series()
 
     names = final_names((stored[place] for place in metadata.places), request)
-    columns = [metadata.column(stored[place], partial(fetch, place)) for place in metadata.places]
+    columns = [
+        metadata.column(stored[place], types[stored[place]], partial(fetch, place))
+        for place in metadata.places
+    ]
     provenance = Provenance(format="parquet", notices=tuple(metadata.notices))
     return from_columns(names, columns, height, provenance=provenance)
 

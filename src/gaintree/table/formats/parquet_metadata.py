@@ -20,26 +20,28 @@ _ARROW_WRITER, _FOOTER = b"parquet-cpp-arrow", 100_000
 
 
 class ParquetMetadata:
-    def __init__(
-        self, files: Sequence[bytes | Path], types: dict[str, pl.DataType], name: str, request: Request
-    ) -> None:
-        """`files` are the parts of one table, or its only file. `types` are those of their columns."""
-        self.files, self.types, self.name, self.request = files, types, name, request
+    def __init__(self, files: Sequence[bytes | Path], fields: list[str], name: str, request: Request) -> None:
+        """`files` are the parts of one table, or its only file. `fields` are the names of their columns."""
+        self.files, self.name, self.request = files, name, request
         with undamaged(name, "Parquet"):
-            self.pandas = json.loads(pl.read_parquet_metadata(files[0]).get("pandas", "{}"))
-        self.saved_as = {each.get("field_name"): each for each in self.pandas.get("columns", [])}
-        self.places, self.notices = with_saved_index(list(types), self.pandas, request)
+            saved = [json.loads(pl.read_parquet_metadata(file).get("pandas", "{}")) for file in files]
+        self.is_ordered = {
+            each.get("field_name"): (each.get("metadata") or {}).get("ordered", False)
+            for frame in saved
+            for each in frame.get("columns", [])
+            if each.get("pandas_type") == "categorical"
+        }
+        """For each column that pandas saved from categories."""
+        self.places, self.notices = with_saved_index(fields, saved[0], request)
         """Of the columns to read, and about those left out."""
         # Where pandas has not said which categories are ordered, only pyarrow can tell.
-        self.ask_pyarrow = not self.pandas and _is_from_arrow(files[0]) and bool(find_spec("pyarrow"))
+        self.ask_pyarrow = not saved[0] and _is_from_arrow(files[0]) and bool(find_spec("pyarrow"))
         self.order_of = cache(self._order_of)
 
-    def column(self, field: str, fetch: Callable[[], pl.Series]) -> SourceColumn:
-        saved_as = self.saved_as.get(field, {})
-        categorical = saved_as.get("pandas_type") == "categorical"
-        ordered = categorical and (saved_as.get("metadata") or {}).get("ordered", False)
+    def column(self, field: str, dtype: pl.DataType, fetch: Callable[[], pl.Series]) -> SourceColumn:
+        categorical, ordered = field in self.is_ordered, self.is_ordered.get(field, False)
         needs_order = not self.request.schema and field not in self.request.options.ignore
-        may_have_order = self.types.get(field) == pl.Categorical and (ordered or self.ask_pyarrow)
+        may_have_order = dtype == pl.Categorical and (ordered or self.ask_pyarrow)
         if needs_order and may_have_order and (order := self.order_of(field)):
             return PolarsColumn(lambda: fetch().cast(pl.Enum(order)))
         return PolarsColumn(fetch, categorical, ordered)
@@ -53,11 +55,12 @@ class ParquetMetadata:
         for file in self.files:
             with undamaged(self.name, "Parquet"), _opened(file) as stream:
                 reader = parquet.ParquetFile(stream)
-                if not getattr(reader.schema_arrow.field(field).type, "ordered", False):
-                    return []
                 for group in range(reader.num_row_groups):
-                    chunks = reader.read_row_group(group, [field]).column(0).chunks
-                    orders += [chunk.dictionary.to_pylist() for chunk in chunks]
+                    for chunk in reader.read_row_group(group, [field]).column(0).chunks:
+                        if getattr(chunk.type, "ordered", False):
+                            orders.append(chunk.dictionary.to_pylist())
+                        elif chunk.null_count < len(chunk):
+                            return []
         orders.sort(key=len, reverse=True)
         return list(dict.fromkeys(category for order in orders for category in order))
 

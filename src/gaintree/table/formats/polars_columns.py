@@ -68,7 +68,7 @@ def _from_polars(column: pl.Series) -> Cells:
         return from_codes(dtype.categories.to_list(), _codes(column), categorical=True, ordered=True)
     if dtype == pl.Categorical:
         return _from_categorical(column)
-    if dtype.is_integer() and (column.has_nulls() or dtype == pl.Int128):
+    if dtype.is_integer() and (column.has_nulls() or dtype in (pl.Int128, pl.UInt128)):
         return Numbers(
             column.cast(pl.Float64).to_numpy(),
             spelled=lambda: replace(texts_of(column.cast(pl.String)), value_type="integer"),

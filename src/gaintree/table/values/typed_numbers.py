@@ -1,7 +1,6 @@
 """Reads a column that is already held as numbers, for training and prediction alike."""
 
 from collections.abc import Collection
-from datetime import date
 from typing import Any
 
 import numpy as np
@@ -9,12 +8,10 @@ from numpy.typing import NDArray
 
 from gaintree.errors import GaintreeError
 from gaintree.model.arrays import Floats
-from gaintree.model.parsing.date_text import DAY
+from gaintree.model.parsing.date_text import DAY, FIRST_DAY, LAST_DAY
 from gaintree.model.parsing.missing_text import marker_numbers
 from gaintree.table.cells import Cells, Numbers
 from gaintree.table.raw_table import RawTable
-
-_FIRST_DAY, _LAST_DAY = ((day - date(1970, 1, 1)).days for day in (date.min, date.max))
 
 
 def in_notation(cells: Cells, decimal: str | None) -> Cells:
@@ -38,7 +35,8 @@ def typed_values(name: str, cells: Numbers, missing: Collection[str], table: Raw
         raise table.fault(row, name, text, f"is not a finite number. Correct it, or give --missing={text}.")
     if cells.kind in ("date", "datetime"):
         days = values if cells.kind == "date" else values / DAY
-        if (outside := (days < _FIRST_DAY) | (days >= _LAST_DAY + 1)).any():
+        # As a float, the last microsecond of 9999 is the midnight after it.
+        if (outside := (days < FIRST_DAY) | (days > LAST_DAY + 1)).any():
             raise GaintreeError(
                 f"{table.place_of(int(outside.argmax()), name)}: the date is infinite, or not in the years "
                 "1 to 9999. Correct it, or leave the column out with --ignore."
