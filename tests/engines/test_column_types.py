@@ -68,12 +68,8 @@ def test_in_postgresql(postgres_url, cell):
 
 @pytest.mark.parametrize("cell", ["PARSE_JSON(STRING(ARRAY(i % 4)))", "MAKE_YM_INTERVAL(1, INT(i % 4))"])
 def test_in_spark(spark, cell):
-    frame = (
-        spark.range(400)
-        .toDF("i")
-        .selectExpr(f"IF(i % 37 = 0, NULL, {cell}) AS x", CLASS)
-        .where("x IS NOT NULL")
-    )
+    # The gaps are all in class p, which a row with a gap is predicted to have.
+    frame = spark.range(401).toDF("i").selectExpr(f"IF(i % 36 = 0, NULL, {cell}) AS x", CLASS)
     frame.createOrReplaceTempView("typed")
     assert_one_meaning(frame, "spark", lambda sql: spark.sql(sql).drop("x").collect())
 

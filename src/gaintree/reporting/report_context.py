@@ -11,6 +11,7 @@ from gaintree.drawing.palette import class_colours
 from gaintree.drawing.split_charts import Curves
 from gaintree.errors import GaintreeError
 from gaintree.model.arrays import Ints
+from gaintree.model.provenance import QUERIED_FORMATS
 from gaintree.model.record import Record, Standing
 from gaintree.model.study import AnyEvaluation, Curve, Study
 from gaintree.options.declarations import ReportOptions
@@ -115,6 +116,11 @@ class ReportContext:
     def classes(self) -> list[ClassName]:
         names = self.record.schema.classes
         return list(map(ClassName, names, class_colours(names, self.options.colors)))
+
+    @property
+    def query(self) -> str | None:
+        """The one that chose the training table. It may instead have been given for a test table."""
+        return self.fit_options.get("query") if self.record.provenance.format in QUERIED_FORMATS else None
 
     @cached_property
     def is_textbook(self) -> bool:

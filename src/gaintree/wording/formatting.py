@@ -3,9 +3,9 @@
 from datetime import datetime, timedelta
 from math import floor, log10
 
+from gaintree.model.parsing.date_text import EPOCH
 from gaintree.model.schema import Kind
 
-EPOCH = datetime(1970, 1, 1)
 PLAIN_MAGNITUDES = range(-6, 12)
 """Beyond these powers of ten, a number is written with an exponent."""
 FLOAT_DIGITS = 15

@@ -7,7 +7,8 @@ from datetime import UTC, datetime
 from gaintree.model.parsing.typography import plain
 
 DAY = 86_400
-FIRST_DAY, LAST_DAY = ((each - datetime(1970, 1, 1)).days for each in (datetime.min, datetime.max))
+EPOCH = datetime(1970, 1, 1)
+FIRST_DAY, LAST_DAY = (datetime.min - EPOCH).days, (datetime.max - EPOCH).days
 DATE_ORDERS = ("dmy", "mdy", "ymd")
 
 MONTH_NAMES = "january february march april may june july august september october november december"

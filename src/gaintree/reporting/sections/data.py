@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gaintree.model.provenance import QUERIED_FORMATS
 from gaintree.model.record import Stop
 from gaintree.model.schema import Column
 from gaintree.model.study import Profile
@@ -63,7 +62,7 @@ def data(context: ReportContext) -> Data:
 def _intro(context: ReportContext) -> Phrase:
     source, schema, words = context.record.provenance, context.record.schema, context.words
     how = [] if source.format in ("csv", "frame") else [FORMATS.get(source.format, source.format.upper())]
-    if (query := context.fit_options.get("query")) and source.format in QUERIED_FORMATS:
+    if query := context.query:
         how.append(shorten(" ".join(query.split()), 60))
     if source.sheet:
         how.append(context.text("data.sheet", sheet=source.sheet))

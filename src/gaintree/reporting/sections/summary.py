@@ -8,7 +8,6 @@ import numpy as np
 
 from gaintree.model.measures import majority
 from gaintree.model.nodes import Node
-from gaintree.model.provenance import QUERIED_FORMATS
 from gaintree.model.settings import TIE
 from gaintree.model.study import Evaluation, Finding, RegressionEvaluation, WhatIf
 from gaintree.reporting.parts import Table, shorten
@@ -96,9 +95,8 @@ def table_stem(context: ReportContext) -> str:
 
 
 def title(context: ReportContext) -> str:
-    query = context.fit_options.get("query")
-    names_table = query and context.record.provenance.format in QUERIED_FORMATS and not is_select(query)
-    if stem := (str(query) if names_table else table_stem(context)).replace("_", " ").strip():
+    name = context.query if context.query and not is_select(context.query) else table_stem(context)
+    if stem := name.replace("_", " ").strip():
         return context.options.title or stem[0].upper() + stem[1:]
     return context.options.title or context.text("summary.title", target=context.record.schema.target.name)
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 from urllib.parse import unquote
 
 import polars as pl
@@ -40,12 +41,17 @@ class ParquetParts(PolarsQuery):
         ]
         frames = [part.frame.select(own) for part, *own in zip(parts, *columns, strict=True)]
         super().__init__(pl.concat(frames))
+        self.height = sum(part.height for part in parts)
         self.is_read_directly = _suits_duckdb(parts)
         """By DuckDB, which is quicker than through polars."""
         self.provenance = Provenance(name=name, format="parquet", notices=tuple(self.metadata.notices))
 
     def source_column(self, name: str, cells: pl.Series) -> SourceColumn:
         return self.metadata.column(name, cells.dtype, lambda: cells)
+
+    def prepare(self, connection: Any) -> None:
+        if not self.is_read_directly:
+            super().prepare(connection)
 
     @cached_property
     def select(self) -> str:  # type: ignore[override]

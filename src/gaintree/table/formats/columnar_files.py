@@ -18,7 +18,8 @@ def read_parquet(data: bytes, name: str, request: Request) -> RawTable:
         frame = pl.scan_parquet(data)
         types = frame.collect_schema()
         height = frame.select(pl.len()).collect().item()
-    stored, metadata = types.names(), ParquetMetadata([data], types.names(), name, request)
+    stored = types.names()
+    metadata = ParquetMetadata([data], stored, name, request)
     whole = cache(lambda: frame.collect())
 
     def fetch(place: int) -> pl.Series:
